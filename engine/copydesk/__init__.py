@@ -1,0 +1,1 @@
+"""Check, approve and publish a blog that lives in Git."""

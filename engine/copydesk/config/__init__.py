@@ -1,0 +1,118 @@
+"""The settings in `copydesk.yaml`, and their defaults."""
+
+from datetime import UTC, tzinfo
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+FILE = "copydesk.yaml"
+VERSION = 1
+LOCAL = "local"  # names the rehearsal's remote, and its audience
+UNNAMED_AUTHOR = "linkedin"  # the audience of someone who pastes, and has no app to learn their URN from
+LEDGER_BRANCH = "copydesk-ledger"
+
+Generator = Literal["hugo", "jekyll", "zola", "astro", "eleventy", "hexo", "docusaurus", "mkdocs", "pelican"]
+Dialect = Literal["commonmark", "python-markdown"]
+Seconds = Annotated[float, Meta(ge=0, le=86_400)]
+
+
+class Site(Struct, frozen=True):
+    kind: Literal["builtin", "external"] = "builtin"
+    url: str | None = None  # always ends in a slash
+    output: str | None = None
+    branch: str | None = None
+    permalink: str = "/posts/{slug}/"
+    markdown: Dialect = "commonmark"
+    verify_timeout: Seconds = 900
+    title: str = "Blog"
+    description: str = ""
+    author: str = ""
+    language: str = "en"
+    page_size: Annotated[int, Meta(ge=1)] = 20
+    generator: Generator | None = None
+    root: str = "."  # the generator's own folder
+    static: tuple[str, ...] = ()  # folders served from the site's root; left out: the generator's usual ones
+    cover_field: str = "cover"
+
+
+class Check(Struct, frozen=True):
+    budget: Annotated[int, Meta(ge=0, le=100)] = 2
+    links: bool = False
+    browser: bool = False
+    build: tuple[str, ...] = ()
+
+
+class Role(Struct, frozen=True):
+    model: str | None = None
+    base_url: str | None = None
+    api_key_env: str | None = None
+    command: tuple[str, ...] = ()
+    timeout: Seconds = 300
+    max_tokens: Annotated[int, Meta(ge=1)] | None = None
+
+
+class Roles(Struct, frozen=True):
+    writer: Role | None = None
+    checker: Role | None = None
+    researcher: Role | None = None
+    reviewer: Role | None = None
+
+
+class LinkedIn(Struct, frozen=True):
+    mode: Literal["local", "api", "paste", "off"] = "local"
+    author: str | None = None
+    version: str = "202611"
+
+    @property
+    def audience(self) -> str | None:
+        """Who sees a share made under these settings."""
+        return {"local": LOCAL, "off": None}.get(self.mode, self.author or UNNAMED_AUTHOR)
+
+
+class Research(Struct, frozen=True):
+    searxng: str | None = None
+    allow_private: bool = False
+    steps: Annotated[int, Meta(ge=1, le=100)] = 8
+
+
+class Settings(Struct, frozen=True):
+    version: int = VERSION
+    posts: str = "content/posts"
+    desk: str = "content"
+    remote: str = LOCAL
+    branch: str = "main"
+    timezone: str = "UTC"
+    approvers: str | None = None
+    site: Site = Site()
+    check: Check = Check()
+    roles: Roles = Roles()
+    linkedin: LinkedIn = LinkedIn()
+    feeds: tuple[str, ...] = ()
+    research: Research = Research()
+
+    @property
+    def zone(self) -> tzinfo:
+        if self.timezone == "UTC":
+            return UTC
+        from zoneinfo import ZoneInfo
+
+        return ZoneInfo(self.timezone)
+
+    def on_desk(self, name: str) -> str:
+        """The path, from the repository's root, of a file or folder of the desk."""
+        return name if self.desk == "." else f"{self.desk}/{name}"
+
+    def share_path(self, slug: str) -> str:
+        return self.on_desk(f"linkedin/{slug}.txt")
+
+    def entry_path(self, slug: str) -> str:
+        return self.on_desk(f"manifest/{slug}.yaml")
+
+    def brief_path(self, slug: str) -> str:
+        return self.on_desk(f"briefs/{slug}.md")
+
+    def report_path(self, slug: str) -> str:
+        return self.on_desk(f"reports/{slug}.md")
+
+    def sources_folder(self, slug: str) -> str:
+        return self.on_desk(f"sources/{slug}")

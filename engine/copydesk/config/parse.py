@@ -1,0 +1,202 @@
+"""Reading `copydesk.yaml`. Every problem is reported at once, each at its line."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Callable, Iterator
+from typing import Any, Literal, get_args, get_origin
+from urllib.parse import urlsplit
+
+import msgspec
+
+from copydesk import config, text, yamlfile
+from copydesk.config import Settings
+from copydesk.errors import BadInput
+
+Key = tuple[str, ...]
+Problem = tuple[Key, str]
+
+
+def parse_settings(data: bytes) -> Settings:
+    given, lines = yamlfile.load(text.decode(data, config.FILE), config.FILE)
+    refuse_newer(given, config.VERSION, config.FILE)
+    problems: list[Problem] = []
+    settings = _section(Settings, given or {}, (), problems)
+    problems = problems or list(_conflicts(settings))
+    if not problems:
+        return settings
+    line_of = {tuple(map(_spelling, key)): line for key, line in lines.items()}
+    first, *others = (
+        BadInput(f"`{'.'.join(key) or config.FILE}` {cause}", file=config.FILE, line=line_of.get(key, 1))
+        for key, cause in problems
+    )
+    cause = "\n".join([first.cause, *(other.summary for other in others)])
+    raise BadInput(cause, file=first.file, line=first.line, fix=f"Edit {config.FILE}, then try again.")
+
+
+def refuse_newer(given: object, known: int, file: str) -> None:
+    """Stop at a file whose `version` is of a later release, before its other keys are judged."""
+    version = str(given.get("version", known)) if isinstance(given, dict) else ""
+    if re.fullmatch(r"[0-9]{1,9}", version) and int(version) > known:
+        cause = f"its format is version {version}, and this Copydesk reads up to version {known}"
+        raise BadInput(cause, file=file, fix="Upgrade Copydesk.")
+
+
+def _spelling(name: str) -> str:
+    return name.lower().replace("-", "_")
+
+
+def _section(kind: Any, given: object, at: Key, problems: list[Problem]) -> Any:
+    if not isinstance(given, dict):
+        problems.append((at, "must hold `key: value` lines"))
+        return kind()
+    fields = kind.__annotations__
+    values = {}
+    for written, value in given.items():
+        name = _spelling(written)
+        key = (*at, name)
+        if name not in fields:
+            problems.append((key, f"is not a setting; {_nearest(name, list(fields))}"))
+        elif name in values:
+            problems.append((key, "is given twice"))
+        elif value is None:
+            continue
+        elif inner := _struct_in(fields[name]):
+            values[name] = _section(inner, value, key, problems)
+        else:
+            try:
+                values[name] = _value(fields[name], value, key)
+            except ValueError as error:
+                problems.append((key, str(error)))
+    return kind(**values)
+
+
+def _struct_in(kind: Any) -> Any:
+    return next((part for part in (kind, *get_args(kind)) if hasattr(part, "__struct_fields__")), None)
+
+
+def _nearest(name: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, n=1)
+    return f"did you mean `{close[0]}`?" if close else f"the choices here are {', '.join(known)}"
+
+
+def _value(kind: Any, value: Any, key: Key) -> Any:
+    if kind is bool:
+        if (said := yamlfile.boolean(value)) is None:
+            raise ValueError("must be true or false")
+        return said
+    if choices := _choices(kind):
+        choice = "off" if yamlfile.boolean(value) is False else str(value).lower()
+        if choice not in choices:
+            raise ValueError(f"must be one of {', '.join(choices)}")
+        return choice
+    if get_origin(kind) is tuple and isinstance(value, str):
+        value = shlex.split(value) if key[-1] in ("command", "build") else [value]
+    try:
+        value = msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"has the wrong kind of value: {_in_plain_words(str(error))}") from None
+    tidy = _TIDY.get(key[-1])
+    if tidy is None:
+        return value
+    return tuple(map(tidy, value)) if isinstance(value, tuple) else tidy(value)
+
+
+def _choices(kind: Any) -> tuple[str, ...]:
+    return next((get_args(part) for part in (kind, *get_args(kind)) if get_origin(part) is Literal), ())
+
+
+def _in_plain_words(complaint: str) -> str:
+    words = {"int": "a whole number", "float": "a number", "str": "text", "array": "a list", "object": "keys"}
+    return re.sub(r"`(\w+)( \| null)?`", lambda found: words.get(found[1], found[1]), complaint).lower()
+
+
+def _inside_repository(value: str) -> str:
+    path = posixpath.normpath(value.replace("\\", "/"))
+    if path.split("/")[0].lower() in ("", "..", ".git", "~") or re.match(r"[A-Za-z]:", path):
+        raise ValueError(f"must be a path inside the repository, and `{value}` leaves it")
+    return path
+
+
+def _ref_name(value: str) -> str:
+    if not re.fullmatch(r"\w[\w./+-]*(?<![./])", value) or re.search(r"\.\.|//|/\.|\.lock\b", value):
+        raise ValueError("must be a plain name that Git accepts, such as `main` or `origin`")
+    if value == config.LEDGER_BRANCH:
+        raise ValueError("cannot be the ledger's own branch")
+    return value
+
+
+def _address(value: str) -> str:
+    parts = urlsplit(value)
+    if parts.username or parts.password:
+        raise ValueError("must not hold a user name or password, since this file is committed")
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in value:
+        raise ValueError("must be an address that starts with https:// or http://")
+    return value
+
+
+def _site_address(value: str) -> str:
+    if re.search("[?#]", value):
+        raise ValueError("must not hold `?` or `#`")
+    return _address(value).rstrip("/") + "/"
+
+
+def _permalink(value: str) -> str:
+    if "{" not in value or ".." in value.split("/") or "://" in value:
+        raise ValueError("must be a path on the site with a field in it, such as /posts/{slug}/")
+    return "/" + value.lstrip("/")
+
+
+def _timezone(value: str) -> str:
+    if value.upper() == "UTC":
+        return "UTC"
+    import zoneinfo
+
+    try:
+        return zoneinfo.ZoneInfo(value).key
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        if name := next((z for z in zoneinfo.available_timezones() if z.lower() == value.lower()), None):
+            return name
+        raise ValueError(f"must be a zone such as Europe/Berlin, and `{value}` is none") from None
+
+
+def _variable(value: str) -> str:
+    # The value is not repeated: whoever gets this wrong has probably pasted the key itself.
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,63}", value):
+        raise ValueError("must be the name of an environment variable, never the key itself")
+    return value
+
+
+_TIDY: dict[str, Callable[[str], str]] = {
+    **dict.fromkeys(("posts", "desk", "approvers", "root", "static"), _inside_repository),
+    **dict.fromkeys(("remote", "branch"), _ref_name),
+    **dict.fromkeys(("base_url", "searxng"), _address),
+    "url": _site_address,
+    "permalink": _permalink,
+    "timezone": _timezone,
+    "api_key_env": _variable,
+}
+
+
+def _conflicts(settings: Settings) -> Iterator[Problem]:
+    """Values that are well formed, but wrong for their key or beside another."""
+    site, linkedin = settings.site, settings.linkedin
+    if settings.version < 1:
+        yield ("version",), f"must be {config.VERSION}"
+    if settings.posts == settings.desk:
+        yield ("desk",), "must not be the posts folder itself"
+    if site.output and site.branch:
+        yield ("site", "branch"), "and `site.output` are both set; a site goes to one of them"
+    if site.branch == settings.branch:
+        yield ("site", "branch"), "must not be the branch that holds the posts"
+    if not re.fullmatch(r"20\d\d(0[1-9]|1[0-2])(\.\d\d)?", linkedin.version):
+        yield ("linkedin", "version"), "must be a year and a month, such as 202611"
+    if linkedin.author and not re.fullmatch(r"urn:li:(person:[\w-]+|organization:\d+)", linkedin.author):
+        yield ("linkedin", "author"), "must be urn:li:person:ID or urn:li:organization:NUMBER"
+    if linkedin.mode == "api" and not linkedin.author:
+        yield ("linkedin", "mode"), "is api, which needs `linkedin.author`; `copydesk login` finds yours"
+    for name, role in msgspec.structs.asdict(settings.roles).items():
+        if role and bool(role.model) == bool(role.command):
+            yield ("roles", name), "needs either `model` or `command`"
