@@ -1,0 +1,1 @@
+"""Talking to LinkedIn: its text format, its API and its sign-in."""
