@@ -21,7 +21,7 @@ def parse_settings(data: bytes) -> Settings:
     given, lines = yamlfile.load(text.decode(data, config.FILE), config.FILE)
     refuse_newer(given, config.VERSION, config.FILE)
     problems: list[Problem] = []
-    settings = _section(Settings, given or {}, (), problems)
+    settings: Settings = _section(Settings, given or {}, (), problems)
     problems = problems or list(_conflicts(settings))
     if not problems:
         return settings

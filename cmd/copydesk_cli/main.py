@@ -1,0 +1,51 @@
+"""The `copydesk` group. A command's module is imported only when that command runs."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from copydesk_cli.failures import handled
+
+# Each command lives in the module of its own name.
+SECTIONS = {
+    "Set up": ["init", "demo", "login", "doctor", "hooks", "ledger"],
+    "Find a subject": ["scan", "ideas", "brief", "research"],
+    "Write and approve": ["new", "check", "advance", "approve", "withdraw", "rename"],
+    "Publish": ["gate", "publish", "reconcile"],
+    "Look": ["status", "log", "diff", "serve", "graph", "eval"],
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in SECTIONS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = import_module(f"copydesk_cli.{cmd_name}")
+        return next(
+            value
+            for value in vars(module).values()
+            if isinstance(value, click.Command) and value.name == cmd_name
+        )
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for section, names in SECTIONS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(section):
+                formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(80)) for c in commands])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with handled(passing=(click.ClickException, click.exceptions.Exit, click.Abort)):
+            return super().invoke(ctx)
+
+
+@click.group("copydesk", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="copydesk")
+def main() -> None:
+    """Check, approve and publish a blog that lives in Git, and share each post on LinkedIn once.
+
+    Start with `copydesk init blog`, or see the whole job with `copydesk demo`.
+    """

@@ -1,0 +1,1 @@
+"""Git. No other package runs it or imports GitPython."""

@@ -1,0 +1,57 @@
+"""Questions about commits."""
+
+import os
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from copydesk.repo.git import GitError, Repo
+
+
+class Commit(NamedTuple):
+    id: str
+    author: str
+    date: datetime
+    subject: str
+    body: str  # without the trailers
+    trailers: dict[str, str]  # Copydesk's own, without their prefix: {"Step": "revise"}
+
+
+def log(repo: Repo, paths: Iterable[str], tip: str = "HEAD") -> list[Commit]:
+    """The commits that changed any of these paths, newest first."""
+    fields = "%H%x00%an <%ae>%x00%aI%x00%s%x00%b%x00%(trailers)"
+    found = repo.paths("log", "-z", "--no-show-signature", f"--format={fields}", tip, "--", *paths)
+    return [_commit(*found[start : start + 6]) for start in range(0, len(found), 6)]
+
+
+def _commit(commit: str, author: str, date: str, subject: str, body: str, footer: str) -> Commit:
+    pairs = (line.partition(": ") for line in footer.splitlines() if line.startswith("Copydesk-"))
+    trailers = {name.removeprefix("Copydesk-"): value for name, _, value in pairs}
+    body = body.rstrip().removesuffix(footer.rstrip()).rstrip()
+    return Commit(commit, author, datetime.fromisoformat(date), subject, body, trailers)
+
+
+def changed_paths(repo: Repo, base: str, head: str) -> list[str]:
+    """What differs between two commits. They need no common history, and a rename lists both names."""
+    return repo.paths("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head)
+
+
+def mentioning(repo: Repo, commit: str, words: Iterable[str], folders: Iterable[str]) -> list[str]:
+    """The text files below these folders that hold any of these words."""
+    patterns = b"".join(os.fsencode(word) + b"\n" for word in words)
+    done = repo.attempt("grep", "-lzIF", "--no-color", "-f", "-", commit, "--", *folders, stdin=patterns)
+    if done.returncode > 1:
+        raise GitError("grep", os.fsdecode(done.stderr))
+    return [name.removeprefix(f"{commit}:") for name in os.fsdecode(done.stdout).split("\0")[:-1]]
+
+
+def versions(repo: Repo, path: str, tips: Iterable[str]) -> list[tuple[str, str]]:
+    """Path and blob id of every version that history holds of a file or a folder's files, newest first."""
+    flags = ["--format=", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-show-signature"]
+    found = repo.paths("log", *flags, "--full-history", "--diff-merges=separate", "--root", *tips, "--", path)
+    pairs = ((name, facts.split()[3]) for facts, name in zip(found[::2], found[1::2], strict=True))
+    return list(dict.fromkeys((name, blob) for name, blob in pairs if blob.strip("0")))
+
+
+def is_shallow(repo: Repo) -> bool:
+    return (repo.common_dir / "shallow").exists()

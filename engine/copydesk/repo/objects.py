@@ -1,0 +1,82 @@
+"""Reading Git's objects through one long-lived process."""
+
+import os
+import re
+import subprocess
+import threading
+import weakref
+from pathlib import Path
+from typing import IO, cast
+
+from copydesk import limits
+from copydesk.errors import Held
+
+Tree = dict[bytes, tuple[bytes, bytes]]  # name -> mode, raw id
+
+
+class Coprocess:
+    """A Git command that answers each line it is sent. It starts on first use and ends with its owner."""
+
+    def __init__(self, command: list[str], folder: Path, env: dict[str, str]) -> None:
+        self._command, self._folder, self._env = command, folder, env | {"GIT_FLUSH": "1"}
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def ask(self, line: bytes) -> IO[bytes]:
+        if self._process is None:
+            self._process = subprocess.Popen(
+                self._command,
+                cwd=self._folder,
+                env=self._env,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+            self._end = weakref.finalize(self, _end, self._process)
+        os.write(cast(IO[bytes], self._process.stdin).fileno(), line + b"\n")
+        return cast(IO[bytes], self._process.stdout)
+
+    def stop(self) -> None:
+        if self._process is not None:
+            self._end()
+            self._process = None
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    with process:
+        process.kill()
+
+
+class Objects:
+    def __init__(self, command: list[str], folder: Path, env: dict[str, str]) -> None:
+        self._git = Coprocess(command, folder, env)
+        self._lock = threading.Lock()
+        self._trees: dict[str, Tree] = {}
+
+    def read(self, name: str, path: str = "") -> bytes:
+        """An object's bytes. `path` names it in a refusal."""
+        return self._fetch(name, path or name)[1]
+
+    def tree(self, name: str) -> Tree:
+        """The entries of a tree, named by its id or by `COMMIT-ID^{tree}`."""
+        if name not in self._trees:
+            object_id, data = self._fetch(name, name)
+            entries = re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(object_id) // 2), data, re.DOTALL)
+            self._trees[name] = {entry: (mode, raw) for mode, entry, raw in entries}
+        return self._trees[name]
+
+    def _fetch(self, name: str, path: str) -> tuple[bytes, bytes]:
+        with self._lock:
+            try:
+                answer = self._git.ask(name.encode())
+                header = answer.readline().split()
+                if len(header) != 3:
+                    raise Held(f"Git cannot read {path} ({name[:12]})", fix="Run `git fetch`, or `git fsck`.")
+                size = int(header[2])
+                limits.refuse_above(limits.FILE_BYTES, size, path)
+                data = answer.read(size)
+                answer.read(1)
+            except BaseException:
+                # What is left of this answer would be taken for the next one.
+                self._git.stop()
+                raise
+        return header[0], data

@@ -1,0 +1,133 @@
+"""The remote that publishes: reading its tips, and moving one of its branches only from a known tip."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from copydesk.errors import Held
+from copydesk.repo.git import GitError, Repo, open_git_dir, without_credentials
+from copydesk.repo.locks import locked
+
+
+class Pushed(NamedTuple):
+    moved: bool  # this very push moved the branch
+    said: str
+
+
+class Remote:
+    """Read and written at one address, so that a push URL cannot hide what was written."""
+
+    def __init__(self, repo: Repo, name: str, url: str) -> None:
+        self.repo = repo
+        self.name = name
+        self.url = url
+
+    def private_ref(self, name: str) -> str:
+        return f"refs/copydesk/{self.name}/{name}"
+
+    def on_this_machine(self) -> Repo | None:
+        """The remote's own repository, if its address is a path that exists."""
+        path = Path(unquote(self.url[7:]) if self.url.startswith("file://") else self.url)
+        there = path.is_absolute() and ((path / "objects").is_dir() or (path / ".git").is_dir())
+        return open_git_dir(path) if there else None
+
+    def fetch(self, *branches: str) -> list[str | None]:
+        """The tip of each branch, or None if it has none. A failure raises: an old tip is never used."""
+        tips = self._tips(branches)
+        refs = {branch: self.private_ref(f"heads/{branch}") for branch in tips}
+        if stale := [branch for branch, tip in tips.items() if self.repo.resolve(refs[branch]) != tip]:
+            # Two fetches into one ref collide.
+            with locked(self.repo, "fetch"):
+                self._fetch(*(f"+refs/heads/{branch}:{refs[branch]}" for branch in stale))
+                tips |= {branch: self.repo.resolve(refs[branch]) or "" for branch in stale}
+        return [tips.get(branch) for branch in branches]
+
+    def fetch_commit(self, commit: str) -> str | None:
+        """A commit that this clone may lack, if the remote will give it."""
+        if self.repo.resolve(commit) is None and re.fullmatch("[0-9a-f]{40,64}", commit):
+            self.repo.attempt(*_FETCH, "--", self.url, commit)
+        return self.repo.resolve(commit)
+
+    def fetch_history(self, branch: str) -> None:
+        """Give a shallow clone the whole history of a branch."""
+        with locked(self.repo, "fetch"):
+            self._fetch(f"refs/heads/{branch}", flags=("--unshallow",))
+
+    def push(self, commit: str, branch: str, expected: str | None) -> Pushed:
+        ref = f"refs/heads/{branch}"
+        flags = ["--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"]
+        done = self.repo.attempt(
+            "push", *flags, f"--force-with-lease={ref}:{expected or ''}", "--", self.url, f"{commit}:{ref}"
+        )
+        # Exit 0 is not enough: a push of what a rival has just pushed succeeds too, marked `=`.
+        moved = re.search(rb"(?m)^%s\t" % (b" " if expected else rb"\*"), done.stdout) is not None
+        if moved:
+            with locked(self.repo, "fetch"):
+                self.repo.set_ref(self.private_ref(f"heads/{branch}"), commit)
+        return Pushed(moved, without_credentials(os.fsdecode(done.stderr + done.stdout).strip()))
+
+    def _tips(self, branches: tuple[str, ...]) -> dict[str, str]:
+        wanted = {f"refs/heads/{branch}": branch for branch in branches}
+        listed = (line.split("\t") for line in self._run("ls-remote", "--", self.url, *wanted).splitlines())
+        return {wanted[ref]: tip for tip, ref in listed if ref in wanted}
+
+    def _fetch(self, *refspecs: str, flags: tuple[str, ...] = ()) -> None:
+        self._run(*_FETCH, *flags, "--", self.url, *refspecs)
+
+    def _run(self, *args: str) -> str:
+        try:
+            return os.fsdecode(self.repo.run(*args))
+        except GitError as error:
+            raise Held(
+                f"the remote `{self.name}` cannot be read: {error.cause}",
+                fix=f"Check the connection with `git ls-remote {self.name}`, then try again.",
+            ) from None
+
+
+# Never `--depth`, which would make a full clone shallow.
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc")
+
+
+class Itself(Remote):
+    """A bare repository that publishes from its own hook, and so is its own remote."""
+
+    def __init__(self, repo: Repo, name: str) -> None:
+        super().__init__(repo, name, str(repo.git_dir))
+
+    def private_ref(self, name: str) -> str:
+        return f"refs/copydesk/self/{name}"
+
+    def fetch(self, *branches: str) -> list[str | None]:
+        return [self.repo.resolve(f"refs/heads/{branch}") for branch in branches]
+
+    def fetch_history(self, branch: str) -> None:
+        """There is nowhere to get more from."""
+
+    def push(self, commit: str, branch: str, expected: str | None) -> Pushed:
+        done = self.repo.attempt("update-ref", f"refs/heads/{branch}", commit, expected or "")
+        return Pushed(done.returncode == 0, os.fsdecode(done.stderr).strip())
+
+
+def remote_names(repo: Repo) -> list[str]:
+    return (repo.ask("remote") or "").split()
+
+
+def named(repo: Repo, name: str) -> Remote | None:
+    url = repo.ask("remote", "get-url", "--push", "--", name)
+    return None if url is None else Remote(repo, name, absolute(repo, url))
+
+
+def absolute(repo: Repo, url: str) -> str:
+    """An address that means the same in every worktree: a relative path is taken from the main one."""
+    if re.match(r"[^/]+:", url):
+        return url
+    main = repo.common_dir.parent if repo.common_dir.name == ".git" else repo.root
+    return os.path.normpath(main / Path(url).expanduser())
+
+
+def default_branch(repo: Repo, name: str) -> str | None:
+    """The branch that the remote's HEAD was on when it was cloned."""
+    head = repo.ask("symbolic-ref", "--quiet", f"refs/remotes/{name}/HEAD")
+    return head.removeprefix(f"refs/remotes/{name}/") if head else None

@@ -1,0 +1,130 @@
+"""The files of one moment, as Git stores them. Paths are POSIX, from the repository's root."""
+
+import hashlib
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeVar
+
+from copydesk.errors import BadInput
+from copydesk.repo import lfs
+from copydesk.repo.git import Repo
+from copydesk.repo.objects import Tree
+
+T = TypeVar("T")
+
+_FOLDER = b"40000"
+_LINKS = (b"120000", b"160000")
+
+
+class Snapshot(ABC):
+    """It remembers what it has seen, so take a new one after changing a file."""
+
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+
+    @abstractmethod
+    def blob(self, path: str) -> str | None:
+        """The id of the regular file at this path."""
+
+    @abstractmethod
+    def is_link(self, path: str) -> bool:
+        """Whether the path is, or lies below, a symlink or a submodule."""
+
+    @abstractmethod
+    def under(self, folder: str) -> list[str]:
+        """Every file and link below a folder; `.` is the root."""
+
+    def has(self, path: str) -> bool:
+        return self.blob(path) is not None
+
+    def read(self, path: str) -> bytes:
+        return self.repo.objects.read(self._existing(path), path)
+
+    def content(self, path: str) -> bytes:
+        """What a reader gets: the stored bytes or, for an LFS pointer, the file that it stands for."""
+        return lfs.resolve(self.repo, path, self.read(path))
+
+    def sha256(self, path: str) -> str:
+        return self.remember("sha256", path, str, lambda data: hashlib.sha256(data).hexdigest())
+
+    def remember(self, kind: str, path: str, answer_type: type[T], compute: Callable[[bytes], T]) -> T:
+        """`compute` of a file's bytes, cached. `kind` names the question and whatever else it depends on."""
+        return self.repo.cache.get(
+            kind, path, self._existing(path), answer_type, lambda: compute(self.read(path))
+        )
+
+    def _existing(self, path: str) -> str:
+        blob = self.blob(path)
+        if blob is None and self.is_link(path):
+            raise BadInput(
+                "it is a symlink or lies in a submodule, so its hash would not follow its content",
+                file=path,
+                fix="Put a copy of the file in its place.",
+            )
+        if blob is None:
+            raise BadInput("there is no such file", file=path)
+        return blob
+
+
+class Committed(Snapshot):
+    """The files of a commit, given by its id; with None, no files. A folder is read when it is asked for."""
+
+    def __init__(self, repo: Repo, commit: str | None) -> None:
+        super().__init__(repo)
+        self.commit = commit
+        self._folders: dict[str, Tree] = {}
+
+    def blob(self, path: str) -> str | None:
+        mode, raw = self._entry(path)
+        return raw.hex() if mode.startswith(b"100") else None
+
+    def is_link(self, path: str) -> bool:
+        return bool(path) and (self._entry(path)[0] in _LINKS or self.is_link(path.rpartition("/")[0]))
+
+    def under(self, folder: str) -> list[str]:
+        return list(self._walk("" if folder == "." else folder))
+
+    def _walk(self, folder: str) -> Iterator[str]:
+        prefix = f"{folder}/" if folder else ""
+        for name, (mode, _) in self._tree(folder).items():
+            if mode == _FOLDER:
+                yield from self._walk(prefix + os.fsdecode(name))
+            else:
+                yield prefix + os.fsdecode(name)
+
+    def _entry(self, path: str) -> tuple[bytes, bytes]:
+        folder, _, name = path.rpartition("/")
+        return self._tree(folder).get(os.fsencode(name), (b"", b""))
+
+    def _tree(self, folder: str) -> Tree:
+        if folder not in self._folders:
+            if folder:
+                mode, raw = self._entry(folder)
+                name = raw.hex() if mode == _FOLDER else None
+            else:
+                name = self.commit and f"{self.commit}^{{tree}}"
+            self._folders[folder] = self.repo.objects.tree(name) if name else {}
+        return self._folders[folder]
+
+
+class Kept(Snapshot):
+    """Files given by their blob ids, such as those of a page as it was last published."""
+
+    def __init__(self, repo: Repo, blobs: Mapping[str, str]) -> None:
+        super().__init__(repo)
+        self._blobs = blobs
+
+    def blob(self, path: str) -> str | None:
+        return self._blobs.get(path)
+
+    def is_link(self, path: str) -> bool:
+        return False
+
+    def under(self, folder: str) -> list[str]:
+        return sorted(path for path in self._blobs if folder == "." or path.startswith(f"{folder}/"))
+
+
+def at(repo: Repo, revision: str = "HEAD") -> Committed:
+    """The files of a revision; none if it does not exist, as before the first commit."""
+    return Committed(repo, repo.resolve(revision))
