@@ -1,0 +1,1 @@
+"""What a post is checked for before a person approves it."""

@@ -1,0 +1,15 @@
+"""One thing that a check found."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Severity = Literal["error", "warning"]
+
+
+class Finding(Struct, frozen=True):
+    rule: str
+    severity: Severity
+    file: str
+    line: int
+    message: str

@@ -1,0 +1,1 @@
+"""Posts: their front matter and Markdown, and what each generator means by them."""

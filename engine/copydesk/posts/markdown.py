@@ -1,0 +1,174 @@
+"""Markdown as HTML and as plain prose. Line numbers, in results and in errors, count from the body's top."""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from copydesk import limits
+from copydesk.config import Dialect
+from copydesk.errors import BadInput
+from copydesk.posts import templates
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_core import StateCore
+    from markdown_it.token import Token
+
+# Takes code and its language. Gives the HTML that goes inside `<code>`, or nothing to leave the code plain.
+Highlight = Callable[[str, str], str | None]
+
+# Both parsers take more than linear time in the marks of one paragraph.
+MARKS_IN_PARAGRAPH = 5_000
+
+_CODE = re.compile(r'(<pre><code class="language-([^"\s]+)">)([^<]*)(?=</code></pre>)')
+_CONTAINERS = ("blockquote", "list_item", "admonition", "footnote_reference")
+_UNREAD = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|pre|code|svg|textarea)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE
+)
+
+
+def render(body: str, dialect: Dialect, highlight: Highlight | None = None) -> str:
+    """Raw HTML in the body is kept. Raises BadInput for Markdown that is nested too deeply."""
+    page = _python_markdown(body) if dialect == "python-markdown" else str(_renderer().render(body))
+    if highlight is None:
+        return page
+    return _CODE.sub(
+        lambda code: code[1] + (highlight(html.unescape(code[3]), html.unescape(code[2])) or code[3]), page
+    )
+
+
+def prose(body: str, dialect: Dialect) -> list[tuple[int, str]]:
+    """The line and plain text of each paragraph, heading, list item and table cell.
+
+    Code blocks, HTML comments and template syntax are left out. A code span keeps its text.
+    """
+    found = ((line, " ".join(text.split())) for line, text in passages(body, dialect, code_spans=True))
+    return [(line, text) for line, text in found if text]
+
+
+def passages(body: str, dialect: Dialect, *, code_spans: bool) -> Iterator[tuple[int, str]]:
+    """As `prose`, with the line breaks. Without `code_spans`, each of them stands as `…`."""
+    for line, token in blocks(body, dialect):
+        if token.type == "html_block":
+            text = templates.blanked(templates.blanked(token.content, _UNREAD), templates.TAG)
+            text = html.unescape(templates.blanked(text, re.compile(r"<[^<>]*>")))
+            yield line + text[: len(text) - len(text.lstrip())].count("\n"), text.strip()
+        elif token.type == "inline" and not templates.MODULE_LINE.match(token.content):
+            yield line, _spoken(token.children or [], code_spans)
+
+
+def plain(markdown: str) -> str:
+    """One line of Markdown without its markup."""
+    if len(markdown) > MARKS_IN_PARAGRAPH:
+        return markdown
+    try:
+        return _spoken(_reader(False, False).parseInline(markdown)[0].children or [], code_spans=True)
+    except BadInput:
+        return markdown
+
+
+def blocks(body: str, dialect: Dialect, mdx: bool = False) -> Iterator[tuple[int, "Token"]]:
+    """The parser's tokens with their lines, for reading a post rather than showing it."""
+    source = templates.simplified(body)
+    if dialect == "python-markdown":
+        source = re.sub(r'^( *)===[+!]* "', r'\1!!! tab "', source, flags=re.MULTILINE)
+    line = 1
+    for token in _reader(dialect == "python-markdown", mdx).parse(source):
+        line = token.map[0] + 1 if token.map else line
+        yield line, token
+
+
+def _spoken(children: list["Token"], code_spans: bool) -> str:
+    pieces, spans = [], []
+    for child in children:
+        if child.type == "text":
+            pieces.append(child.content)
+        elif child.type == "code_inline":
+            # Held back, so that template syntax inside a code span is not taken for a tag.
+            pieces.append("\0")
+            spans.append(child.content if code_spans else "…")
+        elif child.type in ("softbreak", "hardbreak"):
+            pieces.append("\n")
+        elif child.type == "html_inline":
+            pieces.append("\n" * child.content.count("\n") or " " * child.content.startswith("<br"))
+    text = templates.TAG.sub(
+        lambda tag: "\1" * tag[0].count("\0") + "\n" * tag[0].count("\n"), "".join(pieces).replace("\1", "")
+    )
+    held = iter(spans)
+    return re.sub("[\0\1]", lambda mark: next(held, "") * (mark[0] == "\0"), text)
+
+
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Past maxNesting the parser drops text without a word, so the refusal must come first.
+    parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 10, "xhtmlOut": False})
+    parser.core.ruler.after("block", "refuse_tangled", _refuse_tangled)
+    return parser.enable(["table", "strikethrough"])
+
+
+@cache
+def _renderer() -> "MarkdownIt":
+    from mdit_py_plugins.anchors import anchors_plugin
+    from mdit_py_plugins.footnote import footnote_plugin
+    from mdit_py_plugins.tasklists import tasklists_plugin
+
+    return _parser().use(footnote_plugin, inline=False).use(tasklists_plugin).use(anchors_plugin, max_level=6)
+
+
+@cache
+def _reader(admonitions: bool, mdx: bool) -> "MarkdownIt":
+    from mdit_py_plugins.admon import admon_plugin
+    from mdit_py_plugins.footnote import footnote_plugin
+
+    parser: Any = _parser().use(footnote_plugin, inline=False, move_to_end=False)
+    parser.normalizeLink = str
+    parser.validateLink = lambda address: True
+    if admonitions:
+        parser.use(admon_plugin)
+    if mdx:
+        parser.disable("code")
+    reader: MarkdownIt = parser
+    return reader
+
+
+def _refuse_tangled(state: "StateCore") -> None:
+    depth, line = 0, 1
+    for token in state.tokens:
+        line = token.map[0] + 1 if token.map else line
+        if token.type.startswith(_CONTAINERS):
+            depth += token.nesting
+        if depth > limits.NESTING or (
+            token.type == "inline" and _open_brackets(token.content) > limits.NESTING
+        ):
+            cause = f"the Markdown is nested over {limits.NESTING} levels deep"
+            raise BadInput(cause, line=line, fix="Flatten it, or put it in a code block.")
+        if token.type == "inline" and sum(map(token.content.count, "[*_`<~")) > MARKS_IN_PARAGRAPH:
+            cause = f"one paragraph holds over {MARKS_IN_PARAGRAPH:,} Markdown marks"
+            raise BadInput(cause, line=line, fix="Split it with blank lines, or put it in a code block.")
+
+
+def _open_brackets(text: str) -> int:
+    depth = deepest = 0
+    for bracket in re.findall(r"(?<!\\)[\[\]]", text) if text.count("[") > limits.NESTING else ():
+        depth = depth + 1 if bracket == "[" else max(depth - 1, 0)
+        deepest = max(deepest, depth)
+    return deepest
+
+
+def _python_markdown(body: str) -> str:
+    import markdown
+    from markdown.extensions.toc import slugify_unicode
+
+    _reader(True, False).parse(body)
+    try:
+        return markdown.markdown(
+            body,
+            output_format="html",
+            extensions=["extra", "admonition", "sane_lists", "toc", "pymdownx.tilde", "pymdownx.tasklist"],
+            extension_configs={"toc": {"slugify": slugify_unicode}, "pymdownx.tilde": {"subscript": False}},
+        )
+    except RecursionError:
+        raise BadInput("the Markdown is nested too deeply", line=1, fix="Flatten it.") from None

@@ -1,0 +1,210 @@
+"""A post, as much of it as is needed without its body."""
+
+import re
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from copydesk import yamlfile
+from copydesk.config import Settings
+from copydesk.errors import BadInput
+from copydesk.posts import dates, frontmatter, references
+from copydesk.posts.frontmatter import Document
+from copydesk.posts.generators import facts_of, generator_of
+from copydesk.posts.hiding import hidden_by
+from copydesk.posts.naming import slug_of, split_language
+from copydesk.repo.snapshot import Snapshot
+from copydesk.text import decode, one_line
+
+DATE_FIELDS = ("date.created", "date", "pubDate", "publishDate", "pubDatetime", "published")
+
+# Raise this when the same bytes would be read differently, so that no cache answers for the old reading.
+_READING = 1
+_H1 = re.compile(
+    r"(?:\s++|<!--.*?-->|import [^\n]*+\n)*+(?P<whole>#[ \t]++(?P<hashed>[^\n]++)|(?P<underlined>[^\n]++)\n=++[ \t]*+$)",
+    re.DOTALL | re.MULTILINE,
+)
+# Eleventy takes these from the file or from Git.
+_DATE_FROM_FILE = re.compile(r"(git )?(last modified|created)", re.IGNORECASE)
+
+
+class Problem(NamedTuple):
+    cause: str
+    line: int
+    fix: str
+
+
+class Post(Struct, frozen=True, omit_defaults=True):
+    path: str
+    slug: str
+    title: str = ""
+    date: datetime | None = None  # aware
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    language: str | None = None
+    cover: str | None = None  # as written
+    share: bool = True
+    hidden: bool = False
+    shown: tuple[str, ...] = ()  # references, as written, that may lead to local files
+    problem: Problem | None = None
+    hidden_by: str | None = None  # in words, for a message
+    categories: tuple[str, ...] = ()
+    url_name: str | None = None  # the front matter's `slug`
+    url: str | None = None  # a whole path that the front matter gives
+
+
+def read_post(snapshot: Snapshot, settings: Settings, path: str) -> Post:
+    site = settings.site
+    depends = (
+        settings.posts,
+        settings.desk,
+        settings.timezone,
+        site.kind,
+        site.generator,
+        site.cover_field,
+        site.markdown,
+    )
+    if not snapshot.has(path) and snapshot.is_link(path):
+        return _broken(
+            settings, path, BadInput("the post is a link", fix="Put the file itself in its place.")
+        )
+    try:
+        return snapshot.remember(
+            f"post {_READING} {depends}", path, Post, lambda data: parse_post(settings, path, data)
+        )
+    except BadInput as error:
+        return _broken(settings, path, error)
+
+
+def parse_post(settings: Settings, path: str, data: bytes) -> Post:
+    """Never raises for a bad post: `problem` names the first fault, and the rest is read as far as it can be."""
+    try:
+        text = decode(data, path)
+        document = frontmatter.split(text, path)
+    except BadInput as error:
+        return _broken(settings, path, error)
+    problems: list[Problem] = []
+    slug = slug_of(settings, path) or path
+    hider = hidden_by(settings, path, text, document)
+    moved_by = facts_of(settings).moved_by
+    return Post(
+        path=path,
+        slug=slug,
+        title=_title(document, problems),
+        date=_date(settings, slug, document, problems),
+        description=_text(document.get("description") or document.get("summary")),
+        tags=_words(settings, document.get("tags") or document.get("taxonomies.tags")),
+        language=_text(document.get("lang") or document.get("language")) or split_language(slug)[1],
+        cover=_cover(settings, document),
+        share=_share(document, problems),
+        hidden=hider is not None,
+        shown=_shown(settings, path, document, problems),
+        problem=problems[0] if problems else None,
+        hidden_by=hider,
+        categories=_categories(settings, document),
+        url_name=_text(document.get("slug")) or None,
+        url=(_text(document.get(moved_by)) or None) if moved_by else None,
+    )
+
+
+def body_of(post: Post, data: bytes) -> str:
+    """The Markdown body, without a leading H1 that only supplies or repeats the title."""
+    body = frontmatter.split(decode(data, post.path), post.path).body
+    found = _H1.match(body)
+    if found and _heading(found).casefold() == post.title.casefold():
+        body = body[: found.start("whole")] + body[found.end() :]
+    return body.lstrip("\n")
+
+
+def _broken(settings: Settings, path: str, error: BadInput) -> Post:
+    problem = Problem(error.cause, error.line or 1, error.fix or "")
+    return Post(path, slug_of(settings, path) or path, share=False, problem=problem)
+
+
+def _text(value: Any) -> str:
+    return "" if value is None or isinstance(value, dict | list) else one_line(str(value))
+
+
+def _title(document: Document, problems: list[Problem]) -> str:
+    given = document.get("title")
+    if isinstance(given, list) and document.format == "pelican":
+        given = given[0]
+    if isinstance(given, dict | list):
+        problems.append(Problem("`title` is not text", document.line("title"), "Put quotes around it."))
+    if title := _text(given):
+        return title
+    found = _H1.match(document.body)
+    return _heading(found) if found else ""
+
+
+def _heading(found: re.Match[str]) -> str:
+    heading = re.sub(r" (#+|\{[#:/ ][^{}]*\})$", "", one_line(found["hashed"] or found["underlined"]))
+    if not re.search(r"[*_`\[<&\\~]", heading):
+        return heading
+    from copydesk.posts.markdown import plain
+
+    return one_line(plain(heading))
+
+
+def _date(settings: Settings, slug: str, document: Document, problems: list[Problem]) -> datetime | None:
+    for key in DATE_FIELDS:
+        value = document.get(key)
+        if value in (None, "") or (key == "published" and not re.search(r"\d{4}", str(value))):
+            continue
+        if _DATE_FROM_FILE.fullmatch(str(value)):
+            return None
+        try:
+            return dates.parse_date(str(value), settings.zone)
+        except ValueError as error:
+            fix = "Write it as year-month-day, such as 2026-05-04 or 2026-05-04 09:00 +02:00."
+            problems.append(
+                Problem(f"the date `{one_line(str(value))[:40]}` {error}", document.line(key), fix)
+            )
+            return None
+    return dates.date_in(slug, settings.zone) or dates.date_in(_text(document.get("path")), settings.zone)
+
+
+def _cover(settings: Settings, document: Document) -> str | None:
+    value = document.get(settings.site.cover_field) or document.get(
+        settings.site.cover_field.removesuffix(".0")
+    )
+    if isinstance(value, list):
+        value = value[0] if value else None
+    if isinstance(value, dict):
+        value = next((value[key] for key in ("image", "path", "src", "url") if value.get(key)), None)
+    # `image: false` tells a theme to show none.
+    return None if yamlfile.boolean(value) is not None or not _text(value) else str(value).strip()
+
+
+def _share(document: Document, problems: list[Problem]) -> bool:
+    value = document.get("share")
+    said = True if value in (None, "") else yamlfile.boolean(value)
+    if said is None:
+        problems.append(
+            Problem("`share` is neither true nor false", document.line("share"), "Write one of the two.")
+        )
+    return bool(said)
+
+
+def _words(settings: Settings, value: Any) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = value.split() if generator_of(settings) == "jekyll" else re.split("[,;]", value)
+    return tuple(dict.fromkeys(filter(None, map(_text, value)))) if isinstance(value, list) else ()
+
+
+def _categories(settings: Settings, document: Document) -> tuple[str, ...]:
+    single = document.get("category")
+    listed = _words(settings, single if isinstance(single, list) else [single])
+    return tuple(dict.fromkeys(listed + _words(settings, document.get("categories"))))
+
+
+def _shown(settings: Settings, path: str, document: Document, problems: list[Problem]) -> tuple[str, ...]:
+    if not references.may_show_files(document.body):
+        return ()
+    try:
+        found = references.references(document.body, settings.site.markdown, path)
+    except BadInput as error:
+        problems.append(Problem(error.cause, document.body_line + (error.line or 1) - 1, error.fix or ""))
+        return ()
+    return tuple(dict.fromkeys(reference.target for reference in found if reference.may_be_file))

@@ -1,0 +1,44 @@
+"""The template syntax that generators allow in a post: shortcodes, Liquid and MDX. None of it is run."""
+
+import re
+
+TAG = re.compile(
+    r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}|\{%(?:[^{%]|%(?!\})|\{(?!%))*+%\}|\{/\*[^{}]*\*/\}|\{[#:][^{}\n]*+\}"
+)
+MODULE_LINE = re.compile(
+    r"""import [^;]{0,500}?(?:from )?["'][^\s"']+["'];?$|export (?:const|default|function) """, re.MULTILINE
+)
+
+_BLOCK_EDGE = re.compile(r"\{(?:%-?|\{[<%]) *(end|/)?(highlight|codeblock|comment)\b[^{}]*+\}\}?")
+_SITE_ROOT = re.compile(r"\{\{-? *site\.(?:baseurl|url) *-?\}\}|\{(?:static|attach|filename)\}")
+_FILTERED = re.compile(
+    r"""\{\{-? *["']([^"'{}\n]++)["'] *\| *(?:relative_url|absolute_url|url|prepend: *site\.\w+) *-?\}\}"""
+)
+_LINK_TAG = re.compile(r"\{%-? *link +/?([^\s%]++) *-?%\}")
+
+
+def simplified(body: str) -> str:
+    """The body with every line in its place, but without tagged code, and with site addresses spelt out."""
+    if "{" not in body:
+        return body
+    return _LINK_TAG.sub(r"/\1", _FILTERED.sub(r"\1", _SITE_ROOT.sub("", _without_tagged_code(body))))
+
+
+def blanked(text: str, pattern: re.Pattern[str]) -> str:
+    """Text without what a pattern matches, but with all its line breaks."""
+    return pattern.sub(lambda found: "\n" * found[0].count("\n") or " ", text)
+
+
+def _without_tagged_code(body: str) -> str:
+    pieces, kept = [], 0
+    opening = None
+    for edge in _BLOCK_EDGE.finditer(body):
+        # A tag in a code span is only being talked about.
+        if body[edge.start() - 1 : edge.start()] == "`":
+            continue
+        if not edge[1]:
+            opening = edge
+        elif opening and opening[2] == edge[2]:
+            pieces += [body[kept : opening.start()], "\n" * body.count("\n", opening.start(), edge.end())]
+            kept, opening = edge.end(), None
+    return "".join([*pieces, body[kept:]])

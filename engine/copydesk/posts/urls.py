@@ -1,0 +1,192 @@
+"""The address of a post's page."""
+
+import calendar
+import posixpath
+import re
+import unicodedata
+from collections.abc import Callable
+from datetime import datetime
+from urllib.parse import quote
+
+from copydesk import config
+from copydesk.config import Settings
+from copydesk.errors import BadInput
+from copydesk.posts.dates import DATED_NAME
+from copydesk.posts.generators import facts_of, generator_of
+from copydesk.posts.naming import slugify, split_language
+from copydesk.posts.post import Post
+
+FIELDS = {
+    "slug": "the post's path below the posts folder; the front matter's `slug` replaces its last part",
+    "name": "the last part of {slug}",
+    "folder": "the other parts of {slug}",
+    "filename": "the name of the post's file or bundle, whatever the front matter says",
+    "title": "the title, as the generator spells it in an address",
+    "slug_or_title": "the front matter's `slug`, or else {title}",
+    "dated_slug": "the front matter's `slug`, or else {slug} with a date in it spelt as folders",
+    "categories": "every category, as folders",
+    "category": "the first category",
+}
+DATE_FIELDS: dict[str, Callable[[datetime], object]] = {
+    "year": lambda date: date.year,
+    "short_year": lambda date: f"{date:%y}",
+    "month": lambda date: f"{date:%m}",
+    "i_month": lambda date: date.month,
+    "short_month": lambda date: calendar.month_abbr[date.month],
+    "long_month": lambda date: calendar.month_name[date.month],
+    "day": lambda date: f"{date:%d}",
+    "i_day": lambda date: date.day,
+    "y_day": lambda date: f"{date:%j}",
+    "hour": lambda date: f"{date:%H}",
+    "minute": lambda date: f"{date:%M}",
+    "second": lambda date: f"{date:%S}",
+}
+
+_FIELD = re.compile(r"\{([^{}]*)\}")
+_JEKYLL_FIELDS = {"title": "name", "slug": "name", "name": "filename"}
+_JEKYLL_STYLES = {
+    "date": "/:categories/:year/:month/:day/:title:output_ext",
+    "pretty": "/:categories/:year/:month/:day/:title/",
+    "ordinal": "/:categories/:year/:y_day/:title:output_ext",
+    "none": "/:categories/:title:output_ext",
+}
+
+
+def url_path(settings: Settings, post: Post) -> str:
+    """From the site's root, with a leading slash, and not percent-encoded."""
+    generator = generator_of(settings)
+    if post.url and generator:
+        path = _given_path(settings, post, post.url)
+    else:
+        path = _filled(settings, post, settings.site.permalink)
+        language = split_language(post.slug)[1] if generator in ("hugo", "zola") else None
+        if language and language.lower() != settings.site.language.lower():
+            path = f"/{language}{path}"
+        elif language is None and generator == "docusaurus":
+            path = path.removesuffix("/index")
+        path = path.lower() if generator == "hugo" else path
+    path = re.sub("/+", "/", f"/{path}")
+    if {".", ".."} & set(path.split("/")) or re.search(r"[\x00-\x1f\\]|:/", path):
+        fix = "Change the post's name, or the `slug` or path in its front matter."
+        raise BadInput(f"its address, {path!r}, is no plain path on the site", file=post.path, fix=fix)
+    return path.removesuffix("index.html") if path.endswith("/index.html") else path
+
+
+def page_url(base: str, path: str) -> str:
+    return f"{base.rstrip('/')}/{quote(path.lstrip('/'), safe='/@+,=~', errors='surrogateescape')}"
+
+
+def from_jekyll(pattern: str) -> str:
+    """A permalink of Jekyll's as one of ours."""
+    pattern = _JEKYLL_STYLES.get(pattern, pattern).replace(":output_ext", ".html")
+    pattern = pattern.replace(":slugified_categories", ":categories").replace(":collection", "posts")
+    return re.sub(
+        r":([a-z]+(?:_[a-z]+)*)", lambda field: f"{{{_JEKYLL_FIELDS.get(field[1], field[1])}}}", pattern
+    )
+
+
+def from_hugo(pattern: str, section: str) -> str:
+    """A permalink of Hugo's, for the posts of a section, as one of ours."""
+    fields = {
+        "section": section.partition("/")[0],
+        "sections": f"{section}/{{folder}}",
+        "slug": "{slug_or_title}",
+        "monthname": "{long_month}",
+        **dict.fromkeys(("filename", "contentbasename"), "{filename}"),
+        **dict.fromkeys(("slugorfilename", "slugorcontentbasename"), "{name}"),
+        **{"2006": "{year}", "06": "{short_year}", "01": "{month}", "1": "{i_month}"},
+        **{"Jan": "{short_month}", "January": "{long_month}", "02": "{day}", "2": "{i_day}"},
+    }
+    path = re.sub(r":([A-Za-z0-9]+)", lambda field: fields.get(field[1], f"{{{field[1]}}}"), pattern)
+    return path if path.endswith("/") else f"{path}/"
+
+
+def _given_path(settings: Settings, post: Post, given: str) -> str:
+    generator = generator_of(settings)
+    if "{" in given:
+        fix = "Write the path out in the front matter."
+        raise BadInput("its address is a template, which Copydesk does not run", file=post.path, fix=fix)
+    if generator == "jekyll":
+        return _filled(settings, post, from_jekyll(given))
+    if generator == "hugo" and ":" in given:
+        section = settings.posts.rpartition("content/")[2]
+        given = _filled(settings, post, from_hugo(given, section)).lower()
+    is_file = generator != "zola" and posixpath.splitext(given)[1]
+    return given if is_file or generator == "pelican" else f"{given}/"
+
+
+def _filled(settings: Settings, post: Post, pattern: str) -> str:
+    names = _names(settings, post)
+
+    def value(field: re.Match[str]) -> str:
+        if field[1] in names:
+            return names[field[1]]
+        if field[1] not in DATE_FIELDS:
+            fix = f"Set `site.permalink` with these: {', '.join([*FIELDS, *DATE_FIELDS])}."
+            raise BadInput(f"the permalink has no field {field[0]}", file=config.FILE, fix=fix)
+        if post.date is None:
+            cause = f"its address needs {field[0]}, and it has no date"
+            raise BadInput(cause, file=post.path, fix="Add `date` to the front matter.")
+        # Only these two move a date to the site's zone before they spell it.
+        moved = generator_of(settings) in ("jekyll", "hexo")
+        return str(DATE_FIELDS[field[1]](post.date.astimezone(settings.zone) if moved else post.date))
+
+    return _FIELD.sub(value, pattern)
+
+
+def _names(settings: Settings, post: Post) -> dict[str, str]:
+    generator = generator_of(settings)
+    spell = _SPELLINGS.get(generator or "", str)
+    slug = split_language(post.slug)[0] if generator in ("hugo", "zola") else post.slug
+    folder, _, filename = slug.rpartition("/")
+    dated = re.sub(r"^(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?", r"\2/\3/\4/\1", slug)
+    if facts_of(settings).drops_date and (prefix := DATED_NAME.match(filename)):
+        filename = filename[prefix.end() :]
+    given = (
+        post.url_name if settings.site.kind == "external" and generator not in ("eleventy", "hexo") else None
+    )
+    name = spell(given or filename)
+    title = _TITLE_SPELLINGS.get(generator or "", slugify)(post.title)
+    folder = spell(folder) if generator in ("hugo", "astro") else folder
+    categories = [word.lower() if generator == "jekyll" else slugify(word) for word in post.categories]
+    return {
+        "slug": given if given and generator == "astro" else posixpath.join(folder, name),
+        "name": name,
+        "folder": folder,
+        "filename": spell(filename),
+        "title": title,
+        "slug_or_title": name if given else title,
+        "dated_slug": given or dated,
+        "categories": "/".join(dict.fromkeys(categories)),
+        "category": "".join(categories[:1]),
+    }
+
+
+def _words_and(marks: str, text: str) -> str:
+    """The letters, digits and accents of a text, with spaces and some marks; the rest is dropped."""
+    return "".join(sign for sign in text if unicodedata.category(sign)[0] in "LMN" or sign in f" {marks}")
+
+
+def _hugo_spelling(text: str) -> str:
+    return re.sub(r" +- *|- +| +", "-", _words_and("./_#+~-@", text).strip())
+
+
+def _jekyll_spelling(text: str) -> str:
+    return "-".join("".join(_words_and("._~!$&'()+,;=@", sign) or " " for sign in text).split())
+
+
+def _github_spelling(text: str) -> str:
+    return _words_and("/_-", text).lower().replace(" ", "-")
+
+
+_SPELLINGS: dict[str, Callable[[str], str]] = {
+    "hugo": _hugo_spelling,
+    "jekyll": _jekyll_spelling,
+    "zola": lambda text: slugify(text.replace("'", "-")),
+    "astro": _github_spelling,
+}
+_TITLE_SPELLINGS: dict[str, Callable[[str], str]] = {
+    "hugo": lambda text: _hugo_spelling(text.replace("/", "-")),
+    "mkdocs": lambda text: _github_spelling(text.replace("/", "")),
+    "pelican": lambda text: slugify(_words_and("-", text)),
+}
