@@ -27,7 +27,7 @@ class StateGraph(Generic[State]):
     def add_node(self, node: str | Function, action: Function | None = None) -> Self:
         """Add a node by name and function, or by a function alone, whose name it takes."""
         if not isinstance(node, str):
-            node, action = str(getattr(node, "__name__", type(node).__name__)), node
+            return self.add_node(getattr(node, "__name__", type(node).__name__), node)
         if node in (START, END):
             raise ValueError(f"the node name {node!r} is reserved")
         if node in self._nodes:
