@@ -15,7 +15,7 @@ BUG = 3
 def handled(passing: tuple[type[Exception], ...] = ()) -> Iterator[None]:
     try:
         yield
-    except (BrokenPipeError, *passing):
+    except passing:
         raise
     except CopydeskError as error:
         fail(error)

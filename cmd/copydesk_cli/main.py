@@ -38,7 +38,7 @@ class Commands(click.Group):
                 formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(80)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
-        with handled(passing=(click.ClickException, click.exceptions.Exit, click.Abort)):
+        with handled(passing=(click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError)):
             return super().invoke(ctx)
 
 

@@ -35,9 +35,14 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def argument(word: str) -> str:
+    """A word as a shell takes it. Letters of any script need no quotes."""
+    return word if re.fullmatch(r"[\w./@+:-]+", word) else shlex.quote(word)
+
+
 def command(verb: str, *slugs: str, flags: str = "") -> str:
     """A Copydesk command that is safe to paste, whatever the slugs hold."""
-    names = [name if re.fullmatch(r"[\w./@+-]+", name) else shlex.quote(name) for name in slugs]
+    names = list(map(argument, slugs))
     if any(slug.startswith("-") for slug in slugs):
         return " ".join(filter(None, ["copydesk", verb, flags, "--", *names]))
     return " ".join(filter(None, ["copydesk", verb, *names, flags]))

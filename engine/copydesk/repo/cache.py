@@ -6,9 +6,8 @@ import threading
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec import msgpack
 
@@ -36,7 +35,7 @@ class Cache:
         shelf, key = self._shelves[kind], os.fsencode(path)
         kept = shelf.get(key)
         if kept and kept[0] == version:
-            return _decoder(answer_type).decode(kept[1])  # type: ignore[no-any-return]
+            return msgpack.decode(kept[1], type=answer_type)
         answer = compute()
         # An answer that holds an undecodable file name is simply not kept.
         with self._lock, suppress(UnicodeEncodeError):
@@ -65,8 +64,3 @@ class Cache:
 
 def _seal(kind: str, data: bytes) -> bytes:
     return zlib.crc32(data, zlib.crc32(_INSTALLED + kind.encode())).to_bytes(4)
-
-
-@cache
-def _decoder(answer_type: Any) -> "msgpack.Decoder[Any]":
-    return msgpack.Decoder(answer_type)

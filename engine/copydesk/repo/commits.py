@@ -46,7 +46,7 @@ def require_ready(repo: Repo) -> None:
         if (repo.git_dir / marker).exists():
             raise BadInput(
                 f"a {operation} is in progress, so nothing can be committed",
-                fix=f"Finish it with `git {operation} --continue`, or drop it with `git {operation} --abort`.",
+                fix=f"Finish it with `git {operation} --continue`, or end it: `git {operation} --abort`.",
             )
     if repo.branch() is None:
         raise BadInput(

@@ -12,7 +12,7 @@ def porcelain(folder: Path, *args: str) -> str:
         ["git", *args],
         with_extended_output=True,
         with_exceptions=False,
-        env=dict.fromkeys(REDIRECTING),  # type: ignore[call-overload]
+        env=dict.fromkeys(REDIRECTING),
     )
     if status:
         raise GitError(next(arg for arg in args if arg.isalpha()), f"{out}\n{err}")

@@ -1,0 +1,1 @@
+"""The manifest, the stages that follow from it, and the gate."""

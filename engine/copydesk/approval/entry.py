@@ -1,0 +1,109 @@
+"""A post's entry in the manifest. It holds no commit id, so it survives rebase, squash and cherry-pick."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Annotated, Final, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from copydesk import text, yamlfile
+from copydesk.checks.finding import Finding
+from copydesk.config import Settings
+from copydesk.config.parse import refuse_newer
+from copydesk.errors import BadInput
+from copydesk.repo.snapshot import Snapshot
+
+VERSION: Final = 1
+
+_Files = Annotated[dict[str, Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]], Meta(min_length=1)]
+
+
+class _Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Check(_Part, frozen=True, kw_only=True):
+    verdict: Literal["passed", "failed", "rejected"]
+    by: tuple[str, ...] = ()  # `rules`, and each other judge that ran
+    files: _Files
+    findings: tuple[Finding, ...] = ()
+
+
+class Approval(_Part, frozen=True, kw_only=True):
+    by: str
+    at: Annotated[datetime, Meta(tz=True)]
+    audience: str | None
+    adopted: bool = False
+    waived: tuple[str, ...] = ()
+    files: _Files
+    signature: str | None = None
+
+
+class Withdrawal(_Part, frozen=True, kw_only=True):
+    by: str
+    at: Annotated[datetime, Meta(tz=True)]
+    signature: str | None = None
+
+
+class Entry(_Part, frozen=True, kw_only=True):
+    version: Literal[1]
+    id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]  # for life: the ledger knows the post by it
+    never_share: bool = False  # the post was live before Copydesk came
+    check: Check | None = None
+    approval: Approval | None = None
+    withdrawal: Withdrawal | None = None
+
+
+def read_entry(snapshot: Snapshot, settings: Settings, slug: str) -> Entry | None:
+    """The entry as written, whoever signed it. A corrupt one raises BadInput."""
+    path = settings.entry_path(slug)
+    if not snapshot.has(path):
+        return None
+    return snapshot.remember("entry", path, Entry, lambda data: decode(data, path))
+
+
+def entry_slug(settings: Settings, path: str) -> str | None:
+    return _slug_in(settings.entry_path, path)
+
+
+def entry_slugs(snapshot: Snapshot, settings: Settings) -> list[str]:
+    paths = snapshot.under(settings.on_desk("manifest"))
+    return [slug for path in paths if (slug := entry_slug(settings, path))]
+
+
+def share_slug(settings: Settings, path: str) -> str | None:
+    return _slug_in(settings.share_path, path)
+
+
+def _slug_in(path_of: Callable[[str], str], path: str) -> str | None:
+    before, after = path_of("\0").split("\0")
+    return path[len(before) : -len(after)] if path.startswith(before) and path.endswith(after) else None
+
+
+def encode(entry: Entry) -> bytes:
+    return yamlfile.dump(msgspec.json.decode(msgspec.json.encode(entry))).encode()
+
+
+def decode(data: bytes, path: str) -> Entry:
+    try:
+        given, _ = yamlfile.load(text.decode(data, path), path)
+    except BadInput as error:
+        raise _corrupt(path, error.cause, error.line) from None
+    refuse_newer(given, VERSION, path)
+    try:
+        entry = msgspec.convert(given, Entry, strict=False)
+    except msgspec.ValidationError as error:
+        raise _corrupt(path, str(error)) from None
+    if entry.approval and entry.withdrawal:
+        raise _corrupt(path, "it holds both an approval and a withdrawal")
+    return entry
+
+
+def _corrupt(path: str, cause: str, line: int | None = None) -> BadInput:
+    return BadInput(
+        f"the entry is corrupt, and approves nothing: {cause}",
+        file=path,
+        line=line,
+        fix=f"Restore it from Git, or remove it and approve again: git rm -f -- {text.argument(path)}",
+    )

@@ -1,0 +1,96 @@
+"""Changing entries. Each change is a commit that holds only its own files."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from itertools import count
+
+from msgspec.structs import replace
+
+from copydesk import text
+from copydesk.approval.entry import VERSION, Check, Entry, decode, encode, entry_slugs, read_entry
+from copydesk.approval.subject import find_subject
+from copydesk.config import Settings
+from copydesk.errors import BadInput
+from copydesk.repo import history
+from copydesk.repo.commits import Message, commit_edits, commit_files
+from copydesk.repo.git import Repo
+from copydesk.repo.snapshot import Snapshot, at
+from copydesk.repo.worktree import Worktree
+
+
+def entry_to_change(repo: Repo, settings: Settings, slug: str) -> Entry:
+    """The committed entry, with any newer check from the working tree; or a new entry."""
+    worktree = Worktree(repo)
+    working = read_entry(worktree, settings, slug)
+    committed = None
+    # A corrupt entry that the user has removed or mended must not stand in the way.
+    with suppress(BadInput):
+        committed = read_entry(at(repo), settings, slug)
+    entry = committed or _identified(worktree, settings, slug, working)
+    return replace(entry, check=working.check) if working else entry
+
+
+def _identified(worktree: Snapshot, settings: Settings, slug: str, working: Entry | None) -> Entry:
+    """An entry with no decision. A post that had an id gets it back, or it could be shared again."""
+    repo, path = worktree.repo, settings.entry_path(slug)
+    taken = {entry.id for other, entry in readable_entries(worktree, settings).items() if other != slug}
+    earlier = [working] if working else []
+    for _, blob in history.versions(repo, path, ["HEAD"]) if repo.resolve("HEAD") else []:
+        with suppress(BadInput):
+            earlier.append(decode(repo.objects.read(blob), path))
+    known = next((entry for entry in earlier if entry.id not in taken), None)
+    return (
+        Entry(version=VERSION, id=known.id, never_share=known.never_share)
+        if known
+        else new_entry(slug, taken)
+    )
+
+
+def new_entry(slug: str, taken: Collection[str]) -> Entry:
+    """The id comes from the slug, so even a rewritten history gives the same post the same one."""
+    ids = (hashlib.sha256(f"{number} {slug}".encode()).hexdigest()[:16] for number in count())
+    return Entry(version=VERSION, id=next(one for one in ids if one not in taken))
+
+
+def readable_entries(snapshot: Snapshot, settings: Settings) -> dict[str, Entry]:
+    entries = {}
+    for slug in entry_slugs(snapshot, settings):
+        with suppress(BadInput):
+            if entry := read_entry(snapshot, settings, slug):
+                entries[slug] = entry
+    return entries
+
+
+def own_files(repo: Repo, settings: Settings, slug: str) -> list[str]:
+    """What the post covers now or covered at HEAD, less the files that it has only stopped showing."""
+    worktree = Worktree(repo)
+    now, before = (find_subject(snapshot, settings, slug) for snapshot in (worktree, at(repo)))
+    gone = [path for path in (before.hashes if before else ()) if not worktree.has(path)]
+    return sorted({*(now.hashes if now else ()), *gone})
+
+
+def save_edits(repo: Repo, settings: Settings, slug: str) -> bool:
+    """Commit the user's uncommitted edits to a post, on their own. False if there were none."""
+    return commit_edits(repo, own_files(repo, settings, slug), Message(f"Edit {slug}", "edit", slug))
+
+
+def commit_check(
+    repo: Repo,
+    settings: Settings,
+    slug: str,
+    check: Check,
+    message: Message,
+    also: Mapping[str, bytes | None] | None = None,
+) -> bool:
+    """Commit a verdict, and any files that go with it. False if that changed nothing."""
+    entry, path = entry_to_change(repo, settings, slug), settings.entry_path(slug)
+    working = read_entry(Worktree(repo), settings, slug)
+    if working and working.approval not in (None, entry.approval):
+        # Committing it would approve, and overwriting it would lose it.
+        raise BadInput(
+            "it holds an approval that is not committed",
+            file=path,
+            fix=f"Commit it with `git commit`, or drop it: git restore -SW -- {text.argument(path)}",
+        )
+    return commit_files(repo, {path: encode(replace(entry, check=check)), **(also or {})}, message)

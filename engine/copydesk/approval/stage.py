@@ -1,0 +1,63 @@
+"""The stage of a post: derived every time, and never stored."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from copydesk.approval.entry import Approval, Entry
+from copydesk.ledger.record import Page, Record, confirmation, unsettled
+
+
+class Stage(StrEnum):
+    BRIEFED = "briefed"
+    DRAFTED = "drafted"
+    REJECTED = "rejected"
+    CHECKED = "checked"
+    APPROVED = "approved"
+    BLOG_ONLY = "blog-only"
+    UNCONFIRMED = "unconfirmed"
+    COMMENT_OWED = "comment-owed"
+    PUBLISHED = "published"
+
+
+UNAPPROVED = frozenset({Stage.BRIEFED, Stage.DRAFTED, Stage.REJECTED, Stage.CHECKED})
+
+
+def stage_of(hashes: Mapping[str, str], entry: Entry | None = None, record: Record | None = None) -> Stage:
+    """The stage of the files with these hashes (none, for a brief), given their entry and ledger record."""
+    if record and unsettled(record):
+        return Stage.UNCONFIRMED
+    if not hashes:
+        return Stage.BRIEFED
+    approval = covering(hashes, entry)
+    if approval is None:
+        verdict = entry.check.verdict if entry and entry.check and entry.check.files == hashes else "failed"
+        return {"rejected": Stage.REJECTED, "passed": Stage.CHECKED, "failed": Stage.DRAFTED}[verdict]
+    if approval.adopted:
+        return Stage.PUBLISHED
+    if record is None or record.page is None or record.page.files != hashes:
+        return Stage.APPROVED
+    audience = due_audience(approval, record.page)
+    if not record.page.verified or (audience and not confirmation(record, "share", audience)):
+        return Stage.BLOG_ONLY
+    if audience and not confirmation(record, "comment", audience):
+        return Stage.COMMENT_OWED
+    return Stage.PUBLISHED
+
+
+def covering(hashes: Mapping[str, str], entry: Entry | None) -> Approval | None:
+    """The approval of exactly these bytes."""
+    return entry.approval if entry and entry.approval and entry.approval.files == hashes else None
+
+
+def due_audience(approval: Approval, page: Page) -> str | None:
+    """A share is due only where the approver and the publisher mean the same audience."""
+    return approval.audience if approval.audience == page.audience else None
+
+
+def differences(hashes: Mapping[str, str], approved: Mapping[str, str]) -> dict[str, str]:
+    """Each file that is not as approved, with what happened to it."""
+    return {
+        path: "added" if path not in approved else "removed" if path not in hashes else "changed"
+        for path in sorted({*hashes, *approved})
+        if hashes.get(path) != approved.get(path)
+    }

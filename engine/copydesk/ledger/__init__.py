@@ -1,0 +1,1 @@
+"""The record, on the remote, of what was written, verified and attempted."""
