@@ -25,6 +25,8 @@ def edited(format: Format, source: str, key: Key, value: str) -> str:
         raise ValueError(error) from None
     if root is None:
         return source + _block(key, value, 0)
+    if not isinstance(root, yaml.MappingNode):
+        raise ValueError("it holds no fields")
     if root.flow_style or any(name.value == key[0] for name, _ in root.value):
         return _node(source, root, key, value)
     return source + _block(key, value, root.start_mark.column)

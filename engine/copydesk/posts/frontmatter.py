@@ -99,7 +99,7 @@ def with_body(data: bytes, file: str, body: str) -> bytes:
 
 
 def _spliced(data: bytes, old: str, new: str) -> bytes:
-    """Turn `data`, which decodes to `old`, into `new`. The lines before and after the change keep their bytes."""
+    """Turn `data`, which decodes to `old`, into `new`. Lines around the change keep their bytes."""
     raw = data.removeprefix(_BOM).splitlines(keepends=True)
     before, after = old.encode().splitlines(keepends=True), new.encode().splitlines(keepends=True)
     shorter = min(len(before), len(after))

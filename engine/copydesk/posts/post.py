@@ -22,7 +22,8 @@ DATE_FIELDS = ("date.created", "date", "pubDate", "publishDate", "pubDatetime", 
 # Raise this when the same bytes would be read differently, so that no cache answers for the old reading.
 _READING = 1
 _H1 = re.compile(
-    r"(?:\s++|<!--.*?-->|import [^\n]*+\n)*+(?P<whole>#[ \t]++(?P<hashed>[^\n]++)|(?P<underlined>[^\n]++)\n=++[ \t]*+$)",
+    r"(?:\s++|<!--.*?-->|import [^\n]*+\n)*+"
+    r"(?P<whole>#[ \t]++(?P<hashed>[^\n]++)|(?P<underlined>[^\n]++)\n=++[ \t]*+$)",
     re.DOTALL | re.MULTILINE,
 )
 # Eleventy takes these from the file or from Git.
@@ -78,7 +79,7 @@ def read_post(snapshot: Snapshot, settings: Settings, path: str) -> Post:
 
 
 def parse_post(settings: Settings, path: str, data: bytes) -> Post:
-    """Never raises for a bad post: `problem` names the first fault, and the rest is read as far as it can be."""
+    """Never raises for a bad post: `problem` names the first fault, and the rest is still read."""
     try:
         text = decode(data, path)
         document = frontmatter.split(text, path)

@@ -17,7 +17,8 @@ Kind = Literal["image", "media", "link", "hint"]
 
 _OUTSIDE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
 _MAY_SHOW = re.compile(
-    r"""(?:\]\(|\]:|(?:src|href|poster|data)\s*=)\s*+["'<]?+(?!https?://|mailto:|#)|srcset|\{[{%]|import |require\(|url\(|<(?-i:[A-Z])""",
+    r"""(?:\]\(|\]:|(?:src|href|poster|data)\s*=)\s*+["'<]?+(?!https?://|mailto:|#)"""
+    r"""|srcset|\{[{%]|import |require\(|url\(|<(?-i:[A-Z])""",
     re.IGNORECASE,
 )
 _ELEMENT = re.compile(r"""<([A-Za-z][\w.-]*+)((?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+)>""")
@@ -27,6 +28,7 @@ _CALLED = re.compile(r"""(?:require|url)\(\s*+["']?([^"'()\n]++)""")
 _FILE_NAME = re.compile(r"[^{}<>|*]*\.[A-Za-z][A-Za-z0-9]{1,7}")
 _INERT = re.compile(r"<!--.*?(?:-->|\Z)|(?<=<script>).*?(?:</script>|\Z)", re.DOTALL)
 _FIGURE = re.compile(r"\{\{[<%]\s*figure\s")
+_SPACED = re.compile(r"\]\(([^()]{1,200}\.\w+)\)")
 _MEDIA = ("video", "audio", "source", "track")
 
 
@@ -78,6 +80,10 @@ def _inline(token: "Token", first_line: int) -> Iterator[Reference]:
         line += child.type.endswith("break") + child.content.count("\n")
     # The parser does not see a tag with a JSX attribute or a shortcode as one piece, so the source is read.
     source = token.content
+    for child in token.children or []:
+        # CommonMark takes a path with a space for text, but Jekyll and Python-Markdown do not.
+        for spaced in _SPACED.findall(child.content) if child.type == "text" else ():
+            yield Reference("hint", spaced, first_line)
     if re.search(r"[<{]|import ", source):
         source = templates.blanked(source, re.compile(r"(?<!`)(`++)(?:[^`]|(?!\1(?!`))`++)*+\1|\\<"))
         yield from _markup(templates.blanked(source, _INERT), first_line)

@@ -14,11 +14,16 @@ from copydesk.errors import BadInput
 from copydesk.posts.dates import DATED_NAME
 from copydesk.posts.generators import facts_of, generator_of
 from copydesk.posts.naming import slugify, split_language
+from copydesk.posts.permalinks import from_hugo, from_jekyll
 from copydesk.posts.post import Post
 
 FIELDS = {
     "slug": "the post's path below the posts folder; the front matter's `slug` replaces its last part",
     "name": "the last part of {slug}",
+    "lower_name": "{name} in lower case, with a hyphen for each run of other signs",
+    "undated_name": "the name of the post's file or bundle, without a date at its start",
+    "language": "the post's language, or else the site's",
+    "category_slugs": "{categories}, each spelt as {lower_name} is",
     "folder": "the other parts of {slug}",
     "filename": "the name of the post's file or bundle, whatever the front matter says",
     "title": "the title, as the generator spells it in an address",
@@ -43,13 +48,6 @@ DATE_FIELDS: dict[str, Callable[[datetime], object]] = {
 }
 
 _FIELD = re.compile(r"\{([^{}]*)\}")
-_JEKYLL_FIELDS = {"title": "name", "slug": "name", "name": "filename"}
-_JEKYLL_STYLES = {
-    "date": "/:categories/:year/:month/:day/:title:output_ext",
-    "pretty": "/:categories/:year/:month/:day/:title/",
-    "ordinal": "/:categories/:year/:y_day/:title:output_ext",
-    "none": "/:categories/:title:output_ext",
-}
 
 
 def url_path(settings: Settings, post: Post) -> str:
@@ -60,10 +58,8 @@ def url_path(settings: Settings, post: Post) -> str:
     else:
         path = _filled(settings, post, settings.site.permalink)
         language = split_language(post.slug)[1] if generator in ("hugo", "zola") else None
-        if language and language.lower() != settings.site.language.lower():
+        if language not in (None, settings.site.language) and "{language}" not in settings.site.permalink:
             path = f"/{language}{path}"
-        elif language is None and generator == "docusaurus":
-            path = path.removesuffix("/index")
         path = path.lower() if generator == "hugo" else path
     path = re.sub("/+", "/", f"/{path}")
     if {".", ".."} & set(path.split("/")) or re.search(r"[\x00-\x1f\\]|:/", path):
@@ -76,29 +72,8 @@ def page_url(base: str, path: str) -> str:
     return f"{base.rstrip('/')}/{quote(path.lstrip('/'), safe='/@+,=~', errors='surrogateescape')}"
 
 
-def from_jekyll(pattern: str) -> str:
-    """A permalink of Jekyll's as one of ours."""
-    pattern = _JEKYLL_STYLES.get(pattern, pattern).replace(":output_ext", ".html")
-    pattern = pattern.replace(":slugified_categories", ":categories").replace(":collection", "posts")
-    return re.sub(
-        r":([a-z]+(?:_[a-z]+)*)", lambda field: f"{{{_JEKYLL_FIELDS.get(field[1], field[1])}}}", pattern
-    )
-
-
-def from_hugo(pattern: str, section: str) -> str:
-    """A permalink of Hugo's, for the posts of a section, as one of ours."""
-    fields = {
-        "section": section.partition("/")[0],
-        "sections": f"{section}/{{folder}}",
-        "slug": "{slug_or_title}",
-        "monthname": "{long_month}",
-        **dict.fromkeys(("filename", "contentbasename"), "{filename}"),
-        **dict.fromkeys(("slugorfilename", "slugorcontentbasename"), "{name}"),
-        **{"2006": "{year}", "06": "{short_year}", "01": "{month}", "1": "{i_month}"},
-        **{"Jan": "{short_month}", "January": "{long_month}", "02": "{day}", "2": "{i_day}"},
-    }
-    path = re.sub(r":([A-Za-z0-9]+)", lambda field: fields.get(field[1], f"{{{field[1]}}}"), pattern)
-    return path if path.endswith("/") else f"{path}/"
+def unknown_fields(pattern: str) -> list[str]:
+    return [field[0] for field in _FIELD.finditer(pattern) if field[1] not in FIELDS | DATE_FIELDS]
 
 
 def _given_path(settings: Settings, post: Post, given: str) -> str:
@@ -140,18 +115,25 @@ def _names(settings: Settings, post: Post) -> dict[str, str]:
     slug = split_language(post.slug)[0] if generator in ("hugo", "zola") else post.slug
     folder, _, filename = slug.rpartition("/")
     dated = re.sub(r"^(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?", r"\2/\3/\4/\1", slug)
-    if facts_of(settings).drops_date and (prefix := DATED_NAME.match(filename)):
-        filename = filename[prefix.end() :]
+    undated = filename[prefix.end() :] if (prefix := DATED_NAME.match(filename)) else filename
+    filename = undated if facts_of(settings).drops_date else filename
     given = (
         post.url_name if settings.site.kind == "external" and generator not in ("eleventy", "hexo") else None
     )
     name = spell(given or filename)
     title = _TITLE_SPELLINGS.get(generator or "", slugify)(post.title)
     folder = spell(folder) if generator in ("hugo", "astro") else folder
-    categories = [word.lower() if generator == "jekyll" else slugify(word) for word in post.categories]
+    categories = list(map(_CATEGORY_SPELLINGS.get(generator or "", slugify), post.categories))
+    categories = categories or {"hexo": ["uncategorized"], "pelican": [slugify(folder or "misc")]}.get(
+        generator or "", []
+    )
     return {
         "slug": given if given and generator == "astro" else posixpath.join(folder, name),
         "name": name,
+        "lower_name": _hyphenated(name),
+        "undated_name": undated,
+        "language": split_language(post.slug)[1] or post.language or settings.site.language,
+        "category_slugs": "/".join(dict.fromkeys(map(_hyphenated, post.categories))),
         "folder": folder,
         "filename": spell(filename),
         "title": title,
@@ -165,6 +147,10 @@ def _names(settings: Settings, post: Post) -> dict[str, str]:
 def _words_and(marks: str, text: str) -> str:
     """The letters, digits and accents of a text, with spaces and some marks; the rest is dropped."""
     return "".join(sign for sign in text if unicodedata.category(sign)[0] in "LMN" or sign in f" {marks}")
+
+
+def _hyphenated(text: str) -> str:
+    return "-".join("".join(_words_and("", sign) or " " for sign in text.lower()).split())
 
 
 def _hugo_spelling(text: str) -> str:
@@ -185,6 +171,7 @@ _SPELLINGS: dict[str, Callable[[str], str]] = {
     "zola": lambda text: slugify(text.replace("'", "-")),
     "astro": _github_spelling,
 }
+_CATEGORY_SPELLINGS: dict[str, Callable[[str], str]] = {"jekyll": str.lower, "hexo": _jekyll_spelling}
 _TITLE_SPELLINGS: dict[str, Callable[[str], str]] = {
     "hugo": lambda text: _hugo_spelling(text.replace("/", "-")),
     "mkdocs": lambda text: _github_spelling(text.replace("/", "")),
