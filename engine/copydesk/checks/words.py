@@ -1,0 +1,122 @@
+"""What a text is about, as weighted words, and how alike two texts are."""
+
+import heapq
+import math
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+Weights = dict[str, float]
+
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# The vowel signs of Indic scripts are not `\w`.
+_WORD = re.compile(
+    rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+[+#]{{0,2}}"
+)
+_PAIRED = re.compile(f"[{_UNSPACED}]")
+_NOT_PROSE = re.compile(
+    r"https?://\S+|<[^<>]{0,500}>|\{[{%][^{}]{0,500}[%}]\}|\]\([^()\s]{0,500}\)|['’][a-z]{1,2}\b"
+)
+_FILLER = """
+    about above after again against all almost also always am an and another any anyone anything are aren
+    around as at back be because been before being below best better between both but by can cannot come
+    could did didn do does doesn doing don done down during each else even ever every few first for from get
+    gets getting give going good got had has have having he help her here him his how however if in instead
+    into is isn it its just know last let like little look made make makes making many may me might more most
+    much must my need needs never new next no not now of off often on once one only onto or other our out over
+    own per please really same say says see she should since so some someone something still such take than
+    thank thanks that the their them then there these they thing things think this those though through to
+    today too two under until up upon us use used uses using very via vs want was way ways we well were what
+    when where whether which while who whom whose why will with within without won would yes yet you your
+    auch auf aus bei das dem den der des die ein eine einen für ist mit nach nicht sich sind und von wie zu
+    au aux avec ce dans de du en est et la le les ou par pas pour que qui sur un une
+    al com como con da del el em es lo los na não os para por se su um uma una che della di il non
+    во для за из как на не но об от по что это до та що як
+"""
+_STOPS = frozenset(_FILLER.split())
+
+
+def words(text: str) -> list[tuple[str, str]]:
+    """Each word that carries meaning, as its stem and as written. Unspaced scripts give letter pairs."""
+    found: list[tuple[str, str]] = []
+    for word in _WORD.findall(_NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", text))):
+        found += _stems(word)
+    return found
+
+
+def terms(text: str) -> list[str]:
+    return [stem for stem, _ in words(text)]
+
+
+@lru_cache(maxsize=100_000)
+def _stems(word: str) -> tuple[tuple[str, str], ...]:
+    if _PAIRED.match(word):
+        pairs = (word[at : at + 2] for at in range(max(len(word) - 1, 1)))
+        # Hiragana alone is mostly grammar.
+        return tuple((pair, pair) for pair in pairs if not re.fullmatch("[\u3040-\u309f]+", pair))
+    folded = word.casefold()
+    if folded in _STOPS or not 1 < len(folded) < 40:
+        return ()
+    from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
+
+    return ((EnglishStemmer().stemWord(folded), word),)
+
+
+def weigh(headline: str, body: str, keep: int | None = None) -> Weights:
+    """A word counts for less each time it is repeated, and for more in the headline."""
+    weights = {term: 1 + math.log(times) for term, times in Counter(terms(body)).items()}
+    boost = max(2.0, max(weights.values(), default=0))
+    for term in dict.fromkeys(terms(headline)):
+        weights[term] = weights.get(term, 0) + boost
+    return dict(heapq.nlargest(keep, weights.items(), key=lambda pair: pair[1])) if keep else weights
+
+
+def editions_differ(title: str, other: str) -> bool:
+    """Whether two titles name different versions, years or parts, however alike their words are."""
+    mine, theirs = (set(re.findall(r"\d+(?:\.\d+)*", text)) for text in (title, other))
+    return bool(mine - theirs and theirs - mine)
+
+
+class Rarity:
+    """How telling each word is in a collection: TF-IDF, for comparing by cosine."""
+
+    def __init__(self, texts: Sequence[Iterable[str]]) -> None:
+        self.counts = Counter(term for text in texts for term in text)
+        # A handful of texts says little about which words are common, so it counts as part of a larger shelf.
+        self._total = len(texts) + 20
+
+    def of(self, term: str) -> float:
+        return math.log(self._total / max(self.counts[term], 1))
+
+    def vector(self, weights: Mapping[str, float]) -> Weights:
+        scaled = {term: weight * self.of(term) for term, weight in weights.items()}
+        length = math.hypot(*scaled.values())
+        return {term: weight / length for term, weight in scaled.items()}
+
+
+def cosine(one: Weights, other: Weights) -> float:
+    return sum(one[term] * other[term] for term in sorted(one.keys() & other.keys()))
+
+
+class Shelf:
+    """Texts that can be asked which of them resemble another."""
+
+    def __init__(self, texts: Sequence[Weights]) -> None:
+        self.rarity = Rarity(texts)
+        rarities = {term: self.rarity.of(term) for term in self.rarity.counts}
+        self._holders: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        for number, weights in enumerate(texts):
+            scaled = [weight * rarities[term] for term, weight in weights.items()]
+            length = math.hypot(*scaled)
+            for term, weight in zip(weights, scaled, strict=True):
+                self._holders[term].append((number, weight / length))
+
+    def nearest(self, weights: Weights, at_least: float) -> list[tuple[int, float]]:
+        """The number of each text that is this alike, with its cosine, the closest first."""
+        scores: dict[int, float] = defaultdict(float)
+        for term, weight in self.rarity.vector(weights).items():
+            for number, held in self._holders.get(term, ()):
+                scores[number] += weight * held
+        return sorted((pair for pair in scores.items() if pair[1] >= at_least), key=lambda pair: -pair[1])

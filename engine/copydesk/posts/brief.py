@@ -1,0 +1,120 @@
+"""Briefs, and the sources that a draft is held to."""
+
+import posixpath
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from copydesk import yamlfile
+from copydesk.config import Settings
+from copydesk.errors import BadInput
+from copydesk.posts import frontmatter
+from copydesk.posts.frontmatter import Document
+from copydesk.posts.naming import is_markdown, slugify
+from copydesk.repo.snapshot import Snapshot
+from copydesk.text import decode, one_line
+
+_TEMPLATE = Path(__file__).parents[1] / "content" / "brief.md"
+_HEADING = re.compile(r"\s*#[ \t]+(.+)")
+
+
+class Brief(NamedTuple):
+    path: str
+    title: str
+    text: str  # the whole file, since its front matter may brief the writer too
+
+
+class Source(NamedTuple):
+    path: str
+    title: str
+    url: str | None
+    date: str | None  # as written
+    text: str
+
+
+def find_briefs(snapshot: Snapshot, settings: Settings) -> dict[str, str]:
+    """Each brief's path, by the slug of the post that it asks for."""
+    folder = settings.on_desk("briefs")
+    found: dict[str, str] = {}
+    for path in sorted(visible_files(snapshot, folder)):
+        if is_markdown(path):
+            found.setdefault(path[len(folder) + 1 :].rpartition(".")[0].removesuffix("/index"), path)
+    return found
+
+
+def read_brief(snapshot: Snapshot, settings: Settings, slug: str) -> Brief | None:
+    path = settings.brief_path(slug)
+    if not snapshot.has(path):
+        path = find_briefs(snapshot, settings).get(slug, "")
+    if not path:
+        return None
+    text = decode(snapshot.read(path), path)
+    return Brief(path, _title(_document(text, path), path), text)
+
+
+def read_sources(snapshot: Snapshot, settings: Settings, slug: str) -> list[Source]:
+    """The files in a post's sources folder. One that is not text is refused, or claims would go unchecked."""
+    folder = settings.sources_folder(slug)
+    # The sources of `a/b` lie below those of `a`.
+    others = tuple(
+        f"{settings.sources_folder(other)}/"
+        for other in find_briefs(snapshot, settings)
+        if other.startswith(f"{slug}/")
+    )
+    paths = sorted(path for path in visible_files(snapshot, folder) if not path.startswith(others))
+    return [parse_source(path, snapshot.read(path)) for path in paths]
+
+
+def parse_source(path: str, data: bytes) -> Source:
+    try:
+        text = decode(data, path)
+    except BadInput as error:
+        fix = "Save its text as a UTF-8 .txt or .md file, and move this one out of the folder."
+        raise BadInput(error.cause, file=path, line=error.line, fix=fix) from None
+    document = _document(text, path)
+    # A note of one's own may open with `Date: ...` lines that are part of what it says.
+    body = document.body if document.format in ("yaml", "toml") else text
+    return Source(path, _title(document, path), field(document, "url"), field(document, "date"), body.strip())
+
+
+def new_brief(settings: Settings, title: str) -> tuple[str, bytes]:
+    return settings.brief_path(slugify(title)), brief_text(title, {}).encode()
+
+
+def brief_text(title: str, sections: dict[str, str]) -> str:
+    """The template under a title. A section that is given takes the place of the template's hint."""
+    hints = re.split(r"(?m)^## (.+)\n", decode(_TEMPLATE.read_bytes(), _TEMPLATE.name))[1:]
+    parts = [
+        f"## {name}\n\n{(sections.get(name) or hint).strip()}\n"
+        for name, hint in zip(hints[::2], hints[1::2], strict=True)
+    ]
+    return "\n".join([f"---\n{yamlfile.dump({'title': one_line(title)})}---\n", *parts])
+
+
+def visible_files(snapshot: Snapshot, folder: str) -> list[str]:
+    """The files below a folder, less those that editors and systems leave behind."""
+    return [
+        path
+        for path in snapshot.under(folder)
+        if "/." not in path[len(folder) :] and not path.endswith(("~", "/Thumbs.db", "/desktop.ini"))
+    ]
+
+
+def field(document: Document, key: str) -> str | None:
+    value = document.get(key)
+    return None if value is None or isinstance(value, dict | list) else one_line(str(value)) or None
+
+
+def _document(text: str, path: str) -> Document:
+    """Nothing here is published, so what only looks like front matter is simply text."""
+    try:
+        return frontmatter.split(text, path)
+    except BadInput:
+        return Document("none", {}, {}, text, 1)
+
+
+def _title(document: Document, path: str) -> str:
+    heading = _HEADING.match(document.body)
+    name = posixpath.basename(posixpath.splitext(path)[0].removesuffix("/index"))
+    named = re.sub("[-_]", " ", name[:1].upper() + name[1:])
+    return field(document, "title") or one_line(heading[1].removesuffix(" #") if heading else named)
