@@ -13,7 +13,7 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts import frontmatter, markdown
 from copydesk.posts.frontmatter import Document
-from copydesk.posts.generators import generator_of
+from copydesk.posts.generators import facts_of, generator_of
 from copydesk.posts.hiding import sees_front_matter
 from copydesk.posts.post import Post, body_of
 from copydesk.posts.references import references
@@ -109,7 +109,8 @@ def _fields(settings: Settings, post: Post, text: str, document: Document) -> It
         cause, line, fix = post.problem
         yield Finding("front-matter", "error", post.path, line, sentences(cause, fix))
     elif fault := _url_fault(settings, post):
-        yield Finding("url", "error", post.path, document.line("slug"), sentences(fault.cause, fault.fix))
+        line = document.line((post.url and facts_of(settings).moved_by) or "slug")
+        yield Finding("url", "error", post.path, line, sentences(fault.cause, fault.fix))
     if not post.title:
         yield Finding(
             "title", "error", post.path, document.line("title"), "The post has no title. Set `title`."
@@ -121,8 +122,8 @@ def _fields(settings: Settings, post: Post, text: str, document: Document) -> It
     ):
         yield from (replace(found, line=document.line(key)) for found in _placeholders(post.path, 1, value))
     if document.fields and not sees_front_matter(settings, text, document):
-        message = f"{generator_of(settings)} may not read this front matter. Start it on line 1, in the site's format."
-        yield Finding("front-matter", "warning", post.path, 1, message[0].upper() + message[1:])
+        message = "The site may take this front matter for text. Start it on line 1, in the site's format."
+        yield Finding("front-matter", "warning", post.path, 1, message)
     if post.hidden_by and settings.site.kind == "external":
         message = f"The site leaves the post out, because of {post.hidden_by}."
         yield Finding("draft", "warning", post.path, document.line("draft"), message)
@@ -194,7 +195,9 @@ def _share(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[Findi
             "share-text", "error", path, 1, "The share text is empty. Write it, or remove the file."
         )
     elif (length := little.length(shared)) > little.LIMIT:
-        message = f"The share text is {length:,} characters as LinkedIn counts, and the limit is {little.LIMIT:,}. Shorten it."
+        message = (
+            f"LinkedIn counts {length:,} characters here, and the limit is {little.LIMIT:,}. Shorten it."
+        )
         yield Finding("share-text", "error", path, 1, message)
 
 

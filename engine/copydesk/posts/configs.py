@@ -299,9 +299,7 @@ def _pelican(folder: Folder, marker: str) -> Said:
         lambda date: translated(date[1], r"%(\w)", parts),
         word(data, "ARTICLE_URL") or "{slug}.html",
     )
-    notes = [
-        "Pelican puts a post with `Status: draft` in /drafts/, unlisted. Set DRAFT_SAVE_AS = '' to keep it off the site."
-    ]
+    notes = ["Pelican serves `Status: draft` posts from /drafts/. Set DRAFT_SAVE_AS = '' to stop that."]
     return Said(
         url=word(data, "SITEURL"),
         timezone=word(data, "TIMEZONE"),
@@ -315,7 +313,7 @@ def _pelican(folder: Folder, marker: str) -> Said:
 
 def _assigned(source: str) -> dict[str, Any]:
     """The literal values that a Python file assigns at its top level."""
-    values = {}
+    values: dict[str, Any] = {}
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         for statement in ast.parse(source).body:
             if isinstance(statement, ast.Assign):

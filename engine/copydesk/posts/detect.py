@@ -27,10 +27,30 @@ _OF_OTHERS = re.compile(
 )
 _POSTS_NAMES = ("_posts", "posts", "post", "blog", "blogs", "articles", "writing", "news", "journal", "notes")
 _COVER_FIELDS = (
-    "cover", "cover.image", "image", "image.path", "image.src", "images.0", "heroImage", "featured_image",
-    "featuredImage", "feature_image", "featureimage", "coverImage", "cover_image", "cover-img", "ogImage", "og_image",
-    "thumbnail", "banner", "header.image", "header.teaser", "extra.image", "extra.cover", "extra.social_media_card",
-)  # fmt: skip
+    "cover",
+    "cover.image",
+    "image",
+    "image.path",
+    "image.src",
+    "images.0",
+    "heroImage",
+    "featured_image",
+    "featuredImage",
+    "feature_image",
+    "featureimage",
+    "coverImage",
+    "cover_image",
+    "cover-img",
+    "ogImage",
+    "og_image",
+    "thumbnail",
+    "banner",
+    "header.image",
+    "header.teaser",
+    "extra.image",
+    "extra.cover",
+    "extra.social_media_card",
+)
 _SAMPLE = 50
 
 
@@ -96,12 +116,12 @@ def _is_its_own(generator: Generator, folder: Folder, marker: str) -> bool:
     """Tell apart the generators, and the other programs, that share a file name."""
     if marker.startswith("_config."):
         data = folder.data(marker)
-        signs = (
+        hexos = (
             pick(data, "new_post_name"),
             pick(data, "source_dir"),
             '"hexo"' in folder.text("package.json"),
         )
-        is_hexo = any(signs) or (
+        is_hexo = any(hexos) or (
             not pick(data, "source") and bool(folder.snapshot.under(folder.path("source/_posts")))
         )
         return is_hexo == (generator == "hexo")

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from copydesk import limits
@@ -71,13 +71,18 @@ def plain(markdown: str) -> str:
 
 def blocks(body: str, dialect: Dialect, mdx: bool = False) -> Iterator[tuple[int, "Token"]]:
     """The parser's tokens with their lines, for reading a post rather than showing it."""
+    line = 1
+    for token in _tokens(body, dialect, mdx):
+        line = token.map[0] + 1 if token.map else line
+        yield line, token
+
+
+@lru_cache(maxsize=1)  # one rule after another reads the same body
+def _tokens(body: str, dialect: Dialect, mdx: bool) -> list["Token"]:
     source = templates.simplified(body)
     if dialect == "python-markdown":
         source = re.sub(r'^( *)===[+!]* "', r'\1!!! tab "', source, flags=re.MULTILINE)
-    line = 1
-    for token in _reader(dialect == "python-markdown", mdx).parse(source):
-        line = token.map[0] + 1 if token.map else line
-        yield line, token
+    return _reader(dialect == "python-markdown", mdx).parse(source)
 
 
 def _spoken(children: list["Token"], code_spans: bool) -> str:

@@ -1,10 +1,11 @@
 """A post, as much of it as is needed without its body."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from copydesk import yamlfile
 from copydesk.config import Settings
@@ -20,7 +21,7 @@ from copydesk.text import decode, one_line
 DATE_FIELDS = ("date.created", "date", "pubDate", "publishDate", "pubDatetime", "published")
 
 # Raise this when the same bytes would be read differently, so that no cache answers for the old reading.
-_READING = 1
+_READING = 2
 _H1 = re.compile(
     r"(?:\s++|<!--.*?-->|import [^\n]*+\n)*+"
     r"(?P<whole>#[ \t]++(?P<hashed>[^\n]++)|(?P<underlined>[^\n]++)\n=++[ \t]*+$)",
@@ -53,6 +54,12 @@ class Post(Struct, frozen=True, omit_defaults=True):
     categories: tuple[str, ...] = ()
     url_name: str | None = None  # the front matter's `slug`
     url: str | None = None  # a whole path that the front matter gives
+    utc_offset: float | None = None  # of `date`, in seconds
+
+    def __post_init__(self) -> None:
+        # The cache keeps only the instant, and the day in an address depends on the offset.
+        if self.date and self.utc_offset is not None:
+            force_setattr(self, "date", self.date.astimezone(timezone(timedelta(seconds=self.utc_offset))))
 
 
 def read_post(snapshot: Snapshot, settings: Settings, path: str) -> Post:
@@ -88,12 +95,14 @@ def parse_post(settings: Settings, path: str, data: bytes) -> Post:
     problems: list[Problem] = []
     slug = slug_of(settings, path) or path
     hider = hidden_by(settings, path, text, document)
+    title, date = _title(document, problems), _date(settings, slug, document, problems)
     moved_by = facts_of(settings).moved_by
     return Post(
         path=path,
         slug=slug,
-        title=_title(document, problems),
-        date=_date(settings, slug, document, problems),
+        title=title,
+        date=date,
+        utc_offset=(date.utcoffset() or timedelta()).total_seconds() if date else None,
         description=_text(document.get("description") or document.get("summary")),
         tags=_words(settings, document.get("tags") or document.get("taxonomies.tags")),
         language=_text(document.get("lang") or document.get("language")) or split_language(slug)[1],
