@@ -1,0 +1,1 @@
+"""The builtin site, and the proof that a page is live."""

@@ -1,0 +1,122 @@
+"""The builtin site as a set of files, each with a digest of its inputs."""
+
+from functools import partial
+
+from copydesk import clock
+from copydesk.config import Settings
+from copydesk.errors import BadInput, CopydeskError
+from copydesk.posts import markdown
+from copydesk.posts.post import body_of, read_post
+from copydesk.repo.snapshot import Snapshot
+from copydesk.site import paths
+from copydesk.site.lists import site_pages
+from copydesk.site.output import Output, Portable, Task, render
+from copydesk.site.page import page_html
+from copydesk.site.paths import reserved
+from copydesk.site.placed import Placed, Published, assets_of
+from copydesk.site.templates import Theme, code_version, fill, theme_of
+
+__all__ = ["Output", "Published", "clashes", "outputs", "preview", "problem_with", "render", "reserved"]
+
+
+def outputs(settings: Settings, base_url: str, posts: list[Published], source: Snapshot) -> dict[str, Output]:
+    """By path in the site, each file after those that it links to. Refuses posts that `clashes` names."""
+    theme = theme_of(settings, base_url, source)
+    site = settings.site
+    look = paths.digest(
+        code_version(), theme, settings.posts, site.url, site.markdown, site.static, site.cover_field
+    )
+    taken = paths.Taken()
+    for problem in _seat(posts, taken).values():
+        raise problem
+    newest = sorted(posts, key=lambda post: (post.date, post.address), reverse=True)
+    addresses = {post.path: post.address for post in posts}
+    placed = [Placed(settings, post, addresses, taken) for post in newest]
+    found = {
+        ".nojekyll": Output("empty", None, bytes),
+        "style.css": Output(look, None, partial(fill, theme, "style.css")),
+    }
+    for post in placed:
+        found |= _own_files(theme, look, post)
+    for published in newest:
+        found |= _redirects(theme, look, published, taken)
+    return found | site_pages(theme, look, placed, site.page_size)
+
+
+def clashes(posts: list[Published]) -> dict[str, BadInput]:
+    """By id, the posts that cannot have their address. Of two that want one, the first gets it."""
+    return _seat(posts, paths.Taken())
+
+
+def problem_with(settings: Settings, post: Published) -> CopydeskError | None:
+    """Why a post cannot be shown as it was written. This renders it, so ask only of new bytes."""
+    try:
+        for problem in clashes([post]).values():
+            return problem
+        read = read_post(post.files, settings, post.path)
+        if read.problem:
+            return BadInput(read.problem.cause, file=post.path, line=read.problem.line, fix=read.problem.fix)
+        for path in assets_of(settings, post.files, read):
+            post.files.content(path)
+        markdown.render(body_of(read, post.files.read(post.path)), settings.site.markdown)
+    except CopydeskError as error:
+        return error if error.file else BadInput(error.cause, file=post.path, fix=error.fix)
+    return None
+
+
+def preview(settings: Settings, snapshot: Snapshot, path: str, base_url: str) -> dict[str, bytes]:
+    """One draft as `index.html`, with its files and the stylesheet. Other pages lie at `base_url`."""
+    theme = theme_of(settings, base_url, snapshot)
+    post = read_post(snapshot, settings, path)
+    taken = paths.Taken()
+    taken.take("index.html")
+    taken.take("style.css")
+    placed = Placed(settings, Published("", path, snapshot, post.date or clock.now(), "/"), {}, taken)
+    return {
+        "index.html": page_html(placed.page(theme), root=theme.site.url),
+        "style.css": fill(theme, "style.css"),
+        **{place: snapshot.content(asset) for asset, place in placed.assets.items()},
+    }
+
+
+def _seat(posts: list[Published], taken: paths.Taken) -> dict[str, BadInput]:
+    refused = {}
+    for post in posts:
+        file = paths.page_file(post.address)
+        if not paths.is_plain(file):
+            cause = "is no plain path on the site"
+        elif reserved(post.address):
+            cause = "belongs to the site's own pages"
+        elif not taken.take(file):
+            cause = "is taken by another post"
+        else:
+            continue
+        fix = "Give it another name with `copydesk rename`, or change `site.permalink`."
+        refused[post.id] = BadInput(f"its address, {post.address!r}, {cause}", file=post.path, fix=fix)
+    return refused
+
+
+def _own_files(theme: Theme, look: str, post: Placed) -> dict[str, Output]:
+    files, owner = post.published.files, post.published.id
+
+    def prepare() -> Task:
+        return partial(page_html, post.page(theme))
+
+    found = {
+        place: Output(files.blob(path) or "", owner, partial(files.content, path))
+        for path, place in post.assets.items()
+    }
+    found[post.file] = Output(paths.digest(look, post.key), owner, Portable(prepare))
+    return found
+
+
+def _redirects(theme: Theme, look: str, post: Published, taken: paths.Taken) -> dict[str, Output]:
+    """An old address that another post now has stays with that post."""
+    found = {}
+    for address in post.former:
+        file = paths.page_file(address)
+        if paths.is_plain(file) and not reserved(address) and taken.take(file):
+            target, url = paths.from_page(file, post.address[1:]), theme.site.url + paths.href(post.address)
+            make = partial(fill, theme, "redirect.html", target=target, url=url)
+            found[file] = Output(paths.digest(look, post.address), post.id, make)
+    return found
