@@ -19,22 +19,43 @@ from copydesk.share import little
 from copydesk.text import decode
 
 _NOTES = (
-    "TODO", "TODO: add the numbers.", "(TODO check this)", "[TODO]", "FIXME: wrong since May.", "The launch date is TBD.",
-    "**TODO** finish this part", "[insert link here]", "[citation needed]", "TKTK", "Lorem ipsum dolor sit amet.",
-)  # fmt: skip
+    "TODO",
+    "TODO: add the numbers.",
+    "(TODO check this)",
+    "[TODO]",
+    "FIXME: wrong since May.",
+    "The launch date is TBD.",
+    "**TODO** finish this part",
+    "[insert link here]",
+    "[citation needed]",
+    "TKTK",
+    "Lorem ipsum dolor sit amet.",
+)
 _IMAGES = (
-    "![A chart](gone-chart.png)", "![A chart](./pictures/gone%20chart.jpg 'Sales')", "![A chart](/images/gone-chart.webp)",
-    '<img src="gone-chart.png" alt="A chart">', '{{< figure src="gone-chart.png" alt="A chart" >}}',
+    "![A chart](gone-chart.png)",
+    "![A chart](./pictures/gone%20chart.jpg 'Sales')",
+    "![A chart](/images/gone-chart.webp)",
+    '<img src="gone-chart.png" alt="A chart">',
+    '{{< figure src="gone-chart.png" alt="A chart" >}}',
     '<video src="gone-film.mp4"></video>',
-)  # fmt: skip
+)
 _LINKS = (
-    "See [the slides](gone-slides.pdf).", "See [part one](gone-part-one.md#start).", "See [this](www.gone.example/page).",
+    "See [the slides](gone-slides.pdf).",
+    "See [part one](gone-part-one.md#start).",
+    "See [this](www.gone.example/page).",
     'See <a href="files/gone-data.csv">the data</a>.',
-)  # fmt: skip
+)
 _KEYS = (
-    ("ghp_", 36), ("sk-proj-", 64), ("AIza", 35), ("xoxb-", 40), ("sk_live_", 24), ("AQV", 350), ("hf_", 34),
-    ("Authorization: Bearer ", 48), ("api_key = ", 40),
-)  # fmt: skip
+    ("ghp_", 36),
+    ("sk-proj-", 64),
+    ("AIza", 35),
+    ("xoxb-", 40),
+    ("sk_live_", 24),
+    ("AQV", 350),
+    ("hf_", 34),
+    ("Authorization: Bearer ", 48),
+    ("api_key = ", 40),
+)
 
 
 class Defect(Struct, frozen=True):

@@ -5,17 +5,19 @@ from collections.abc import Iterator
 
 _MARK = re.compile(r"(?<![A-Za-z0-9_/.#-])(?:TODO|FIXME|TBD|TKTK|TK|XXX)(?![A-Za-z0-9_/-]|\.\w)")
 _PHRASE = re.compile(
-    r"[\[<](?:(?:insert|add|your) [^\[\]<>]{1,60}|citation needed|placeholder|todo|tbd|url|link|source needed)[\]>](?![(\[])"
+    r"[\[<](?:(?:insert|add|your) [^\[\]<>]{1,60}|citation needed|placeholder|todo|tbd|url|link"
+    r"|source needed)[\]>](?![(\[])"
     r"|^\W{0,9}(?:todo|fixme):|\blorem ipsum dolor\b",
     re.IGNORECASE,
 )
 _MENTION_BEFORE = re.compile(
-    r"""(?:\b(?:an?|the|my|your|our|their|its|this|that|each|every|any|no|one|another|old|stale|word|like|as|"""
-    r"""called|named|marked|for|grep|or|and) |["“‘'«「])$""",
+    r"""(?:\b(?:an?|the|my|your|our|their|its|this|that|each|every|any|no|one|another|"""
+    r"""old|stale|word|like|as|called|named|marked|for|grep|or|and) |["“‘'«「])$""",
     re.IGNORECASE,
 )
 _MENTION_AFTER = re.compile(
-    r" (?:lists?|apps?|applications?|comments?|items?|files?|markers?|notes?|tags?|is|was|means|stands|and|or)\b",
+    r" (?:lists?|apps?|applications?|comments?|items?|files?|markers?|notes?|tags?"
+    r"|is|was|means|stands|and|or)\b",
     re.IGNORECASE,
 )
 _CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: \S|$)")

@@ -61,7 +61,7 @@ def cover_findings(snapshot: Snapshot, settings: Settings, post: Post, line: int
 def covered_findings(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[Finding]:
     for path in covered_files(snapshot, settings, post):
         if not snapshot.has(path):
-            message = "It is a symlink or lies in a submodule, so no approval can cover it. Put a copy in its place."
+            message = "No approval can cover a symlink or a submodule. Put a copy of the file in its place."
             yield Finding("symlink", "error", path, 1, message)
         elif path not in (post.path, settings.share_path(post.slug)):
             try:

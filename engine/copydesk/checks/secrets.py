@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 
 _KINDS = {
-    "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]+: .*)*+(?P<key>[A-Za-z0-9+/]{40,})",
+    "a private key": (
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?:\s|\\n|[\w-]{1,20}: .{0,80}){0,40}+(?P<key>[A-Za-z0-9+/]{40,})"
+    ),
     "an AWS access key": r"\b(?P<key>(?:AKIA|ASIA)[A-Z2-7]{16})\b",
     "a GitHub token": r"\b(?P<key>gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{40,})",
     "a GitLab token": r"\b(?P<key>glpat-[\w-]{20,})",

@@ -12,10 +12,11 @@ from msgspec import Struct
 from copydesk.config import Dialect, Generator, Settings, Site
 from copydesk.errors import BadInput
 from copydesk.posts import frontmatter, urls
-from copydesk.posts.configs import READERS, Folder, Said, pick
+from copydesk.posts.configs import Folder, Said, pick
 from copydesk.posts.covered import is_inside
 from copydesk.posts.generators import GENERATORS
 from copydesk.posts.naming import is_markdown
+from copydesk.posts.readers import READERS
 from copydesk.repo.snapshot import Snapshot
 from copydesk.text import decode
 
@@ -51,6 +52,7 @@ _COVER_FIELDS = (
     "extra.cover",
     "extra.social_media_card",
 )
+_OTHER_FORMATS = (".html", ".rst", ".adoc", ".org", ".textile", ".ipynb")
 _SAMPLE = 50
 
 
@@ -177,7 +179,7 @@ def _described(generator: Generator, folder: Folder, marker: str, texts: list[st
         static=() if static == tuple(map(folder.path, facts.static)) else static,
         dialect=facts.dialect,
         guessed=frozenset(name for name, value in (found | {"posts": sure}).items() if not value),
-        notes=(*said.notes, *notes),
+        notes=(*said.notes, *notes, *_unguarded(folder.snapshot, posts)),
     )
 
 
@@ -212,6 +214,11 @@ def _cover_field(snapshot: Snapshot, posts: list[str]) -> str:
                 if isinstance(value := document.get(key), str) and re.search(r"[./]", value)
             )
     return used.most_common(1)[0][0] if used else ""
+
+
+def _unguarded(snapshot: Snapshot, posts: str) -> Iterator[str]:
+    if others := [path for path in snapshot.under(posts) if path.endswith(_OTHER_FORMATS)]:
+        yield f"Only Markdown files are posts, so the gate lets a file such as {others[0]} pass."
 
 
 def _inside(path: str) -> str | None:

@@ -22,6 +22,8 @@ def hidden_by(settings: Settings, path: str, text: str, document: Document) -> s
         return "a file name that does not start with a date"
     if not sees_front_matter(settings, text, document):
         return None
+    if len({key.lower() for key in document.fields}) < len(document.fields):
+        return None  # of `draft` and `Draft`, either may win
     for key, value in facts_of(settings).hides:
         spelt = generator in ("hugo", "pelican") or ".".join(document.spelling(key)) == key
         if spelt and _says(text, document, key, value):

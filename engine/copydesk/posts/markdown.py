@@ -21,6 +21,7 @@ Highlight = Callable[[str, str], str | None]
 
 # Both parsers take more than linear time in the marks of one paragraph.
 MARKS_IN_PARAGRAPH = 5_000
+UNCLOSED_TAGS = 500
 
 _CODE = re.compile(r'(<pre><code class="language-([^"\s]+)">)([^<]*)(?=</code></pre>)')
 _CONTAINERS = ("blockquote", "list_item", "admonition", "footnote_reference")
@@ -153,6 +154,9 @@ def _refuse_tangled(state: "StateCore") -> None:
         if token.type == "inline" and sum(map(token.content.count, "[*_`<~")) > MARKS_IN_PARAGRAPH:
             cause = f"one paragraph holds over {MARKS_IN_PARAGRAPH:,} Markdown marks"
             raise BadInput(cause, line=line, fix="Split it with blank lines, or put it in a code block.")
+        # From each tag that never closes, Python-Markdown searches the rest of the text.
+        if token.type == "html_block" and token.content.count("<") - token.content.count(">") > UNCLOSED_TAGS:
+            raise BadInput(f"over {UNCLOSED_TAGS} HTML tags never close", line=line, fix="Close them.")
 
 
 def _open_brackets(text: str) -> int:
@@ -167,7 +171,7 @@ def _python_markdown(body: str) -> str:
     import markdown
     from markdown.extensions.toc import slugify_unicode
 
-    _reader(True, False).parse(body)
+    _reader(True, False).parse(body)  # for its refusals
     try:
         return markdown.markdown(
             body,

@@ -1,7 +1,7 @@
 """A post, as much of it as is needed without its body."""
 
 import re
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -21,11 +21,16 @@ from copydesk.text import decode, one_line
 DATE_FIELDS = ("date.created", "date", "pubDate", "publishDate", "pubDatetime", "published")
 
 # Raise this when the same bytes would be read differently, so that no cache answers for the old reading.
-_READING = 2
+_READING = 3
 _H1 = re.compile(
     r"(?:\s++|<!--.*?-->|import [^\n]*+\n)*+"
     r"(?P<whole>#[ \t]++(?P<hashed>[^\n]++)|(?P<underlined>[^\n]++)\n=++[ \t]*+$)",
     re.DOTALL | re.MULTILINE,
+)
+# Ruby's YAML takes a bare time with seconds and no offset for UTC, whatever Jekyll's `timezone` says.
+_RUBY_TIME = re.compile(r"^date: +\d{4}-\d\d?-\d\d?[T ]\d\d?:\d\d:\d\d", re.MULTILINE)
+_PART_OF_SITE = re.compile(
+    r"(\.(html?|xml|css|m?[jt]sx?|astro|vue|svelte)|(^|/)(_index|[^_/][^/]*)\.(mdx?|markdown))([?#]|$)"
 )
 # Eleventy takes these from the file or from Git.
 _DATE_FROM_FILE = re.compile(r"(git )?(last modified|created)", re.IGNORECASE)
@@ -95,7 +100,7 @@ def parse_post(settings: Settings, path: str, data: bytes) -> Post:
     problems: list[Problem] = []
     slug = slug_of(settings, path) or path
     hider = hidden_by(settings, path, text, document)
-    title, date = _title(document, problems), _date(settings, slug, document, problems)
+    title, date = _title(document, problems), _date(settings, slug, text, document, problems)
     moved_by = facts_of(settings).moved_by
     return Post(
         path=path,
@@ -157,15 +162,18 @@ def _heading(found: re.Match[str]) -> str:
     return one_line(plain(heading))
 
 
-def _date(settings: Settings, slug: str, document: Document, problems: list[Problem]) -> datetime | None:
+def _date(
+    settings: Settings, slug: str, text: str, document: Document, problems: list[Problem]
+) -> datetime | None:
     for key in DATE_FIELDS:
         value = document.get(key)
         if value in (None, "") or (key == "published" and not re.search(r"\d{4}", str(value))):
             continue
         if _DATE_FROM_FILE.fullmatch(str(value)):
             return None
+        in_utc = generator_of(settings) == "jekyll" and _RUBY_TIME.search(text, *document.span)
         try:
-            return dates.parse_date(str(value), settings.zone)
+            return dates.parse_date(str(value), UTC if in_utc else settings.zone)
         except ValueError as error:
             fix = "Write it as year-month-day, such as 2026-05-04 or 2026-05-04 09:00 +02:00."
             problems.append(
@@ -206,7 +214,7 @@ def _words(settings: Settings, value: Any) -> tuple[str, ...]:
 def _categories(settings: Settings, document: Document) -> tuple[str, ...]:
     single = document.get("category")
     listed = _words(settings, single if isinstance(single, list) else [single])
-    return tuple(dict.fromkeys(listed + _words(settings, document.get("categories"))))
+    return tuple(dict.fromkeys(_words(settings, document.get("categories")) + listed))
 
 
 def _shown(settings: Settings, path: str, document: Document, problems: list[Problem]) -> tuple[str, ...]:
@@ -217,4 +225,8 @@ def _shown(settings: Settings, path: str, document: Document, problems: list[Pro
     except BadInput as error:
         problems.append(Problem(error.cause, document.body_line + (error.line or 1) - 1, error.fix or ""))
         return ()
-    return tuple(dict.fromkeys(reference.target for reference in found if reference.may_be_file))
+    files = (reference for reference in found if reference.may_be_file)
+    # Editing a page that the post links to, or a component that it uses, must not end its approval.
+    if settings.site.kind == "external":
+        files = (reference for reference in files if not _PART_OF_SITE.search(reference.target))
+    return tuple(dict.fromkeys(reference.target for reference in files))

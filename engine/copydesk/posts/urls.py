@@ -3,7 +3,6 @@
 import calendar
 import posixpath
 import re
-import unicodedata
 from collections.abc import Callable
 from datetime import datetime
 from urllib.parse import quote
@@ -11,9 +10,10 @@ from urllib.parse import quote
 from copydesk import config
 from copydesk.config import Settings
 from copydesk.errors import BadInput
+from copydesk.posts import spelling
 from copydesk.posts.dates import DATED_NAME
 from copydesk.posts.generators import facts_of, generator_of
-from copydesk.posts.naming import slugify, split_language
+from copydesk.posts.naming import split_language
 from copydesk.posts.permalinks import from_hugo, from_jekyll
 from copydesk.posts.post import Post
 
@@ -47,6 +47,7 @@ DATE_FIELDS: dict[str, Callable[[datetime], object]] = {
     "second": lambda date: f"{date:%S}",
 }
 
+_DATE_IN_SLUG = re.compile(r"^(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?")
 _FIELD = re.compile(r"\{([^{}]*)\}")
 
 
@@ -111,69 +112,32 @@ def _filled(settings: Settings, post: Post, pattern: str) -> str:
 
 def _names(settings: Settings, post: Post) -> dict[str, str]:
     generator = generator_of(settings)
-    spell = _SPELLINGS.get(generator or "", str)
-    slug = split_language(post.slug)[0] if generator in ("hugo", "zola") else post.slug
-    folder, _, filename = slug.rpartition("/")
-    dated = re.sub(r"^(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?", r"\2/\3/\4/\1", slug)
+    spell = spelling.of(generator)
+    original, language = split_language(post.slug)
+    folder, _, filename = (original if generator in ("hugo", "zola") else post.slug).rpartition("/")
     undated = filename[prefix.end() :] if (prefix := DATED_NAME.match(filename)) else filename
     filename = undated if facts_of(settings).drops_date else filename
-    given = (
-        post.url_name if settings.site.kind == "external" and generator not in ("eleventy", "hexo") else None
-    )
-    name = spell(given or filename)
-    title = _TITLE_SPELLINGS.get(generator or "", slugify)(post.title)
-    folder = spell(folder) if generator in ("hugo", "astro") else folder
-    categories = list(map(_CATEGORY_SPELLINGS.get(generator or "", slugify), post.categories))
-    categories = categories or {"hexo": ["uncategorized"], "pelican": [slugify(folder or "misc")]}.get(
-        generator or "", []
-    )
+    given = post.url_name if settings.site.kind == "external" and spell.reads_slug else None
+    name, title, folder = spell.name(given or filename), spell.title(post.title), spell.folder(folder)
+    slug = posixpath.join(folder, name)
+    if generator == "hugo":
+        slug = posixpath.join(folder, spelling.hugo_path(given) if given else spell.folder(filename))
+    elif generator == "astro":
+        slug = given or slug
+    unfiled = {"hexo": ["uncategorized"], "pelican": [folder or "misc"]}.get(generator or "", [])
+    categories = [spell.category(category) for category in post.categories or unfiled]
     return {
-        "slug": given if given and generator == "astro" else posixpath.join(folder, name),
+        "slug": slug,
         "name": name,
-        "lower_name": _hyphenated(name),
+        "lower_name": spelling.hyphenated(name),
         "undated_name": undated,
-        "language": split_language(post.slug)[1] or post.language or settings.site.language,
-        "category_slugs": "/".join(dict.fromkeys(map(_hyphenated, post.categories))),
+        "filename": spell.name(filename),
         "folder": folder,
-        "filename": spell(filename),
         "title": title,
         "slug_or_title": name if given else title,
-        "dated_slug": given or dated,
+        "dated_slug": given or _DATE_IN_SLUG.sub(r"\2/\3/\4/\1", post.slug),
+        "language": language or post.language or settings.site.language,
         "categories": "/".join(dict.fromkeys(categories)),
+        "category_slugs": "/".join(dict.fromkeys(map(spelling.hyphenated, categories))),
         "category": "".join(categories[:1]),
     }
-
-
-def _words_and(marks: str, text: str) -> str:
-    """The letters, digits and accents of a text, with spaces and some marks; the rest is dropped."""
-    return "".join(sign for sign in text if unicodedata.category(sign)[0] in "LMN" or sign in f" {marks}")
-
-
-def _hyphenated(text: str) -> str:
-    return "-".join("".join(_words_and("", sign) or " " for sign in text.lower()).split())
-
-
-def _hugo_spelling(text: str) -> str:
-    return re.sub(r" +- *|- +| +", "-", _words_and("./_#+~-@", text).strip())
-
-
-def _jekyll_spelling(text: str) -> str:
-    return "-".join("".join(_words_and("._~!$&'()+,;=@", sign) or " " for sign in text).split())
-
-
-def _github_spelling(text: str) -> str:
-    return _words_and("/_-", text).lower().replace(" ", "-")
-
-
-_SPELLINGS: dict[str, Callable[[str], str]] = {
-    "hugo": _hugo_spelling,
-    "jekyll": _jekyll_spelling,
-    "zola": lambda text: slugify(text.replace("'", "-")),
-    "astro": _github_spelling,
-}
-_CATEGORY_SPELLINGS: dict[str, Callable[[str], str]] = {"jekyll": str.lower, "hexo": _jekyll_spelling}
-_TITLE_SPELLINGS: dict[str, Callable[[str], str]] = {
-    "hugo": lambda text: _hugo_spelling(text.replace("/", "-")),
-    "mkdocs": lambda text: _github_spelling(text.replace("/", "")),
-    "pelican": lambda text: slugify(_words_and("-", text)),
-}

@@ -1,0 +1,40 @@
+"""Settings, posts and pictures for the tests of posts and rules."""
+
+import io
+
+from PIL import Image
+
+from copydesk.config import Settings, Site
+from copydesk.posts.generators import GENERATORS
+from copydesk.posts.naming import is_markdown
+from copydesk.posts.post import parse_post
+
+BUILTIN = Settings()
+PATH = "content/posts/tides.md"
+
+
+def external(generator, timezone="UTC", **site):
+    facts = GENERATORS[generator]
+    usual = {"permalink": facts.permalink, "cover_field": facts.cover_field, "markdown": facts.dialect}
+    site = Site(kind="external", generator=generator, **(usual | site))
+    return Settings(posts=facts.posts[0], desk="_desk", timezone=timezone, site=site)
+
+
+def post_of(text, settings=BUILTIN, name="tides.md"):
+    return parse_post(settings, f"{settings.posts}/{name}", text.encode() if isinstance(text, str) else text)
+
+
+def picture(format="PNG", size=(40, 30)):
+    data = io.BytesIO()
+    Image.effect_noise(size, 60).convert("RGB").save(data, format)
+    return data.getvalue()
+
+
+def corpus_posts(corpus):
+    """The settings, path and bytes of each corpus post, on an outside site with its blog's dialect."""
+    for file in sorted((corpus / "posts").rglob("*")):
+        if is_markdown(file.name):
+            below = file.relative_to(corpus / "posts")
+            dialect = "python-markdown" if below.parts[0] in ("jakevdp", "mkdocs-material") else "commonmark"
+            settings = Settings(site=Site(kind="external", markdown=dialect))
+            yield settings, f"{settings.posts}/{below.as_posix()}", file.read_bytes()
