@@ -1,0 +1,70 @@
+"""A post that was live before Copydesk answers only for what has changed since its approval."""
+
+import hashlib
+from difflib import SequenceMatcher
+
+from msgspec.structs import replace
+
+from copydesk.approval.entry import Approval
+from copydesk.approval.stage import differences
+from copydesk.approval.subject import Subject
+from copydesk.checks.finding import Finding
+from copydesk.checks.judges import UNVERIFIED
+from copydesk.config import Settings
+from copydesk.posts.post import Post, body_of, parse_post
+from copydesk.repo import history
+from copydesk.repo.snapshot import Snapshot
+
+NAGGING = ("no-cover", "no-share-text")
+
+# These stand at a line, but what they find lies in another file.
+_OF_FILES = ("missing-image", "broken-link", "cover", "file-limit")
+# No line shows whether these are old.
+_NEVER_OLD = ("build", "browser", "markdown", "unreadable", "symlink")
+
+
+def excused(
+    findings: list[Finding], snapshot: Snapshot, settings: Settings, subject: Subject, approval: Approval
+) -> list[Finding]:
+    """The same findings, with those on unchanged lines as warnings."""
+    if subject.problem or not subject.post or all(finding.severity != "error" for finding in findings):
+        return findings
+    old = _approved_bytes(snapshot, subject.path, approval)
+    if old is None:
+        return findings
+    changed = differences(subject.hashes, approval.files)
+    new_rules = {*_NEVER_OLD, *_new_faults(parse_post(settings, subject.path, old), old, subject.post)}
+    if changed.keys() - {subject.path}:
+        new_rules.update(_OF_FILES)
+    lines = _unchanged_lines(old, snapshot.read(subject.path))
+
+    def is_old(finding: Finding) -> bool:
+        in_place = finding.line in lines if finding.file == subject.path else finding.file not in changed
+        return in_place and finding.rule not in new_rules and not finding.message.startswith(UNVERIFIED)
+
+    return [replace(one, severity="warning") if not changed or is_old(one) else one for one in findings]
+
+
+def _approved_bytes(snapshot: Snapshot, path: str, approval: Approval) -> bytes | None:
+    repo = snapshot.repo
+    versions = (repo.objects.read(blob, path) for _, blob in history.versions(repo, path, ["HEAD"]))
+    return next(
+        (data for data in versions if hashlib.sha256(data).hexdigest() == approval.files.get(path)), None
+    )
+
+
+def _new_faults(before: Post, old: bytes, now: Post) -> list[str]:
+    """Removing a line can break a post, and leaves no changed line behind."""
+    same_problem = before.problem and now.problem and before.problem.cause == now.problem.cause
+    had = {
+        "title": before.title,
+        "body": before.problem or body_of(before, old).strip(),
+        "front-matter": not same_problem,
+    }
+    return [rule for rule, was_sound in had.items() if was_sound]
+
+
+def _unchanged_lines(old: bytes, new: bytes) -> set[int]:
+    sides = [data.removeprefix(b"\xef\xbb\xbf").splitlines() for data in (old, new)]
+    blocks = SequenceMatcher(None, sides[0], sides[1]).get_matching_blocks()
+    return {line + 1 for _, start, size in blocks for line in range(start, start + size)}

@@ -1,0 +1,1 @@
+"""From a brief or a draft to a checked post, or to an explained rejection."""

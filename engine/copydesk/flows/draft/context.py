@@ -1,0 +1,131 @@
+"""What the nodes of one run share: the post, the files as last seen, and what has been done and spent."""
+
+import operator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypedDict
+
+import msgspec
+
+from copydesk.approval.entry import Entry, read_entry
+from copydesk.approval.stage import differences
+from copydesk.approval.subject import Subject, find_subject
+from copydesk.checks.finding import Finding
+from copydesk.config import Settings
+from copydesk.errors import BadInput, Held
+from copydesk.models.answer import Answer
+from copydesk.posts.post import Post
+from copydesk.repo.git import Repo
+from copydesk.repo.locks import locked
+from copydesk.repo.snapshot import Snapshot
+from copydesk.repo.worktree import Worktree
+from copydesk.text import command
+
+Tell = Callable[[str], None]
+Config = Mapping[str, Any]
+Update = dict[str, Any]
+Stored = list[dict[str, Any]]  # findings, as a checkpoint can hold them
+
+# `stuck` is a failure that no revision would mend: there is no writer, or it takes a person.
+Verdict = Literal["passed", "failed", "stuck"]
+
+
+class Opinion(TypedDict):
+    findings: Stored
+    model: str
+    tokens_in: int
+    tokens_out: int
+
+
+class State(TypedDict, total=False):
+    basis: str  # a digest of what the judges go by, besides the post
+    files: dict[str, str]
+    budget: int
+    left: int
+    may_judge: bool
+    ruled: Stored
+    checked: Opinion | None
+    reviewed: Opinion | None
+    seen: Opinion | None
+    built: Opinion | None
+    verdict: Verdict
+    findings: Stored
+    rounds: Annotated[list[Stored], operator.add]
+
+
+@dataclass
+class Run:
+    repo: Repo
+    settings: Settings
+    slug: str
+    snapshot: Snapshot
+    tell: Tell
+    waived: Collection[str] = ()
+    commits: list[str] = field(default_factory=list)  # their subjects
+    notes: list[str] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
+
+    @property
+    def subject(self) -> Subject:
+        subject = find_subject(self.snapshot, self.settings, self.slug)
+        if subject is None:
+            fix = f"If it has a brief, draft it: {command('advance', self.slug)}"
+            raise BadInput(f"{self.slug} has no draft", fix=fix)
+        return subject
+
+    @property
+    def post(self) -> Post:
+        return self.subject.post or Post(self.subject.path, self.slug)
+
+    @property
+    def hashes(self) -> dict[str, str]:
+        return hashes_in(self.snapshot, self.settings, self.slug)
+
+    @property
+    def entry(self) -> Entry | None:
+        return read_entry(self.snapshot, self.settings, self.slug)
+
+    def say(self, doing: str) -> None:
+        tokens = sum(answer.tokens_in + answer.tokens_out for answer in self.answers)
+        self.tell(f"{self.slug}: {doing}" + (f" ({tokens:,} tokens so far)" if tokens else ""))
+
+    @contextmanager
+    def unchanged(self) -> Iterator[None]:
+        """Commit in this block. If the user has saved the post since it was last seen, their edit wins."""
+        # The posts of one command take turns here, so that none waits between the look and the commit.
+        with locked(self.repo, "draft"):
+            if changed := differences(hashes_in(Worktree(self.repo), self.settings, self.slug), self.hashes):
+                raise Held(
+                    f"{', '.join(changed)} changed during the run, and your edit wins over its result",
+                    fix="Run the command again to go on from your edit.",
+                )
+            yield
+
+
+def hashes_in(snapshot: Snapshot, settings: Settings, slug: str) -> dict[str, str]:
+    subject = find_subject(snapshot, settings, slug)
+    return dict(subject.hashes) if subject else {}
+
+
+def run_of(config: Config) -> Run:
+    run: Run = config["configurable"]["run"]
+    return run
+
+
+def stored(findings: Sequence[Finding]) -> Stored:
+    return [msgspec.structs.asdict(finding) for finding in findings]
+
+
+def restored(findings: Stored) -> list[Finding]:
+    return [Finding(**finding) for finding in findings]
+
+
+def listed(findings: Sequence[Finding]) -> str:
+    return "\n".join(f"- {one.file}:{one.line} {one.rule}: {one.message}" for one in findings)
+
+
+def trailers(models: Sequence[str], tokens_in: int, tokens_out: int) -> dict[str, str]:
+    """A command does not say what it spent."""
+    spent = {"Tokens": f"{tokens_in} in, {tokens_out} out"} if tokens_in or tokens_out else {}
+    return {"Model": ", ".join(models), **spent} if models else {}

@@ -1,0 +1,47 @@
+"""The draft route, and the single pass through its middle that `check` and `approve` make."""
+
+from collections.abc import Callable
+
+from copydesk.flows.draft import judging, steps
+from copydesk.flows.draft.context import Config, State, Update
+from copydesk.graph import END, START, CompiledStateGraph, FileSaver, StateGraph
+
+
+def draft_route(saver: FileSaver | None = None) -> CompiledStateGraph[State]:
+    route = _judging(steps.verdict)
+    route.add_node(steps.draft).add_node(steps.revise).add_node(steps.reject).add_node(steps.approve)
+    route.add_edge(START, "draft").add_edge("draft", "rules").add_edge("revise", "rules")
+    route.add_conditional_edges(
+        "verdict",
+        _after_verdict,
+        {
+            "pass": "approve",
+            "fail, budget left": "revise",
+            "fail, budget spent": "reject",
+            "needs a person": END,
+        },
+    )
+    route.add_edge("reject", END).add_edge("approve", END)
+    return route.compile(checkpointer=saver, interrupt_before=["approve"])
+
+
+def single_pass() -> CompiledStateGraph[State]:
+    return _judging(judging.tally).add_edge(START, "rules").add_edge("verdict", END).compile()
+
+
+def _judging(verdict: Callable[[State, Config], Update]) -> StateGraph[State]:
+    route = StateGraph(State).add_node(judging.rules)
+    for judge in (judging.checker, judging.reviewer, judging.browser, judging.build):
+        route.add_node(judge)
+    route.add_node("verdict", verdict)
+    route.add_conditional_edges("rules", _after_rules, [*judging.JUDGES, "verdict"])
+    return route.add_edge(list(judging.JUDGES), "verdict")
+
+
+def _after_rules(state: State) -> list[str]:
+    return list(judging.JUDGES) if state["may_judge"] else ["verdict"]
+
+
+def _after_verdict(state: State) -> str:
+    failed = "fail, budget left" if state["left"] else "fail, budget spent"
+    return {"passed": "pass", "failed": failed, "stuck": "needs a person"}[state["verdict"]]

@@ -1,0 +1,136 @@
+"""Asking the writer for one file's text. Code alone decides which file that is, and what of it may change."""
+
+import posixpath
+from contextlib import suppress
+from secrets import token_hex
+
+from copydesk import clock
+from copydesk.checks.evidence import Evidence, conversation, read_evidence
+from copydesk.checks.finding import Finding
+from copydesk.checks.judges import read_draft
+from copydesk.checks.secrets import secrets_in
+from copydesk.config import Role
+from copydesk.errors import BadInput, Held
+from copydesk.flows.draft.context import Run, listed, trailers
+from copydesk.flows.draft.saving import commit_step
+from copydesk.models.answer import Answer
+from copydesk.models.prompts import prompt, tagged
+from copydesk.models.replies import Written, read_written, unwrapped
+from copydesk.models.roles import ask
+from copydesk.posts import frontmatter
+from copydesk.posts.brief import Brief, field
+from copydesk.posts.covered import covered_files
+from copydesk.posts.editing import quoted
+from copydesk.posts.naming import bundle_of
+from copydesk.posts.new import new_post
+from copydesk.posts.post import parse_post
+from copydesk.repo.commits import Message
+from copydesk.text import decode
+
+_LONG = 600  # characters of a body, of which a revision must keep at least a third
+
+
+def write_draft(run: Run, role: Role, brief: Brief) -> None:
+    """A post that has a file but no text yet keeps its front matter."""
+    run.say("asking the writer for a draft")
+    evidence = read_evidence(run.snapshot, run.settings, run.slug)
+    answer = _ask(run, role, "writer", [*evidence.for_prompt(), "Write the post."])
+    written = read_written(answer.text)
+    if run.hashes:
+        path, data = run.post.path, run.snapshot.read(run.post.path)
+    else:
+        path, data = _new_file(run, brief, written)
+    data = frontmatter.with_body(data, path, _body(written, _own_body(data, path).rstrip(), "\n"))
+    _commit_post(
+        run, path, data, evidence, _credited(Message(f"Draft {run.slug}", "draft", run.slug), answer)
+    )
+
+
+def revise_post(run: Run, role: Role, findings: list[Finding], message: Message) -> None:
+    """The front matter stays as it is, but for a title or a description that is itself at fault."""
+    run.say("asking the writer for a revision")
+    evidence, post = read_evidence(run.snapshot, run.settings, run.slug), run.post
+    draft = read_draft(run.snapshot, run.settings, post).post
+    material = [*evidence.for_prompt(), tagged("draft", draft.text), tagged("findings", listed(findings))]
+    answer = _ask(run, role, "revise", [*material, "Write the revised post."])
+    written, before = read_written(answer.text), frontmatter.split(draft.text, post.path)
+    if len(before.body) > _LONG and len(written.body) < len(before.body) / 3:
+        raise _dropped("leaves out most of the post")
+    gap = "\n" * (len(before.body) - len(before.body.lstrip("\n")))
+    data = frontmatter.with_body(run.snapshot.read(post.path), post.path, _body(written, "", gap))
+    at_fault = {finding.line for finding in findings if finding.line > 1}
+    for key, value in (("title", written.title), ("description", written.description)):
+        if value and before.get(key) not in (None, value) and before.line(key) in at_fault:
+            data = frontmatter.with_field(data, post.path, key, value)
+    if (title := post.title or written.title) and not parse_post(run.settings, post.path, data).title:
+        data = frontmatter.with_field(data, post.path, "title", title)
+    _commit_post(run, post.path, data, evidence, _credited(message, answer))
+
+
+def write_share_text(run: Run, role: Role, findings: list[Finding], message: Message) -> None:
+    run.say("asking the writer for a share text")
+    style = Evidence(style=read_evidence(run.snapshot, run.settings, run.slug).style)
+    material = [*style.for_prompt(), *read_draft(run.snapshot, run.settings, run.post).for_prompt()]
+    material += [tagged("findings", listed(findings))] if findings else []
+    answer = _ask(run, role, "share", [*material, "Write the share text."])
+    files = {run.settings.share_path(run.slug): f"{unwrapped(answer.text)}\n".encode()}
+    commit_step(run, files, _credited(message, answer))
+
+
+def _ask(run: Run, role: Role, task: str, material: list[str]) -> Answer:
+    answer = ask("writer", role, conversation(prompt(run.snapshot, run.settings, task), material))
+    run.answers.append(answer)
+    if secrets_in(answer.text):
+        raise _dropped("holds what looks like a secret")
+    return answer
+
+
+def _body(written: Written, notes: str, gap: str) -> str:
+    """`notes` is what the user had there: comments, or a heading that gives the title."""
+    if not written.body.strip():
+        raise _dropped("holds no text")
+    return f"{notes}\n\n{written.body}\n" if notes else f"{gap}{written.body}\n"
+
+
+def _own_body(data: bytes, path: str) -> str:
+    return frontmatter.split(decode(data, path), path).body
+
+
+def _new_file(run: Run, brief: Brief, written: Written) -> tuple[str, bytes]:
+    """Front matter in the site's own format, at the path that keeps the brief's slug."""
+    settings = run.settings
+    # The real title is set below, since its own slug may be taken.
+    usual, data = new_post(run.snapshot, settings, token_hex(), clock.now())
+    path = posixpath.normpath(
+        f"{settings.posts}/{run.slug}{'/index' if bundle_of(settings, usual) else ''}.md"
+    )
+    heading = parse_post(settings, path, written.body.encode()).title
+    fields = {"title": written.title or heading or brief.title, "description": written.description}
+    with suppress(BadInput):
+        asked = frontmatter.split(brief.text, brief.path)
+        fields["share"] = field(asked, "share") or ""
+    for key, value in fields.items():
+        data = frontmatter.with_field(data, path, key, value) if value else data
+    if written.tags and data.startswith(b"---\n"):
+        data = data.replace(b"\n---\n", f"\ntags: {quoted(written.tags)}\n---\n".encode(), 1)
+    return path, data
+
+
+def _commit_post(run: Run, path: str, data: bytes, evidence: Evidence, message: Message) -> None:
+    post = parse_post(run.settings, path, data)
+    if post.problem and not (run.hashes and run.post.problem):
+        raise _dropped(f"cannot be read as a post ({post.problem.cause})")
+    # A file that a post shows is committed and published with it.
+    bundle, share = bundle_of(run.settings, path), run.settings.share_path(run.slug)
+    for file in set(covered_files(run.snapshot, run.settings, post)) - {path, share, *run.hashes}:
+        if posixpath.basename(file) not in evidence.brief and not file.startswith(f"{bundle}/"):
+            raise _dropped(f"would publish {file}, which the brief does not name")
+    commit_step(run, {path: data}, message)
+
+
+def _credited(message: Message, answer: Answer) -> Message:
+    return message._replace(trailers=trailers([answer.model], answer.tokens_in, answer.tokens_out))
+
+
+def _dropped(why: str) -> Held:
+    return Held(f"the writer's reply {why}, so it was dropped", fix="Try again, or use another model.")
