@@ -64,7 +64,8 @@ def test_what_only_looks_like_a_defect_passes(check):
     body = (
         "My TODO list is long. I left a TODO in the code, "
         'and "TODO" is a word. Read TODO.md on Super Bowl XXX.\n'
-        "`TODO: a` [home](/about/) [feed](/feed.xml) [b](../other/) [c](other/index.md) [d](#top) [e](mailto:a@a.example)\n"
+        "`TODO: a` [home](/about/) [feed](/feed.xml) [b](../other/) "
+        "[c](other/index.md) [d](#top) [e](mailto:a@a.example)\n"
         "![A](https://a.example/a.png) ![A]({{ page.image }}) [add a note](https://a.example)\n\n"
         "Heading\n=======\n\n"
         "```\n# TODO: ![A](gone.png)\nOPENAI_API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx\n"

@@ -67,7 +67,8 @@ def test_a_post_covers_what_it_shows_and_nothing_else(tmp_path):
     body = (
         "---\ncover: c.png\n---\n"
         "![a](my%20a.png?v=2#x) ![b][b] [slides](s.pdf) [post](other.md) ![r](/r.png)\n"
-        "![s](sp ace.png) `![c](code.png)` <!-- <img src='comment.png'> --> [brief](../sources/tides/a.txt)\n\n"
+        "![s](sp ace.png) `![c](code.png)` <!-- <img src='comment.png'> --> "
+        "[brief](../sources/tides/a.txt)\n\n"
         '<video poster=p.png><source src="v.mp4"></video> <IMG SRCSET="1x.png, 2x.png 2x">\n\n'
         '{{< figure\n  src="f.png" >}}\n\n```\n![c](code.png)\n```\n\n[b]: b.png\n'
     )

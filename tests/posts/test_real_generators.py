@@ -83,7 +83,10 @@ def agrees(root, build):
 
 
 def hugo_site(root, settings, folder="content/posts"):
-    top = 'baseURL = "https://a.example/blog/"\ntimeZone = "Europe/Berlin"\ndisableKinds = ["taxonomy", "term", "rss"]\n'
+    top = (
+        'baseURL = "https://a.example/blog/"\ntimeZone = '
+        '"Europe/Berlin"\ndisableKinds = ["taxonomy", "term", "rss"]\n'
+    )
     write(root, {"hugo.toml": f"{top}{settings}\n[languages.en]\nweight = 1\n[languages.fr]\nweight = 2\n"})
     write(root, {"layouts/_default/single.html": "{{ .RawContent }}"})
     for name, fields in HUGO_POSTS.items():

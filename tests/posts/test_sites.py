@@ -119,7 +119,10 @@ def test_a_site_is_read_from_its_own_settings(tmp_path, generator, files, path, 
 
 
 def test_what_the_site_does_not_settle_is_marked_as_guessed(tmp_path):
-    settings = "baseURL = 'https://example.org/'\ntimeZone = 'Asia/Tokyo'\nbuildDrafts = true\n[permalinks]\nposts = '/:weekday/'"
+    settings = (
+        "baseURL = 'https://example.org/'\ntimeZone = 'Asia/Tokyo'\nbuildDrafts = "
+        "true\n[permalinks]\nposts = '/:weekday/'"
+    )
     files = {"hugo.toml": settings, "content/posts/a.md": "---\ncover:\n  image: a.png\n---\n"}
     site = detect_site(snapshot_of(tmp_path, files))
     assert (site.timezone, site.cover_field, site.guessed) == (
