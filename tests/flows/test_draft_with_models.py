@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 import threading
 
@@ -313,3 +314,16 @@ def test_wrappers_and_reasoning_reach_no_file_or_commit(desk_with, server, reply
         text.startswith("---\ntitle: Kilns\n") and text.endswith(f"---\n\n{CODE}") and text.count("---") == 2
     )
     assert "Keep it short" not in desk.git("log", "-p")
+
+
+def test_brief_on_a_jekyll_site_gets_a_dated_name_and_keeps_its_sources(tmp_path, server):
+    site = "posts: _posts\nsite: {kind: external, generator: jekyll, url: 'https://blog.example'}\n"
+    desk = Desk(tmp_path, BRIEFED, site + "linkedin: {mode: off}\n" + server.roles_yaml("writer", "checker"))
+    server.queue("writer", post())
+    server.queue("checker", verdict())
+    result = desk.advance()
+    assert (result.stage, result.findings) == ("checked", [])
+    assert re.fullmatch(r"\d{4}-\d\d-\d\d-kilns", result.slug)
+    assert "layout: post" in desk.read(f"_posts/{result.slug}.md")
+    assert "pottery's log" in server.prompts("checker")[0]
+    assert not (tmp_path / BRIEF).exists() and desk.git("status", "--porcelain") == ""

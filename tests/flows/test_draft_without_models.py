@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from copydesk import clock
 from copydesk.approval.entry import Approval, encode
 from copydesk.approval.manifest import new_entry
+from copydesk.checks.finding import Finding
 from copydesk.checks.rules import run_rules
 from copydesk.errors import BadInput
 from copydesk.flows.draft import runs
@@ -259,3 +260,13 @@ def test_share_texts_of_real_posts_pass_the_rules(corpus, tmp_path):
     assert len(texts) > 100
     for path in files:
         assert rules_of(run_rules(snapshot, settings, parse_post(settings, path, post().encode()))) == []
+
+
+def test_browser_looks_again_until_a_layout_has_passed(tmp_path, monkeypatch):
+    faults = [[Finding("overflow", "error", POST, 7, "Too wide.")]] * 2 + [[]]
+    monkeypatch.setattr("copydesk.checks.browser.browser_findings", lambda *_: faults.pop(0))
+    desk = Desk(tmp_path, {POST: bare()}, "check: {browser: true}")
+    assert [desk.check().stage for _ in range(3)] == ["drafted", "drafted", "checked"]
+    desk.write({POST: bare("Only the words differ.\n")})
+    assert desk.check().by == ("rules", "browser")
+    assert desk.stage() == "checked"

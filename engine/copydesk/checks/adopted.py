@@ -20,7 +20,7 @@ NAGGING = ("no-cover", "no-share-text")
 # These stand at a line, but what they find lies in another file.
 _OF_FILES = ("missing-image", "broken-link", "cover", "file-limit")
 # No line shows whether these are old.
-_NEVER_OLD = ("build", "browser", "markdown", "unreadable", "symlink")
+_NEVER_OLD = ("build", "browser", "console-error", "markdown", "unreadable", "symlink")
 
 
 def excused(

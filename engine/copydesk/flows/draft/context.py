@@ -66,13 +66,19 @@ class Run:
     notes: list[str] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self._subject = find_subject(self.snapshot, self.settings, self.slug)
+
+    def look_again(self) -> None:
+        self.snapshot = Worktree(self.repo)
+        self._subject = find_subject(self.snapshot, self.settings, self.slug)
+
     @property
     def subject(self) -> Subject:
-        subject = find_subject(self.snapshot, self.settings, self.slug)
-        if subject is None:
+        if self._subject is None:
             fix = f"If it has a brief, draft it: {command('advance', self.slug)}"
             raise BadInput(f"{self.slug} has no draft", fix=fix)
-        return subject
+        return self._subject
 
     @property
     def post(self) -> Post:
@@ -80,7 +86,7 @@ class Run:
 
     @property
     def hashes(self) -> dict[str, str]:
-        return hashes_in(self.snapshot, self.settings, self.slug)
+        return dict(self._subject.hashes) if self._subject else {}
 
     @property
     def entry(self) -> Entry | None:
@@ -90,16 +96,19 @@ class Run:
         tokens = sum(answer.tokens_in + answer.tokens_out for answer in self.answers)
         self.tell(f"{self.slug}: {doing}" + (f" ({tokens:,} tokens so far)" if tokens else ""))
 
+    def require_unchanged(self) -> None:
+        """If the user has saved the post since it was last seen, their edit wins."""
+        if changed := differences(hashes_in(Worktree(self.repo), self.settings, self.slug), self.hashes):
+            raise Held(
+                f"{', '.join(changed)} changed during the run, and your edit wins over its result",
+                fix="Run the command again to go on from your edit.",
+            )
+
     @contextmanager
-    def unchanged(self) -> Iterator[None]:
-        """Commit in this block. If the user has saved the post since it was last seen, their edit wins."""
-        # The posts of one command take turns here, so that none waits between the look and the commit.
+    def committing(self) -> Iterator[None]:
+        """The posts of one command take turns, so that none waits between the last look and its commit."""
         with locked(self.repo, "draft"):
-            if changed := differences(hashes_in(Worktree(self.repo), self.settings, self.slug), self.hashes):
-                raise Held(
-                    f"{', '.join(changed)} changed during the run, and your edit wins over its result",
-                    fix="Run the command again to go on from your edit.",
-                )
+            self.require_unchanged()
             yield
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from hashlib import sha256
 
-from copydesk.approval.entry import Check
+from copydesk.approval.entry import Check, read_entry
+from copydesk.approval.stage import covering
 from copydesk.checks.build import build_findings
 from copydesk.checks.evidence import read_evidence
 from copydesk.checks.finding import Finding
@@ -11,11 +12,22 @@ from copydesk.checks.judges import judge, read_draft
 from copydesk.checks.links import outside_links
 from copydesk.config import Role, Settings
 from copydesk.errors import Held
-from copydesk.flows.draft.context import Config, Opinion, Run, State, Update, restored, run_of, stored
+from copydesk.flows.draft.context import (
+    Config,
+    Opinion,
+    Run,
+    State,
+    Update,
+    hashes_in,
+    restored,
+    run_of,
+    stored,
+)
 from copydesk.flows.draft.ruling import errors, excusing, in_order, rule_findings
 from copydesk.models.answer import Answer
 from copydesk.models.prompts import prompt
-from copydesk.repo.snapshot import at
+from copydesk.repo import history
+from copydesk.repo.snapshot import Committed, Snapshot
 from copydesk.text import one_line
 
 # Each judge, and the key of the state that takes its opinion.
@@ -131,12 +143,25 @@ def _opinion(run: Run, name: str, find: Callable[[], tuple[list[Finding], Answer
 def _look(run: Run) -> list[Finding]:
     from copydesk.checks.browser import browser_findings, worth_a_look
 
-    published = at(run.repo, f"refs/remotes/{run.settings.remote}/{run.settings.branch}")
-    if not worth_a_look(run.settings, run.snapshot, published, run.post.path):
+    if not worth_a_look(run.settings, run.snapshot, _last_seen_sound(run), run.post.path):
         return []
     run.say("looking at the page in a browser")
     shots = run.repo.state / "shots" / sha256(run.slug.encode()).hexdigest()[:16]
-    return browser_findings(run.settings, run.snapshot, run.post.path, shots)
+    found = browser_findings(run.settings, run.snapshot, run.post.path, shots)
+    run.notes.append(f"screenshots are in {shots}")
+    return found
+
+
+def _last_seen_sound(run: Run) -> Snapshot | None:
+    """The post as its entry was last committed, if those bytes were approved or had passed the browser."""
+    commits = history.log(run.repo, [run.settings.entry_path(run.slug)]) if run.entry else []
+    if not commits:
+        return None
+    before = Committed(run.repo, commits[0].id)
+    entry, hashes = read_entry(before, run.settings, run.slug), hashes_in(before, run.settings, run.slug)
+    check = entry.check if entry else None
+    passed = check and check.verdict == "passed" and "browser" in check.by and check.files == hashes
+    return before if passed or covering(hashes, entry) else None
 
 
 def _excused(run: Run, findings: list[Finding]) -> list[Finding]:

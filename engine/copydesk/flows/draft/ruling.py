@@ -23,7 +23,10 @@ UNREADABLE = "unreadable"  # the post cannot be hashed, so nothing can waive it
 MORE_RULES = {
     "checker": "The checker found a claim that the brief and the sources do not bear out.",
     "reviewer": "The reviewer objects.",
-    "browser": "The page is broken in a browser. Needs `check.browser`.",
+    "browser": "No browser could be started. Needs `check.browser`, as do the next three.",
+    "broken-image": "An image does not load in the browser.",
+    "console-error": "The page logs an error in the browser.",
+    "overflow": "The page is wider than the screen.",
     build.RULE: "The site's own build fails. Needs `check.build`.",
     grounding.RULE: "Warning: a number or a quotation is in neither the brief nor a source.",
 }

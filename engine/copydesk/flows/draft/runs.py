@@ -14,6 +14,7 @@ from copydesk.checks.evidence import evidence_files
 from copydesk.checks.finding import Finding
 from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
+from copydesk.flows.draft.briefing import follow_naming
 from copydesk.flows.draft.context import Run, State, Tell, hashes_in, restored
 from copydesk.flows.draft.judging import check_of, judges_of, opinions
 from copydesk.flows.draft.route import draft_route, single_pass
@@ -92,6 +93,7 @@ def _advance(run: Run, budget: int | None) -> Result:
     entry = run.entry
     if _stage(run) is Stage.APPROVED:
         return Result(run.slug, Stage.APPROVED, True)
+    follow_naming(run)
     settle(run)
     found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
     if entry and entry.check and _stage(run) is Stage.CHECKED and _is_done(run, entry.check, found):
@@ -130,7 +132,7 @@ def _basis(run: Run) -> str:
 
 
 def _judged(run: Run, state: State) -> Result:
-    run.snapshot = Worktree(run.repo)
+    run.look_again()
     by = ("rules", *opinions(state))
     return Result(run.slug, _stage(run), state["verdict"] == "passed", restored(state["findings"]), by)
 
@@ -187,9 +189,9 @@ def _one(repo: Repo, settings: Settings, slug: str, tell: Tell, job: Callable[[R
             result = job(run)
         except Unfit as unfit:
             run.notes.append("nothing is committed until this is mended")
-            result = Result(slug, Stage.DRAFTED, False, unfit.findings, ("rules",))
+            result = Result(run.slug, Stage.DRAFTED, False, unfit.findings, ("rules",))
         except CopydeskError as error:
-            result = Result(slug, Stage.DRAFTED if run.hashes else Stage.BRIEFED, False, error=error)
+            result = Result(run.slug, _stage(run), False, error=error)
     tokens = sum(answer.tokens_in + answer.tokens_out for answer in run.answers)
     seconds = time.monotonic() - started if run.answers else None
     return result._replace(commits=run.commits, notes=run.notes, tokens=tokens, seconds=seconds)

@@ -9,7 +9,6 @@ from copydesk.flows.draft.context import Run, hashes_in
 from copydesk.flows.draft.ruling import errors, rule_findings
 from copydesk.repo.commits import Message, commit_files, on_disk
 from copydesk.repo.snapshot import at
-from copydesk.repo.worktree import Worktree
 from copydesk.text import argument
 
 
@@ -29,10 +28,10 @@ def settle(run: Run) -> None:
         raise Unfit(found)
     if run.hashes == hashes_in(at(run.repo), run.settings, run.slug):
         return
-    with run.unchanged():
+    with run.committing():
         if save_edits(run.repo, run.settings, run.slug):
             run.commits.append("Your edits")
-    run.snapshot = Worktree(run.repo)
+    run.look_again()
     if run.hashes != hashes_in(at(run.repo), run.settings, run.slug):
         raise Held(
             "the post changed while it was being committed, perhaps by a hook", fix="Run the command again."
@@ -40,14 +39,14 @@ def settle(run: Run) -> None:
 
 
 def commit_step(run: Run, files: Mapping[str, bytes], message: Message) -> None:
-    with run.unchanged():
+    with run.committing():
         for path in files:
             if not run.snapshot.has(path) and on_disk(run.repo, path).exists():
                 fix = f"Move it away, or add it: git add -f -- {argument(path)}"
                 raise Held("a file that Git does not list is in the way", file=path, fix=fix)
         if commit_files(run.repo, files, message):
             run.commits.append(message.subject)
-    run.snapshot = Worktree(run.repo)
+    run.look_again()
     settle(run)
 
 

@@ -7,24 +7,22 @@ from msgspec.structs import replace
 from copydesk import config as settings_file
 from copydesk.approval.entry import Check
 from copydesk.approval.manifest import commit_check
-from copydesk.checks.evidence import evidence_files
 from copydesk.checks.finding import Finding
-from copydesk.checks.secrets import secrets_in
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft import judging, writer
+from copydesk.flows.draft.briefing import save_evidence
 from copydesk.flows.draft.context import Config, Run, State, Update, listed, restored, run_of, trailers
 from copydesk.flows.draft.extras import add_extras
 from copydesk.flows.draft.ruling import errors
 from copydesk.flows.draft.saving import rules_broken
 from copydesk.posts.brief import read_brief
 from copydesk.repo.commits import Message, commit_edits
-from copydesk.repo.snapshot import at
 from copydesk.text import command, count, one_line
 
 # The rest take a person: a writer must not choose a side of a merge, or make up a post from nothing.
 _MENDABLE = frozenset(
     {"title", "placeholder", "missing-image", "broken-link", "dead-link", "outside-repository", "share-text"}
-    | {"checker", "reviewer", "browser"}
+    | {"checker", "reviewer", "overflow", "broken-image"}
 )
 _MODELS = ("checker", "reviewer")
 
@@ -33,7 +31,7 @@ def draft(state: State, config: Config) -> Update:
     run = run_of(config)
     role, brief = run.settings.roles.writer, read_brief(run.snapshot, run.settings, run.slug)
     if role and brief and (not run.hashes or "body" in rules_broken(run)):
-        _save_evidence(run)
+        save_evidence(run)
         writer.write_draft(run, role, brief)
     if not run.hashes:
         raise BadInput(
@@ -90,9 +88,9 @@ def commit_verdict(run: Run, state: State) -> None:
     check, entry = judging.check_of(state), run.entry
     earlier = entry.check if entry and entry.check and entry.check.files == check.files else None
     if earlier and _says_the_same(earlier, check):
-        with run.unchanged():
-            return
-    _commit(run, state, check, f"Check {run.slug}: {check.verdict}", "check", {})
+        run.require_unchanged()
+    else:
+        _commit(run, state, check, f"Check {run.slug}: {check.verdict}", "check", {})
 
 
 def _says_the_same(earlier: Check, check: Check) -> bool:
@@ -112,21 +110,9 @@ def _commit(run: Run, state: State, check: Check, subject: str, step: str, also:
         sum(opinion["tokens_out"] for opinion in asked),
     )
     message = Message(subject, step, run.slug, listed(errors(list(check.findings))), spent)
-    with run.unchanged():
+    with run.committing():
         if commit_check(run.repo, run.settings, run.slug, check, message, also):
             run.commits.append(subject)
-
-
-def _save_evidence(run: Run) -> None:
-    """History should show what a draft was written from."""
-    head, paths = at(run.repo), evidence_files(run.snapshot, run.settings, run.slug)
-    changed = [path for path in paths if run.snapshot.blob(path) != head.blob(path)]
-    for path in changed:
-        for line, kind in secrets_in(run.snapshot.read(path).decode(errors="replace")):
-            fix = "Remove it, and revoke it if it is real. If it is not, commit the file yourself."
-            raise Held(f"this looks like {kind}", file=path, line=line, fix=fix)
-    if commit_edits(run.repo, changed, Message(f"Edit the brief of {run.slug}", "brief", run.slug)):
-        run.commits.append("Your brief and sources")
 
 
 def _report(run: Run, state: State) -> str:

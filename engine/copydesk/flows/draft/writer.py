@@ -1,16 +1,14 @@
 """Asking the writer for one file's text. Code alone decides which file that is, and what of it may change."""
 
 import posixpath
-from contextlib import suppress
-from secrets import token_hex
 
-from copydesk import clock
 from copydesk.checks.evidence import Evidence, conversation, read_evidence
 from copydesk.checks.finding import Finding
 from copydesk.checks.judges import read_draft
 from copydesk.checks.secrets import secrets_in
 from copydesk.config import Role
-from copydesk.errors import BadInput, Held
+from copydesk.errors import Held
+from copydesk.flows.draft.briefing import new_file
 from copydesk.flows.draft.context import Run, listed, trailers
 from copydesk.flows.draft.saving import commit_step
 from copydesk.models.answer import Answer
@@ -18,11 +16,9 @@ from copydesk.models.prompts import prompt, tagged
 from copydesk.models.replies import Written, read_written, unwrapped
 from copydesk.models.roles import ask
 from copydesk.posts import frontmatter
-from copydesk.posts.brief import Brief, field
+from copydesk.posts.brief import Brief
 from copydesk.posts.covered import covered_files
-from copydesk.posts.editing import quoted
 from copydesk.posts.naming import bundle_of
-from copydesk.posts.new import new_post
 from copydesk.posts.post import parse_post
 from copydesk.repo.commits import Message
 from copydesk.text import decode
@@ -39,7 +35,7 @@ def write_draft(run: Run, role: Role, brief: Brief) -> None:
     if run.hashes:
         path, data = run.post.path, run.snapshot.read(run.post.path)
     else:
-        path, data = _new_file(run, brief, written)
+        path, data = new_file(run, brief, written)
     data = frontmatter.with_body(data, path, _body(written, _own_body(data, path).rstrip(), "\n"))
     _commit_post(
         run, path, data, evidence, _credited(Message(f"Draft {run.slug}", "draft", run.slug), answer)
@@ -80,6 +76,7 @@ def write_share_text(run: Run, role: Role, findings: list[Finding], message: Mes
 def _ask(run: Run, role: Role, task: str, material: list[str]) -> Answer:
     answer = ask("writer", role, conversation(prompt(run.snapshot, run.settings, task), material))
     run.answers.append(answer)
+    run.require_unchanged()
     if secrets_in(answer.text):
         raise _dropped("holds what looks like a secret")
     return answer
@@ -94,26 +91,6 @@ def _body(written: Written, notes: str, gap: str) -> str:
 
 def _own_body(data: bytes, path: str) -> str:
     return frontmatter.split(decode(data, path), path).body
-
-
-def _new_file(run: Run, brief: Brief, written: Written) -> tuple[str, bytes]:
-    """Front matter in the site's own format, at the path that keeps the brief's slug."""
-    settings = run.settings
-    # The real title is set below, since its own slug may be taken.
-    usual, data = new_post(run.snapshot, settings, token_hex(), clock.now())
-    path = posixpath.normpath(
-        f"{settings.posts}/{run.slug}{'/index' if bundle_of(settings, usual) else ''}.md"
-    )
-    heading = parse_post(settings, path, written.body.encode()).title
-    fields = {"title": written.title or heading or brief.title, "description": written.description}
-    with suppress(BadInput):
-        asked = frontmatter.split(brief.text, brief.path)
-        fields["share"] = field(asked, "share") or ""
-    for key, value in fields.items():
-        data = frontmatter.with_field(data, path, key, value) if value else data
-    if written.tags and data.startswith(b"---\n"):
-        data = data.replace(b"\n---\n", f"\ntags: {quoted(written.tags)}\n---\n".encode(), 1)
-    return path, data
 
 
 def _commit_post(run: Run, path: str, data: bytes, evidence: Evidence, message: Message) -> None:
