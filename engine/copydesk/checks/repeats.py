@@ -15,7 +15,7 @@ from copydesk.posts.post import Post, body_of, read_post
 from copydesk.repo.snapshot import Snapshot
 
 RULE = "repeats"
-ALIKE = 0.5
+ALIKE = 0.45
 
 # Raise this when the same post would be weighed differently.
 _WEIGHING = 1

@@ -31,6 +31,8 @@ _FILLER = """
     today too two under until up upon us use used uses using very via vs want was way ways we well were what
     when where whether which while who whom whose why will with within without won would yes yet you your
     auch auf aus bei das dem den der des die ein eine einen für ist mit nach nicht sich sind und von wie zu
+    aber als bis dass einem einer eines hat im ihre jetzt kann mehr neue noch nun nur oder schon seine soll um
+    über vom vor werden wird wurde zum zur
     au aux avec ce dans de du en est et la le les ou par pas pour que qui sur un une
     al com como con da del el em es lo los na não os para por se su um uma una che della di il non
     во для за из как на не но об от по что это до та що як
@@ -38,30 +40,23 @@ _FILLER = """
 _STOPS = frozenset(_FILLER.split())
 
 
-def words(text: str) -> list[tuple[str, str]]:
-    """Each word that carries meaning, as its stem and as written. Unspaced scripts give letter pairs."""
-    found: list[tuple[str, str]] = []
-    for word in _WORD.findall(_NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", text))):
-        found += _stems(word)
-    return found
-
-
 def terms(text: str) -> list[str]:
-    return [stem for stem, _ in words(text)]
+    """The stem of each word that carries meaning. Scripts without spaces give pairs of letters."""
+    words = _WORD.findall(_NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", text).casefold()))
+    return [stem for word in words for stem in _stems(word)]
 
 
 @lru_cache(maxsize=100_000)
-def _stems(word: str) -> tuple[tuple[str, str], ...]:
+def _stems(word: str) -> tuple[str, ...]:
     if _PAIRED.match(word):
         pairs = (word[at : at + 2] for at in range(max(len(word) - 1, 1)))
         # Hiragana alone is mostly grammar.
-        return tuple((pair, pair) for pair in pairs if not re.fullmatch("[\u3040-\u309f]+", pair))
-    folded = word.casefold()
-    if folded in _STOPS or not 1 < len(folded) < 40:
+        return tuple(pair for pair in pairs if not re.fullmatch("[\u3040-\u309f]+", pair))
+    if word in _STOPS or not 1 < len(word) < 40:
         return ()
     from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
 
-    return ((EnglishStemmer().stemWord(folded), word),)
+    return (EnglishStemmer().stemWord(word),)
 
 
 def weigh(headline: str, body: str, keep: int | None = None) -> Weights:
@@ -100,11 +95,17 @@ def cosine(one: Weights, other: Weights) -> float:
     return sum(one[term] * other[term] for term in sorted(one.keys() & other.keys()))
 
 
+def share_words(one: Weights, other: Weights) -> bool:
+    """One word in common is a coincidence, and so is a number."""
+    return sum(not term[0].isdecimal() for term in one.keys() & other.keys()) >= 2
+
+
 class Shelf:
     """Texts that can be asked which of them resemble another."""
 
     def __init__(self, texts: Sequence[Weights]) -> None:
         self.rarity = Rarity(texts)
+        self._texts = texts
         rarities = {term: self.rarity.of(term) for term in self.rarity.counts}
         self._holders: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for number, weights in enumerate(texts):
@@ -119,4 +120,7 @@ class Shelf:
         for term, weight in self.rarity.vector(weights).items():
             for number, held in self._holders.get(term, ()):
                 scores[number] += weight * held
-        return sorted((pair for pair in scores.items() if pair[1] >= at_least), key=lambda pair: -pair[1])
+        close = (pair for pair in scores.items() if pair[1] >= at_least)
+        return sorted(
+            (pair for pair in close if share_words(weights, self._texts[pair[0]])), key=lambda pair: -pair[1]
+        )

@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from copydesk import yamlfile
 from copydesk.config import Settings
+from copydesk.config.parse import refuse_newer
 from copydesk.errors import BadInput
 from copydesk.posts import frontmatter
 from copydesk.posts.frontmatter import Document
 from copydesk.posts.naming import is_markdown, slugify
 from copydesk.repo.snapshot import Snapshot
 from copydesk.text import decode, one_line
+
+SOURCE_VERSION = 1
 
 _TEMPLATE = Path(__file__).parents[1] / "content" / "brief.md"
 _HEADING = re.compile(r"\s*#[ \t]+(.+)")
@@ -30,6 +33,7 @@ class Source(NamedTuple):
     url: str | None
     date: str | None  # as written
     text: str
+    excerpt: bool = False  # only what a feed or a search said of the page
 
 
 def find_briefs(snapshot: Snapshot, settings: Settings) -> dict[str, str]:
@@ -49,7 +53,7 @@ def read_brief(snapshot: Snapshot, settings: Settings, slug: str) -> Brief | Non
     if not path:
         return None
     text = decode(snapshot.read(path), path)
-    return Brief(path, _title(_document(text, path), path), text)
+    return Brief(path, title_of(_document(text, path), path), text)
 
 
 def read_sources(snapshot: Snapshot, settings: Settings, slug: str) -> list[Source]:
@@ -74,7 +78,10 @@ def parse_source(path: str, data: bytes) -> Source:
     document = _document(text, path)
     # A note of one's own may open with `Date: ...` lines that are part of what it says.
     body = document.body if document.format in ("yaml", "toml") else text
-    return Source(path, _title(document, path), field(document, "url"), field(document, "date"), body.strip())
+    if field(document, "saved"):
+        refuse_newer(document.fields, SOURCE_VERSION, path)
+    url, date, excerpt = (field(document, key) for key in ("url", "date", "excerpt"))
+    return Source(path, title_of(document, path), url, date, body.strip(), bool(yamlfile.boolean(excerpt)))
 
 
 def new_brief(settings: Settings, title: str) -> tuple[str, bytes]:
@@ -113,7 +120,7 @@ def _document(text: str, path: str) -> Document:
         return Document("none", {}, {}, text, 1)
 
 
-def _title(document: Document, path: str) -> str:
+def title_of(document: Document, path: str) -> str:
     heading = _HEADING.match(document.body)
     name = posixpath.basename(posixpath.splitext(path)[0].removesuffix("/index"))
     named = re.sub("[-_]", " ", name[:1].upper() + name[1:])

@@ -1,0 +1,85 @@
+"""The ideas route: scan, ideas, brief. A person chooses between the steps, so each command runs one."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+from copydesk.config import Settings
+from copydesk.graph import END, START, CompiledStateGraph, StateGraph
+from copydesk.repo.git import Repo
+
+if TYPE_CHECKING:
+    from copydesk.ideas.briefing import Briefed
+    from copydesk.ideas.proposing import Proposed
+    from copydesk.ideas.scanning import Scanned
+
+Step = Literal["scan", "ideas", "brief"]
+Tell = Callable[[str], None]
+
+
+class Run(TypedDict, total=False):
+    step: Step
+    repo: Repo
+    settings: Settings
+    tell: Tell
+    any_age: bool
+    more: bool
+    idea: str
+    report: Any
+
+
+def scan(repo: Repo, settings: Settings, *, any_age: bool = False) -> "Scanned":
+    report: Scanned = _run(Run(step="scan", repo=repo, settings=settings, any_age=any_age))
+    return report
+
+
+def ideas(repo: Repo, settings: Settings, *, more: bool = False, tell: Tell = lambda _: None) -> "Proposed":
+    report: Proposed = _run(Run(step="ideas", repo=repo, settings=settings, more=more, tell=tell))
+    return report
+
+
+def brief(repo: Repo, settings: Settings, idea: str) -> "Briefed":
+    report: Briefed = _run(Run(step="brief", repo=repo, settings=settings, idea=idea))
+    return report
+
+
+@cache
+def ideas_route() -> CompiledStateGraph:
+    route = StateGraph(Run).add_node("scan", _scan).add_node("ideas", _ideas).add_node("brief", _brief)
+    route.add_conditional_edges(START, _first_step)
+    route.add_edge("scan", "ideas").add_edge("ideas", "brief").add_edge("brief", END)
+    return route.compile(interrupt_after=["scan", "ideas"])
+
+
+def _run(run: Run) -> Any:
+    from copydesk.repo.commits import require_ready
+    from copydesk.repo.locks import locked
+
+    require_ready(run["repo"])
+    # Two runs at once would each take the same items for new.
+    with locked(run["repo"], "ideas"):
+        report = ideas_route().invoke(run)["report"]
+    run["repo"].cache.save()
+    return report
+
+
+def _first_step(run: Run) -> Step:
+    return run["step"]
+
+
+def _scan(run: Run) -> Run:
+    from copydesk.ideas.scanning import scan_feeds
+
+    return {"report": scan_feeds(run["repo"], run["settings"], any_age=run["any_age"])}
+
+
+def _ideas(run: Run) -> Run:
+    from copydesk.ideas.proposing import propose
+
+    return {"report": propose(run["repo"], run["settings"], run["tell"], more=run["more"])}
+
+
+def _brief(run: Run) -> Run:
+    from copydesk.ideas.briefing import make_brief
+
+    return {"report": make_brief(run["repo"], run["settings"], run["idea"])}

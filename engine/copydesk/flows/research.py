@@ -1,0 +1,160 @@
+"""The research route: a model and its tools take turns, until the model stops or its steps are spent."""
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypedDict
+
+from copydesk import config
+from copydesk.config import Role, Settings
+from copydesk.errors import BadInput
+from copydesk.graph import END, START, CompiledStateGraph, FileSaver, StateGraph
+from copydesk.repo.git import Repo
+
+if TYPE_CHECKING:
+    from copydesk.ideas.researching import Researched
+    from copydesk.ideas.tools import Toolbox
+
+CALLS_A_STEP = 10
+
+
+class Inquiry(TypedDict, total=False):
+    basis: str  # stands for the brief that the run began with
+    messages: Annotated[list[dict[str, Any]], operator.add]
+    returned: Annotated[list[dict[str, Any]], operator.add]  # each page that a tool gave
+    steps_left: int
+    model: str
+    tokens_in: Annotated[int, operator.add]
+    tokens_out: Annotated[int, operator.add]
+
+
+class _Means(NamedTuple):
+    """What the nodes work with, and no checkpoint holds."""
+
+    role: Role
+    toolbox: "Toolbox"
+    tell: Callable[[str], None]
+
+
+def research_route(saver: FileSaver | None = None) -> CompiledStateGraph:
+    route = StateGraph(Inquiry).add_node("model", _model).add_node("tools", _tools)
+    route.add_edge(START, "model")
+    route.add_conditional_edges("model", _after_model, {"calls tools": "tools", "stops": END})
+    route.add_conditional_edges("tools", _after_tools, {"steps left": "model", "limit reached": END})
+    return route.compile(checkpointer=saver)
+
+
+def research(
+    repo: Repo, settings: Settings, name: str, tell: Callable[[str], None] = lambda _: None
+) -> "Researched":
+    from copydesk.ideas import researching
+    from copydesk.ideas.seen import key
+    from copydesk.repo.commits import require_ready
+    from copydesk.repo.locks import locked
+
+    role = _researcher(settings)
+    require_ready(repo)
+    slug, opening, toolbox = researching.prepare(repo, settings, name)
+    basis = key(opening, settings.research, role.model)
+    saver, thread = FileSaver(repo.state / "checkpoints"), f"research {slug}"
+    route = research_route(saver)
+    run = {"configurable": {"thread_id": thread, "means": _Means(role, toolbox, tell)}}
+    with locked(repo, f"research-{key(slug)}"):
+        start: Inquiry | None = None
+        if _saved_basis(route, run) == basis:
+            tell("Going on from where the last run stopped")
+        else:
+            saver.delete_thread(thread)
+            start = {"basis": basis, "messages": opening, "steps_left": settings.research.steps}
+        inquiry = route.invoke(start, run)
+        report = researching.keep(repo, settings, slug, inquiry)
+        saver.delete_thread(thread)
+    repo.cache.save()
+    return report
+
+
+def _researcher(settings: Settings) -> Role:
+    role = settings.roles.researcher
+    if role and role.model:
+        return role
+    raise BadInput(
+        "the researcher is a command, and only a model can call tools" if role else "no researcher is named",
+        fix=f"Name a model that can call tools in {config.FILE}:\nroles:\n"
+        "  researcher: {model: NAME, base_url: URL, api_key_env: OPENAI_API_KEY}",
+    )
+
+
+def _saved_basis(route: CompiledStateGraph, run: dict[str, Any]) -> str | None:
+    basis: str | None = route.get_state(run).values.get("basis")
+    return basis
+
+
+def _model(inquiry: Inquiry, config: dict[str, Any]) -> Inquiry:
+    from copydesk.models.roles import ask
+
+    role, toolbox, tell = config["configurable"]["means"]
+    tell(f"Asking the researcher (steps left: {inquiry['steps_left']})")
+    answer = ask("researcher", role, inquiry["messages"], toolbox.definitions())
+    calls = [
+        {
+            "id": call.id,
+            "type": "function",
+            "function": {"name": call.name, "arguments": _echoed(call.arguments)},
+        }
+        for call in answer.tool_calls
+    ]
+    return {
+        "messages": [
+            {"role": "assistant", "content": answer.text, **({"tool_calls": calls} if calls else {})}
+        ],
+        "steps_left": inquiry["steps_left"] - 1,
+        "model": answer.model,
+        "tokens_in": answer.tokens_in,
+        "tokens_out": answer.tokens_out,
+    }
+
+
+def _echoed(arguments: str) -> str:
+    """Some servers refuse a whole conversation in which earlier arguments are no JSON object."""
+    import msgspec
+
+    try:
+        msgspec.json.decode(arguments, type=dict)
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return "{}"
+    return arguments
+
+
+def _tools(inquiry: Inquiry, config: dict[str, Any]) -> Inquiry:
+    from copydesk.ideas.fetch import side_by_side
+    from copydesk.ideas.pages import Page
+    from copydesk.ideas.tools import Outcome
+    from copydesk.models.answer import ToolCall
+
+    _, toolbox, tell = config["configurable"]["means"]
+    calls = [ToolCall(call["id"], **call["function"]) for call in inquiry["messages"][-1]["tool_calls"]]
+    earlier = [Page(**page) for page in inquiry["returned"]]
+    outcomes = list(side_by_side(lambda call: toolbox.run(call, earlier), calls[:CALLS_A_STEP]))
+    for call, outcome in zip(calls, outcomes, strict=False):
+        failure = f" {outcome.said}" if outcome.said.startswith("Error") else ""
+        tell(" ".join(f"{call.name[:40]} {call.arguments[:120]}{failure}".split()))
+    outcomes += [Outcome(f"Error: at most {CALLS_A_STEP} calls run at once.", [])] * (
+        len(calls) - len(outcomes)
+    )
+    said = [outcome.said for outcome in outcomes]
+    if inquiry["steps_left"] == 1:
+        said[-1] += "\n\nYou have one reply left. Call no more tools, and list what you found."
+    return {
+        "messages": [
+            {"role": "tool", "tool_call_id": call.id, "content": text}
+            for call, text in zip(calls, said, strict=True)
+        ],
+        "returned": [page._asdict() for outcome in outcomes for page in outcome.pages if page not in earlier],
+    }
+
+
+def _after_model(inquiry: Inquiry) -> Literal["calls tools", "stops"]:
+    return "calls tools" if "tool_calls" in inquiry["messages"][-1] else "stops"
+
+
+def _after_tools(inquiry: Inquiry) -> Literal["steps left", "limit reached"]:
+    return "steps left" if inquiry["steps_left"] else "limit reached"

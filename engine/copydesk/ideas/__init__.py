@@ -1,0 +1,1 @@
+"""From feeds to a sourced brief: what the nodes of the ideas and research routes do."""

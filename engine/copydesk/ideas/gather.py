@@ -1,0 +1,118 @@
+"""Reading every feed that the settings name, side by side."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from msgspec import DecodeError, Struct, msgpack
+
+from copydesk import limits
+from copydesk.files import write_whole
+from copydesk.ideas import addresses, feeds
+from copydesk.ideas.feeds import Reading
+from copydesk.ideas.fetch import Fetched, Unavailable, Web, side_by_side, too_large
+from copydesk.repo.git import Repo
+from copydesk.text import one_line
+
+_HOPS = 3  # a list, a home page in it, and that page's feed
+_KEPT_VERSION = 1
+
+
+class Feed(NamedTuple):
+    address: str  # may hold a token
+    reading: Reading
+
+
+class Failure(Struct, frozen=True):
+    feed: str
+    message: str
+
+
+class _Kept(Struct):
+    """A server's last answer. A 304 stands for all of it, so it hides nothing that a checkout lacks."""
+
+    validators: dict[str, str]
+    reading: Reading
+
+
+def gather(repo: Repo, listed: Sequence[str]) -> tuple[list[Feed], list[Failure]]:
+    web = Web(allow_private=True)
+    found: list[Feed] = []
+    failures: list[Failure] = []
+    due = list(dict.fromkeys(map(_spelt, listed)))
+    own, asked = set(due), set(due)
+
+    def obtain(address: str) -> Fetched | Reading | Unavailable:
+        try:
+            if addresses.is_web(address):
+                return _download(repo, web, address)
+            if address in own:
+                return _file(repo, address)
+            return Unavailable("a list or a page names it, and it is no web address")
+        except Unavailable as error:
+            return error
+
+    for hop in range(1, _HOPS + 1):
+        further: list[str] = []
+        # Parsing stays in this thread: in the pool it would use up the deadlines of the other fetches.
+        for address, got in zip(due, side_by_side(obtain, due), strict=True):
+            try:
+                reading = _reading(repo, address, got)
+                if reading.leads_to and (hop == _HOPS or reading.leads_to == (address,)):
+                    raise Unavailable("it leads on to other lists or pages, and never to a feed")
+            except Unavailable as error:
+                failures.append(Failure(one_line(addresses.shown(address)), one_line(error.cause)))
+                continue
+            further += map(_spelt, reading.leads_to)
+            found += [] if reading.leads_to else [Feed(address, reading)]
+        due = [address for address in dict.fromkeys(further) if address not in asked]
+        asked.update(due)
+    return found, failures
+
+
+def _spelt(address: str) -> str:
+    return re.sub(r"(?i)^feed:(//|https://)", "https://", address.strip())
+
+
+def _reading(repo: Repo, address: str, got: Fetched | Reading | Unavailable) -> Reading:
+    if isinstance(got, Unavailable):
+        raise got
+    if isinstance(got, Reading):
+        return got
+    reading = feeds.read(got)
+    with suppress(OSError):
+        if got.validators:
+            write_whole(_kept_at(repo, address), msgpack.encode(_Kept(dict(got.validators), reading)), 0o600)
+        else:
+            _kept_at(repo, address).unlink()
+    return reading
+
+
+def _download(repo: Repo, web: Web, address: str) -> Fetched | Reading:
+    try:
+        kept = msgpack.decode(_kept_at(repo, address).read_bytes(), type=_Kept)
+    except (OSError, DecodeError, UnicodeError):
+        return web.get(address)
+    fetched = web.get(address, kept.validators)
+    return kept.reading if fetched.unchanged else fetched
+
+
+def _kept_at(repo: Repo, address: str) -> Path:
+    return repo.state / "feeds" / hashlib.sha256(f"{_KEPT_VERSION} {address}".encode()).hexdigest()[:32]
+
+
+def _file(repo: Repo, address: str) -> Fetched:
+    name = unquote(address.removeprefix("file://")) if address.startswith("file://") else address
+    try:
+        path = repo.root / Path(name).expanduser()
+        if not path.is_file():
+            raise Unavailable("there is no such file, and a web address starts with https://")
+        if path.stat().st_size > limits.FEED_BYTES:
+            raise too_large()
+        return Fetched("", path.read_bytes())
+    except (OSError, RuntimeError) as error:
+        raise Unavailable(f"the file cannot be read: {getattr(error, 'strerror', error)}") from None

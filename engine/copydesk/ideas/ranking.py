@@ -1,0 +1,160 @@
+"""Which groups of items are worth a post, and why."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from copydesk.checks.repeats import subject_of
+from copydesk.checks.words import Shelf, cosine, editions_differ, terms
+from copydesk.config import Settings
+from copydesk.ideas.grouping import Story, together
+from copydesk.ideas.seen import Item
+from copydesk.ideas.style import Topic
+from copydesk.posts.naming import find_posts
+from copydesk.posts.post import Post, read_post
+from copydesk.repo.snapshot import Snapshot
+from copydesk.text import count
+
+_COVERED = 0.38
+_NEAR = 0.15
+_SHORTLIST = 200  # only these are compared with each post, which is the slow part
+_HALF_LIFE_DAYS = 14
+_NO_STORY = re.compile(r"/commits?/[0-9a-f]{7}")
+_ADVERT = re.compile(r"(?i)\W*(sponsor(ed)?|ad|advertisement|anzeige|(\w+-)?angebot)\s?[:\])]")
+
+
+class Candidate(NamedTuple):
+    stories: list[Story]
+    score: float
+    topics: list[str]
+    near: Post | None = None
+    covered: bool = False
+
+    @property
+    def title(self) -> str:
+        """The leading headline. One that is only a version gets its feed's name."""
+        lead = self.stories[0].item
+        return lead.headline if re.search(r"[^\W\d]{2}", lead.headline) else f"{lead.feed}: {lead.headline}"
+
+    @property
+    def items(self) -> list[Item]:
+        return [story.item for story in self.stories]
+
+
+class Blog:
+    """The blog's own posts. Drafts count: an idea that is being written up is covered."""
+
+    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+        found = (read_post(snapshot, settings, paths[0]) for paths in find_posts(snapshot, settings).values())
+        self.posts = [post for post in found if not post.problem]
+        subjects = [subject_of(snapshot, post) for post in self.posts]
+        self.shelf = Shelf(subjects)
+        # Unscaled by rarity, since the words that a blog keeps coming back to are its subject.
+        usual = {term: weight for term, weight in together(subjects).items() if not term[0].isdecimal()}
+        length = math.hypot(*usual.values())
+        self.usual = {term: weight / length for term, weight in usual.items()}
+
+
+def rank(groups: Sequence[list[Story]], topics: Sequence[Topic], blog: Blog, most: int) -> list[Candidate]:
+    if not groups:
+        return []
+    newest = max(story.item.date for stories in groups for story in stories)
+    scored = [_scored(stories, topics, blog, newest) for stories in groups]
+    scored.sort(key=lambda one: -one.score)
+    return _varied([_beside_blog(candidate, blog) for candidate in scored[:_SHORTLIST]], most)
+
+
+def _scored(stories: list[Story], topics: Sequence[Topic], blog: Blog, newest: datetime) -> Candidate:
+    items = [story.item for story in stories]
+    fits = _fits(stories[:5], topics)
+    on_topic = sum(fit / (place + 1) ** 2 for place, fit in enumerate(fits.values()))
+    breadth = math.log2(min(len(feeds_of(items)), 8)) + 0.3 * math.log2(min(len(items), 4))
+    days = (newest - max(item.date for item in items)).days
+    is_dated = not all(item.undated for item in items)
+    freshness = 0.5 ** (days / _HALF_LIFE_DAYS) if is_dated else 0.3
+    substance = max(map(_substance, stories[:5]))
+    familiarity = min(10 * cosine(stories[0].vector, blog.usual), 2)
+    score = 6 * on_topic + freshness + substance * (1.5 + breadth + familiarity)
+    is_chore = all(_NO_STORY.search(item.link) or _ADVERT.match(item.title) for item in items)
+    return Candidate(stories, score * (0.5 if is_chore else 1), list(fits))
+
+
+def _substance(story: Story) -> float:
+    """Up to 1. A bare version, or a headline with nothing behind it, gives a writer little to go on."""
+    headline = {term for term in terms(story.item.title) if not term[0].isdecimal()}
+    return min(len(headline) + 1, 4) / 4 * min(len(story.weights.keys() - headline) + 3, 15) / 15
+
+
+def _fits(stories: list[Story], topics: Sequence[Topic]) -> dict[str, float]:
+    """How well each topic fits, up to 1, the best first. A headline says more than a summary."""
+    said = [(_spaced(terms(story.item.headline)), _spaced(story.weights)) for story in stories]
+    fits = {}
+    for topic in topics:
+        each = [max(_fit(phrase, headline, whole) for phrase in topic.phrases) for headline, whole in said]
+        if any(each):
+            fits[topic.name] = (max(each) + sum(each) / len(each)) / 2
+    return dict(sorted(fits.items(), key=lambda pair: -pair[1]))
+
+
+def _spaced(stems: Iterable[str]) -> str:
+    return f" {' '.join(stems)} "
+
+
+def _fit(phrase: frozenset[str], headline: str, whole: str) -> float:
+    # A long stem may begin a longer word, as Postgres does PostgreSQL.
+    sought = [f" {stem}" if len(stem) >= 6 else f" {stem} " for stem in phrase]
+    found = sum(stem in whole for stem in sought)
+    if found == len(phrase):
+        return 0.5 + 0.5 * sum(stem in headline for stem in sought) / len(phrase)
+    # Nobody's headline repeats a topic that is written as a sentence.
+    return 0.6 * found / len(phrase) if found >= 2 and 2 * found >= len(phrase) else 0
+
+
+def _beside_blog(candidate: Candidate, blog: Blog) -> Candidate:
+    nearest = blog.shelf.nearest(together([story.weights for story in candidate.stories[:5]]), _NEAR)
+    if not nearest:
+        return candidate
+    title = candidate.items[0].headline
+    for number, likeness in nearest:
+        if likeness >= _COVERED and not editions_differ(title, blog.posts[number].title):
+            return candidate._replace(score=0.4 * candidate.score, near=blog.posts[number], covered=True)
+    number, likeness = nearest[0]
+    return candidate._replace(score=candidate.score + 3 * min(likeness, _COVERED), near=blog.posts[number])
+
+
+def _varied(candidates: list[Candidate], most: int) -> list[Candidate]:
+    """The best in turn. Each makes others from its feed and on its topic count for a little less."""
+    chosen: list[Candidate] = []
+    while candidates and len(chosen) < most:
+        best = max(candidates, key=lambda candidate: candidate.score)
+        chosen.append(best)
+        candidates = [
+            one._replace(score=one.score * _novelty(one, best)) for one in candidates if one is not best
+        ]
+    return chosen
+
+
+def _novelty(one: Candidate, chosen: Candidate) -> float:
+    same_feed = one.stories[0].item.feed == chosen.stories[0].item.feed
+    same_topic = bool(one.topics) and one.topics[:1] == chosen.topics[:1]
+    return 0.9**same_feed * 0.93**same_topic
+
+
+def feeds_of(items: Sequence[Item]) -> list[str]:
+    return list(dict.fromkeys(feed for item in items for feed in (item.feed, *item.also)))
+
+
+def reason(candidate: Candidate) -> str:
+    items, feeds, said = candidate.items, feeds_of(candidate.items), []
+    if candidate.near and candidate.covered:
+        said.append(f"Already covered by “{candidate.near.title}”.")
+    if topics := candidate.topics[:3]:
+        said.append(f"Fits your topic{'s' * (len(topics) > 1)} {', '.join(f'“{one}”' for one in topics)}.")
+    if candidate.near and not candidate.covered:
+        said.append(f"Close to your post “{candidate.near.title}”.")
+    dates = [item.date for item in items if not item.undated]
+    when = f", {'the latest ' * (len(items) > 1)}on {max(dates):%Y-%m-%d}" if dates else ""
+    where = feeds[0] if len(feeds) == 1 else count(len(feeds), "feed")
+    return " ".join([*said, f"{count(len(items), 'item')} in {where}{when}."])

@@ -1,0 +1,52 @@
+"""What `style.md` says of the blog's readers and topics."""
+
+import re
+from typing import NamedTuple
+
+from copydesk.checks.words import terms
+from copydesk.config import Settings
+from copydesk.ideas.wording import uncommented
+from copydesk.posts.markdown import plain
+from copydesk.repo.snapshot import Snapshot
+from copydesk.text import decode, one_line
+
+_HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(.*)$", re.MULTILINE)
+_BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
+
+
+class Topic(NamedTuple):
+    name: str
+    phrases: tuple[frozenset[str], ...]  # the stems of each way to say it
+
+
+def read_style(snapshot: Snapshot, settings: Settings) -> str:
+    path = settings.on_desk("style.md")
+    return uncommented(decode(snapshot.read(path), path)) if snapshot.has(path) else ""
+
+
+def section(markdown: str, name: str) -> str:
+    """The text under the first heading that holds this word, with its subsections."""
+    markdown = re.sub(r"(?m)^(\w.*)\n(?:===+|---+)[ \t]*$", r"## \1", uncommented(markdown))
+    headings = list(_HEADING.finditer(markdown))
+    named = [heading for heading in headings if re.search(rf"\b{name}\b", heading[2], re.IGNORECASE)]
+    if not named:
+        return ""
+    # A page's title may hold the word too.
+    start = min(named, key=lambda heading: (len(heading[1]) == 1, len(heading[2])))
+    later = (one for one in headings if one.start() > start.start() and len(one[1]) <= len(start[1]))
+    return markdown[start.end() : next((one.start() for one in later), None)].strip()
+
+
+def topics_in(style: str) -> list[Topic]:
+    """A list item is one topic, with other words for it. On any other line, commas part the topics."""
+    inline = re.search(r"(?im)^\W*topics?\W*:\W*(\w.*)", style)
+    lines = _HEADING.sub("", section(style, "topics?") or (inline[1] if inline else "")).splitlines()
+    listed = [line[bullet.end() :] for line in lines if (bullet := _BULLET.match(line))]
+    said = listed or re.split("[,;、，]", " ".join(lines))
+    return [topic for line in said if (topic := _topic(one_line(plain(line)))).phrases]
+
+
+def _topic(line: str) -> Topic:
+    ways = re.split(r"[,;:()/、，：]| (?:and|or|&|[-–—]) ", line)
+    phrases = (frozenset(terms(way)) for way in ways)
+    return Topic(re.split(r"[:(：]| [-–—] ", line)[0].strip(" ."), tuple(filter(None, phrases)))
