@@ -19,7 +19,8 @@ _END = re.compile(rf"[.!?…؟।][{_CLOSERS}]*(?= |$)|[。！？][{_CLOSERS}]*"
 _ABBREVIATION = re.compile(r"(?:^|[\s(.])(?:[^\W\d]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|No|Fig|vs|cf|approx)\.$")
 # An aside in italics or brackets, a callout, or something that only a generator can show.
 _NOT_PROSE = re.compile(
-    r"\{[{%]|\$\$|:::|!!!|\A(?:[*_][^*_].*[*_]\.?|[(\[].*[)\]])\Z|\A\W*(?:Note|Update|Edit)\b.{0,30}:",
+    r"\{[{%]|\$\$|:::|!!!|\A(?:[*_][^*_].*[*_]\.?|[(\[].*[)\]])\Z"
+    r"|\A\W*(?:Note|Updated?|Last updated?|Edit)\b.{0,30}:",
     re.DOTALL,
 )
 _UNFIT = re.compile(r"://|\[\^|[<=>]{7}|\\[a-z]{2,}")

@@ -3,25 +3,27 @@
 import hashlib
 import threading
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple, cast
 
 from copydesk.approval.entry import Check
 from copydesk.approval.signing import approvers_in, trusted_entry
 from copydesk.approval.stage import Stage, covering, stage_of
+from copydesk.approval.subject import subject_at
 from copydesk.checks.evidence import evidence_files
 from copydesk.checks.finding import Finding
 from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.flows.draft.briefing import follow_naming
-from copydesk.flows.draft.context import Run, State, Tell, hashes_in, restored
+from copydesk.flows.draft.context import Config, Run, State, Tell, restored
+from copydesk.flows.draft.extras import add_extras
 from copydesk.flows.draft.judging import check_of, judges_of, opinions
 from copydesk.flows.draft.route import draft_route, single_pass
-from copydesk.flows.draft.ruling import rule_findings
-from copydesk.flows.draft.saving import Unfit, settle
+from copydesk.flows.draft.ruling import errors, rule_findings
+from copydesk.flows.draft.saving import Unfit, rules_broken, settle
 from copydesk.flows.draft.steps import commit_verdict
-from copydesk.graph import FileSaver
+from copydesk.graph import CompiledStateGraph, FileSaver
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.naming import find_posts
 from copydesk.repo.commits import require_ready
@@ -90,38 +92,46 @@ def _check(run: Run) -> Result:
 
 
 def _advance(run: Run, budget: int | None) -> Result:
-    entry = run.entry
+    entry = run.entry  # a corrupt one stops the post before anything is committed
     if _stage(run) is Stage.APPROVED:
         return Result(run.slug, Stage.APPROVED, True)
     follow_naming(run)
     settle(run)
-    found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
-    if entry and entry.check and _stage(run) is Stage.CHECKED and _is_done(run, entry.check, found):
+    if entry and entry.check and _still_stands(run, entry.check):
+        found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
         return Result(run.slug, Stage.CHECKED, True, [*entry.check.findings, *found], entry.check.by)
     saver = FileSaver(run.repo.state / "runs")
     route, config = draft_route(saver), {"configurable": {"thread_id": run.slug, "run": run}}
     given = {"basis": _basis(run), "files": run.hashes, **({} if budget is None else {"budget": budget})}
-    try:
-        saved = route.get_state(config)
-        resumes = saved.next not in ((), ("approve",)) and given.items() <= saved.values.items()
-    except BadInput as unusable:
-        if "Upgrade" in (unusable.fix or ""):
-            raise
-        resumes = False
-    if resumes:
+    if _can_resume(route, config, given):
         run.notes.append("went on with an interrupted run")
+        state = route.invoke(None, config)
     else:
         saver.delete_thread(run.slug)
-    budget = run.settings.check.budget if budget is None else budget
-    state = route.invoke(None if resumes else {**given, "budget": budget, "left": budget}, config)
+        budget = run.settings.check.budget if budget is None else budget
+        state = route.invoke({**given, "budget": budget, "left": budget}, config)
     saver.delete_thread(run.slug)
     return _judged(run, cast(State, state))
 
 
-def _is_done(run: Run, passed: Check, found: list[Finding]) -> bool:
+def _can_resume(route: CompiledStateGraph[State], config: Config, given: Mapping[str, object]) -> bool:
+    """A damaged checkpoint counts as a lost one."""
+    try:
+        saved = route.get_state(config)
+    except BadInput as unusable:
+        if unusable.__cause__ is None:  # it is sound, but of a newer format
+            raise
+        return False
+    return saved.next not in ((), ("approve",)) and given.items() <= saved.values.items()
+
+
+def _still_stands(run: Run, earlier: Check) -> bool:
     """Whether a run would only pay the same models to read the same bytes again."""
-    lacks = any(one.severity == "error" or one.rule in ("no-cover", "no-share-text") for one in found)
-    return passed.by == judges_of(run.settings) != ("rules",) and not lacks
+    asks_models = run.settings.roles.checker or run.settings.roles.reviewer
+    if not asks_models or _stage(run) is not Stage.CHECKED or earlier.by != judges_of(run.settings):
+        return False
+    add_extras(run)
+    return earlier.files == run.hashes and not errors(list(earlier.findings)) and not rules_broken(run)
 
 
 def _basis(run: Run) -> str:
@@ -147,14 +157,13 @@ def _stage(run: Run) -> Stage:
 
 def _at_stages(repo: Repo, settings: Settings, stages: Collection[Stage]) -> list[str]:
     worktree, approvers = Worktree(repo), approvers_in(at(repo), settings)
-    return [
-        slug
-        for slug in sorted({*find_posts(worktree, settings), *find_briefs(worktree, settings)})
-        if stage_of(
-            hashes_in(worktree, settings, slug), trusted_entry(worktree, settings, slug, approvers)[0]
-        )
-        in stages
-    ]
+    posts = find_posts(worktree, settings)
+
+    def stage(slug: str) -> Stage:
+        hashes = subject_at(worktree, settings, slug, posts[slug]).hashes if slug in posts else {}
+        return stage_of(hashes, trusted_entry(worktree, settings, slug, approvers)[0])
+
+    return [slug for slug in sorted({*posts, *find_briefs(worktree, settings)}) if stage(slug) in stages]
 
 
 def _each(
@@ -194,4 +203,6 @@ def _one(repo: Repo, settings: Settings, slug: str, tell: Tell, job: Callable[[R
             result = Result(run.slug, _stage(run), False, error=error)
     tokens = sum(answer.tokens_in + answer.tokens_out for answer in run.answers)
     seconds = time.monotonic() - started if run.answers else None
-    return result._replace(commits=run.commits, notes=run.notes, tokens=tokens, seconds=seconds)
+    return result._replace(
+        commits=run.commits, notes=list(dict.fromkeys(run.notes)), tokens=tokens, seconds=seconds
+    )
