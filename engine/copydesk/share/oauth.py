@@ -147,7 +147,7 @@ def _callback(state: str, deliver: Callable[[dict[str, str]], None]) -> loopback
     def answer(request: loopback.Request) -> loopback.Response:
         if request.path != _CALLBACK:
             return _notice(404, "There is nothing here.")
-        # Any web page can call this port. One that does not know the state neither signs in nor ends the wait.
+        # Any web page can call this port. Without the state, it neither signs in nor ends the wait.
         if not secrets.compare_digest(request.query.get("state", "").encode(), state.encode()):
             return _notice(400, "This is not the sign-in that Copydesk started. Use the terminal's link.")
         deliver(request.query)

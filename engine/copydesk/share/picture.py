@@ -3,7 +3,7 @@
 import warnings
 from io import BytesIO
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from copydesk import limits
 from copydesk.errors import Held
@@ -29,7 +29,7 @@ def for_linkedin(data: bytes) -> tuple[bytes, str]:
             return _encode(_still(image))
     except Image.DecompressionBombError:
         cause = f"the cover has more than {limits.IMAGE_PIXELS:,} pixels"
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         cause = "the cover is in a format, such as SVG or HEIC, that cannot be converted for LinkedIn"
     except (OSError, ValueError, SyntaxError, EOFError, IndexError, RuntimeError):
         cause = "the cover is damaged, and cannot be converted for LinkedIn"

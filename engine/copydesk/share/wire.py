@@ -3,6 +3,7 @@
 import ipaddress
 import json
 import socket
+import ssl
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -81,8 +82,11 @@ class _Line:
         import httpx2
 
         try:
+            # Loading the system's certificates takes longer than a whole request to a stand-in.
+            local = is_loopback(url)
+            verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if local and url.startswith("http:") else True
             with (
-                httpx2.Client(trust_env=not is_loopback(url), timeout=seconds + 1) as client,
+                httpx2.Client(trust_env=not local, verify=verify, timeout=seconds + 1) as client,
                 client.stream(
                     method, url, headers=headers, content=body or None, extensions={"trace": self.trace}
                 ) as response,

@@ -1,4 +1,4 @@
-"""How the stand-in reads a request's body. It shares no code with the client, whose mistakes it must catch."""
+"""How the stand-in reads a body. It shares no code with the client, whose mistakes it must catch."""
 
 import re
 from typing import Annotated, Literal, TypeVar

@@ -1,4 +1,4 @@
-"""What the stand-in remembers. Each thing is a file written whole, so other processes can read at any time."""
+"""What the stand-in remembers. Each file is written whole, so another process can read at any time."""
 
 import os
 import time
