@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from playwright.sync_api import Browser, ConsoleMessage, Page
 
 SCREENS = {"phone": (375, 740), "desktop": (1280, 800)}
-SECONDS = 30
+PAGE_SECONDS = 30
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge")
 _PLACES = (
@@ -61,13 +61,15 @@ _BROKEN_IMAGES = """async () => {
   return images.filter((image, at) => !loaded[at]).map(image => image.currentSrc || image.src);
 }"""
 _OVERFLOW = """() => {
-  const width = document.documentElement.clientWidth, extra = document.documentElement.scrollWidth - width;
-  if (extra <= 1) return null;
-  const scrolls = e => e && e !== document.body && (getComputedStyle(e).overflowX !== "visible" || scrolls(e.parentElement));
-  const outside = e => { const box = e.getBoundingClientRect(); return box.right > width + 1 || box.left < -1; };
-  const all = [...document.body.querySelectorAll("*")].filter(e => !scrolls(e.parentElement));
-  const e = all.find(outside) || all.findLast(e => !scrolls(e) && e.scrollWidth > e.clientWidth + 1) || document.body;
-  return [extra, e.localName, [e.getAttribute("style"), e.getAttribute("src"), e.textContent.trim().slice(0, 30)]];
+  const {clientWidth: width, scrollWidth} = document.documentElement, body = document.body;
+  if (scrollWidth <= width + 1) return null;
+  const scrolls = e => e !== body && (getComputedStyle(e).overflowX != "visible" || scrolls(e.parentElement));
+  const outside = box => box.right > width + 1 || box.left < -1;
+  const all = [...body.querySelectorAll("*")].filter(e => !scrolls(e.parentElement));
+  const e = all.find(e => outside(e.getBoundingClientRect()))
+    || all.findLast(e => !scrolls(e) && e.scrollWidth > e.clientWidth + 1) || body;
+  const clues = [e.getAttribute("style"), e.getAttribute("src"), e.textContent.trim().slice(0, 30)];
+  return [scrollWidth - width, e.localName, clues];
 }"""
 
 
@@ -127,7 +129,7 @@ def chromium() -> Iterator["Browser"]:
 
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=program, args=_FLAGS, timeout=SECONDS * 1000)
+            browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         except Error as error:
             fix = f"Set COPYDESK_CHROMIUM to a browser that works. {_OR_OFF}"
             raise Held(f"{program} does not start: {_said(error.message)}", fix=fix) from None
@@ -157,7 +159,7 @@ def _visit(browser: "Browser", url: str, screen: str, shot: Path) -> list[_Fault
     with browser.new_context(viewport={"width": width, "height": height}, service_workers="block") as context:
         context.route(lambda address: not address.startswith(url), lambda route: route.abort())
         page = context.new_page()
-        page.set_default_timeout(SECONDS * 1000)
+        page.set_default_timeout(PAGE_SECONDS * 1000)
         page.on("console", on_console)
         page.on("pageerror", lambda error: errors.append(error.message))
         page.on(
@@ -180,7 +182,9 @@ def _visit(browser: "Browser", url: str, screen: str, shot: Path) -> list[_Fault
             )
         except TimeoutError:
             return [
-                _Fault("console-error", f"the page does not finish loading within {SECONDS} s", ("<script",))
+                _Fault(
+                    "console-error", f"the page does not finish loading within {PAGE_SECONDS} s", ("<script",)
+                )
             ]
         except Error as error:
             cause = f"the browser failed on the page: {_said(error.message)}"

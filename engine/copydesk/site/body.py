@@ -25,6 +25,7 @@ _TAG = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/"']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
 _RAW = re.compile(r"(<(script|style|textarea)\b[^<>]*+>)(.*?)(?=</\2|\Z)", re.DOTALL | re.IGNORECASE)
+_NAMED_HEADING = re.compile(r'(<h[1-6]) id="[^"]*">(.*?) \{#([\w.:-]+)\}(?=</h[1-6]>)')
 _CSS_URL = re.compile(r"""(?<=url\()\s*+(["']?)([^"'()]++)\1""")
 
 
@@ -42,6 +43,9 @@ def body_html(body: str, dialect: Dialect, locate: Locate, *, for_feed: bool = F
     except BadInput:
         # One page that a change of dialect made unreadable must not stop the site.
         page = f"<pre>{html.escape(body)}</pre>"
+    page = _NAMED_HEADING.sub(r'\1 id="\3">\2', page) if "{#" in page else page
+    # A table's empty corner heads nothing, and a screen reader should not announce it.
+    page = re.sub(r"<th\b[^<>]*></th>", "<td></td>", page)
     return _Dresser(locate, for_feed).dress(page)
 
 

@@ -85,15 +85,12 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 
 
 def _settable(text: str) -> str:
-    """The text without emoji and other signs that the font lacks; nothing if it lacks a letter."""
-    text = unicodedata.normalize("NFC", " ".join(text.split()))[:_LONGEST]
+    """The text without its emoji; nothing if the font lacks a sign that carries meaning."""
+    text = unicodedata.normalize("NFC", " ".join(text.replace("→", "–").split()))[:_LONGEST]
     missing = {sign for sign in set(text) if unicodedata.category(sign)[0] == "C" or not _has_glyph(sign)}
-    if any(unicodedata.category(sign)[0] in "LN" for sign in missing):
+    if any(unicodedata.category(sign).startswith(("L", "N", "P", "Sm", "Sc")) for sign in missing):
         return ""
-    kept = "".join(
-        "–" if sign in missing and "ARROW" in unicodedata.name(sign, "") else sign for sign in text
-    )
-    return " ".join("".join(sign for sign in kept if sign not in missing).split())
+    return " ".join("".join(sign for sign in text if sign not in missing).split())
 
 
 def _has_glyph(sign: str) -> bool:

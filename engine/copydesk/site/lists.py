@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
+from urllib.parse import unquote
 
 from copydesk.site import paths
 from copydesk.site.output import Output, Portable
@@ -23,12 +24,12 @@ def site_pages(theme: Theme, look: str, posts: list[Placed], page_size: int) -> 
         for tag in post.summary.tags:
             tagged.setdefault(tag.href, []).append(post)
             names[tag.href] = tag.name  # The oldest post's spelling stays.
-    tags = [(Tag(names[href], href), len(tagged[href])) for href in sorted(tagged)]
+    tags = [(Tag(names[href], href), len(tagged[href])) for href in sorted(tagged, key=unquote)]
 
     def output(make: Callable[[], bytes], *inputs: object) -> Output:
         return Output(paths.digest(look, *inputs), None, make)
 
-    found = {}
+    found: dict[str, Output] = {}
     for tag, _ in tags:
         found |= _paged(theme, look, tagged[tag.href], page_size, tag)
     found |= _paged(theme, look, posts, page_size, None)

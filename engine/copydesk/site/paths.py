@@ -17,7 +17,9 @@ _OWN = re.compile(
     r"(index\.html|404\.html|feed\.xml|sitemap\.xml|style\.css|cname|tags|_media|page/\d+|\.[^/]*)(/|$)",
     re.IGNORECASE,
 )
-_UNSAFE = re.compile(r"(^|/)(\.{0,2}|\.git|git~1)(/|$)|[\x00-\x1f\\\ud800-\udfff]", re.IGNORECASE)
+_UNSAFE = re.compile(r"/(?:\.{0,2}|\.git|git~1)/", re.IGNORECASE)
+_NO_TEXT = re.compile(r"[\x00-\x1f\\\ud800-\udfff]")
+_QUOTED = re.compile(r"[^A-Za-z0-9/._-]")
 _NAME_BYTES = 255
 
 
@@ -43,9 +45,9 @@ def folder_of(address: str) -> str:
 
 def is_plain(path: str) -> bool:
     """Whether a path stays inside the site, and can be a file's name."""
-    return not _UNSAFE.search(path) and (
-        len(path) * 4 <= _NAME_BYTES or all(len(name.encode()) <= _NAME_BYTES for name in path.split("/"))
-    )
+    if _UNSAFE.search(f"/{path}/") or _NO_TEXT.search(path):
+        return False
+    return len(path) * 4 <= _NAME_BYTES or all(len(name.encode()) <= _NAME_BYTES for name in path.split("/"))
 
 
 def reserved(address: str) -> bool:
@@ -64,7 +66,8 @@ def to_root(file: str) -> str:
 
 def href(path: str) -> str:
     """A path or an address, as it follows the site's root in a link."""
-    return quote(path.lstrip("/"), safe="/@+,=~")
+    path = path.lstrip("/")
+    return quote(path, safe="/@+,=~") if _QUOTED.search(path) else path
 
 
 def from_page(file: str, path: str) -> str:

@@ -41,7 +41,14 @@ class Placed:
         linked = (path for reference in gist.linked for path in candidates(settings, post, reference))
         self.places = self.assets | {path: addresses[path][1:] for path in linked if path in addresses}
         self.fingerprint = paths.fingerprint(published.files, [post.path, *self.assets])
-        self.summary_key = paths.digest(*map(str, self.summary))
+        self.summary_key = paths.digest(
+            post.title or post.slug,
+            published.address,
+            self.summary.date.isoformat(),
+            gist.description,
+            gist.language,
+            post.tags,
+        )
         self.key = paths.digest(self.summary_key, self.fingerprint, self.places)
 
     def page(self, theme: Theme) -> Page:
@@ -81,6 +88,8 @@ class Placed:
 
 def assets_of(settings: Settings, files: Snapshot, post: Post) -> list[str]:
     """The covered files that readers get: never the source or the share text, nor a stray dotfile."""
+    if not post.cover and not post.shown and "/index" not in post.path:
+        return []
     private = (post.path, settings.share_path(post.slug))
     assets = [
         path for path in covered_files(files, settings, post) if path not in private and files.has(path)

@@ -26,7 +26,9 @@ class Served:
     def check(self, new: Version, old: Version | None) -> None:
         """Raises NotLive."""
         if cover := new.post.cover:
-            self._refuse_older(self._cover(new, cover), "the cover", new, cover, old, old and old.post.cover)
+            self._refuse_older(
+                self._cover(new, cover), "the cover", new, cover, old, old.post.cover if old else None
+            )
         for reference in new.post.shown if old else ():
             if reference != cover and _changed(new, reference, old, reference):
                 for url in self._named(reference, links=True)[:1]:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -50,8 +51,7 @@ def gist_of(settings: Settings, files: Snapshot, post: Post) -> Gist:
 
 
 def summary_of(post: Post, gist: Gist, address: str, date: datetime) -> Summary:
-    folders = {tag_folder(name): name for name in post.tags}
-    tags = tuple(Tag(name, href(folder)) for folder, name in folders.items())
+    tags = _tags(post.tags)
     language = gist.language
     title = post.title or post.slug
     return Summary(title, href(address), date, gist.description, tags, language, direction_of(language))
@@ -63,6 +63,12 @@ def body(post: Post, data: bytes) -> str:
         return body_of(post, data)
     except BadInput:
         return ""
+
+
+@lru_cache(maxsize=4096)
+def _tags(names: tuple[str, ...]) -> tuple[Tag, ...]:
+    folders = {tag_folder(name): name for name in reversed(names)}
+    return tuple(Tag(name, href(folder)) for folder, name in reversed(folders.items()))
 
 
 def _gist(settings: Settings, post: Post, text: str) -> Gist:

@@ -77,7 +77,7 @@ def fill(theme: Theme, name: str, **values: object) -> bytes:
 
 @lru_cache(maxsize=4)
 def _environment(theme: Theme) -> "Environment":
-    from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound
+    from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateNotFound
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 
     own = {path.name: path for path in _HERE.glob("theme/*")}
@@ -90,7 +90,8 @@ def _environment(theme: Theme) -> "Environment":
             return path.read_text("utf-8"), str(path), None
         raise TemplateNotFound(name, f"there is no template named {name}")
 
-    environment = ImmutableSandboxedEnvironment(
+    # The sandbox doubles a template's time, and the theme's own need none.
+    environment = (ImmutableSandboxedEnvironment if overrides else Environment)(
         loader=FunctionLoader(load),
         autoescape=True,
         undefined=StrictUndefined,

@@ -72,7 +72,7 @@ class Version:
     @cached_property
     def _marked(self) -> str:
         if self.settings.site.kind == "builtin":
-            return _EMAIL.sub(GAP, self.literal.text)
+            return _EMAIL.sub(GAP, re.sub(r"\{#[\w.:-]+\}", GAP, self.literal.text))
         source = _DRAWN.sub(lambda found: f"{_OPEN}\n{found[0]}\n{_CLOSE}", _without_tags(self.body))
         # A stray dollar sign must not swallow the edge of a code block.
         source = _IN_SOURCE.sub(lambda found: found[0] if re.search("```|~~~", found[0]) else GAP, source)
