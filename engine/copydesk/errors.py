@@ -30,6 +30,10 @@ class BadInput(CopydeskError):
     """Bad usage, input or settings."""
 
 
+class NewerFormat(BadInput):
+    """A later release wrote this file. It is not damaged, and must not be mended."""
+
+
 class Held(CopydeskError):
     """The request was sound, but the workflow said no or cannot go on."""
 

@@ -1,7 +1,7 @@
 """Changing entries. Each change is a commit that holds only its own files."""
 
 import hashlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import count
 
@@ -33,12 +33,9 @@ def entry_to_change(repo: Repo, settings: Settings, slug: str) -> Entry:
 
 def _identified(worktree: Snapshot, settings: Settings, slug: str, working: Entry | None) -> Entry:
     """An entry with no decision. A post that had an id gets it back, or it could be shared again."""
-    repo, path = worktree.repo, settings.entry_path(slug)
     taken = {entry.id for other, entry in readable_entries(worktree, settings).items() if other != slug}
-    earlier = [working] if working else []
-    for _, blob in history.versions(repo, path, ["HEAD"]) if repo.resolve("HEAD") else []:
-        with suppress(BadInput):
-            earlier.append(decode(repo.objects.read(blob), path))
+    past = past_entries(worktree.repo, settings.entry_path(slug), ["HEAD"])
+    earlier = [*([working] if working else []), *(entry for _, entry in past)]
     known = next((entry for entry in earlier if entry.id not in taken), None)
     return (
         Entry(version=VERSION, id=known.id, never_share=known.never_share)
@@ -51,6 +48,16 @@ def new_entry(slug: str, taken: Collection[str]) -> Entry:
     """The id comes from the slug, so even a rewritten history gives the same post the same one."""
     ids = (hashlib.sha256(f"{number} {slug}".encode()).hexdigest()[:16] for number in count())
     return Entry(version=VERSION, id=next(one for one in ids if one not in taken))
+
+
+def past_entries(repo: Repo, path: str, revisions: Iterable[str]) -> list[tuple[str, Entry]]:
+    """Every readable version that history holds of an entry, or of a folder's entries, newest first."""
+    tips = [tip for revision in revisions if (tip := repo.resolve(revision))]
+    found = []
+    for file, blob in history.versions(repo, path, tips) if tips else []:
+        with suppress(BadInput):
+            found.append((file, decode(repo.objects.read(blob), file)))
+    return found
 
 
 def readable_entries(snapshot: Snapshot, settings: Settings) -> dict[str, Entry]:

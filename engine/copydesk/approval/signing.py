@@ -45,7 +45,7 @@ def trusted_entry(
         entry = read_entry(snapshot, settings, slug)
     except BadInput as corrupt:
         return None, corrupt
-    decision = entry and (entry.approval or entry.withdrawal)
+    decision = (entry.approval or entry.withdrawal) if entry else None
     if entry is None or decision is None or approvers is None:
         return entry, None
     path, statement = settings.entry_path(slug), _statement(slug, entry, decision)

@@ -11,7 +11,7 @@ import msgspec
 
 from copydesk import config, text, yamlfile
 from copydesk.config import Settings
-from copydesk.errors import BadInput
+from copydesk.errors import BadInput, NewerFormat
 
 Key = tuple[str, ...]
 Problem = tuple[Key, str]
@@ -39,7 +39,7 @@ def refuse_newer(given: object, known: int, file: str) -> None:
     version = str(given.get("version", known)) if isinstance(given, dict) else ""
     if re.fullmatch(r"[0-9]{1,9}", version) and int(version) > known:
         cause = f"its format is version {version}, and this Copydesk reads up to version {known}"
-        raise BadInput(cause, file=file, fix="Upgrade Copydesk.")
+        raise NewerFormat(cause, file=file, fix="Upgrade Copydesk.")
 
 
 def _spelling(name: str) -> str:

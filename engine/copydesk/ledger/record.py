@@ -5,6 +5,7 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from copydesk import config
 from copydesk.config.parse import refuse_newer
@@ -29,6 +30,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     url: str
     audience: str | None  # the one that the publisher served at the time
     former: tuple[str, ...] = ()  # addresses that now redirect here
+    previous: dict[str, str] = {}  # the blobs of the version that an external host may still be showing
     verified: bool = False
     problem: str | None = None  # why it is not verified, or why its share could not be attempted
 
@@ -74,7 +76,7 @@ class Record(Struct, frozen=True, kw_only=True):
 def outcome_of(record: Record, attempt: Attempt) -> Outcome | None:
     """The attempt's latest outcome, except that nothing undoes a confirmation."""
     own = [outcome for outcome in record.outcomes if outcome.nonce == attempt.nonce]
-    return ([outcome for outcome in own if outcome.verdict == "confirmed"] or own or [None])[-1]
+    return max(reversed(own), key=lambda outcome: outcome.verdict == "confirmed", default=None)
 
 
 def verdict_of(record: Record, attempt: Attempt) -> Verdict:
@@ -102,10 +104,19 @@ def unsettled(record: Record, verdict: Verdict = "unknown") -> list[Attempt]:
     ]
 
 
+def may_have_posted(record: Record, step: Step, audience: str) -> list[Attempt]:
+    attempts = attempts_at(record, step, audience)
+    return [attempt for attempt in attempts if verdict_of(record, attempt) not in ("refused", "not-posted")]
+
+
+def with_page(record: Record, **changes: object) -> Record:
+    return replace(record, page=record.page and replace(record.page, **changes))
+
+
 def appended(record: Record, *entries: Event | Attempt | Outcome) -> Record:
     """The record with those of these entries that it lacks."""
     new = [e for e in entries if e not in (*record.events, *record.attempts, *record.outcomes)]
-    return msgspec.structs.replace(
+    return replace(
         record,
         events=(*record.events, *(e for e in new if isinstance(e, Event))),
         attempts=(*record.attempts, *(e for e in new if isinstance(e, Attempt))),

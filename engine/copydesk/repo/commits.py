@@ -67,7 +67,7 @@ def identity(repo: Repo) -> str:
     return one_line(ident.rsplit(" ", 2)[0])
 
 
-def commit_edits(repo: Repo, paths: Iterable[str], message: Message) -> bool:
+def commit_edits(repo: Repo, paths: Iterable[str], message: Message | None) -> bool:
     """Commit these paths as the user left them, through the user's own hooks. False if none had changed."""
     with locked(repo, "commit"):
         return _commit(repo, list(paths), message, hooks=True)

@@ -54,6 +54,12 @@ class Repo:
         """Copydesk's private folder, which a workspace shares with its worktrees and its local target."""
         return self.common_dir.parent if self.is_local_target else self.common_dir / STATE
 
+    @property
+    def home(self) -> Path:
+        """Where relative paths start: the main working tree, whichever worktree or hook is asking."""
+        git_dir = self.state.parent
+        return git_dir.parent if git_dir.name == ".git" else self.root
+
     @cached_property
     def cache(self) -> Cache:
         return Cache(self.state / "cache")
@@ -96,9 +102,6 @@ class Repo:
 
     def setting(self, key: str) -> str | None:
         return self.ask("config", "--get", key)
-
-    def set_ref(self, ref: str, commit: str) -> None:
-        self.run("update-ref", ref, commit)
 
 
 def open_repo(folder: Path) -> Repo:

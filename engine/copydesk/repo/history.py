@@ -53,5 +53,12 @@ def versions(repo: Repo, path: str, tips: Iterable[str]) -> list[tuple[str, str]
     return list(dict.fromkeys((name, blob) for name, blob in pairs if blob.strip("0")))
 
 
+def former_tips(repo: Repo, ref: str) -> list[str]:
+    """Where a ref is, and where its reflog says that it has been, less what those commits already hold."""
+    tips = set((repo.ask("rev-list", "--walk-reflogs", "--max-count=500", ref, "--") or "").split())
+    tips.update(filter(None, [repo.resolve(ref)]))
+    return (repo.ask("merge-base", "--independent", *tips) or "").split() if tips else []
+
+
 def is_shallow(repo: Repo) -> bool:
     return (repo.common_dir / "shallow").exists()

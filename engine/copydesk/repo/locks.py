@@ -1,5 +1,6 @@
 """Locks between the threads and processes of one machine. The system frees one when its holder dies."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,18 +9,26 @@ from copydesk.repo.git import Repo
 
 
 @contextmanager
-def locked(repo: Repo, name: str, waiting: Callable[[], None] | None = None) -> Iterator[None]:
-    with lock_file(repo.state / f"{name}.lock", waiting):
+def folder_locked(folder: Path) -> Iterator[None]:
+    """Lock the folder itself: a lock file inside it would be served, and its parent may be read-only."""
+    import fcntl
+
+    folder.mkdir(parents=True, exist_ok=True)
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
         yield
+    finally:
+        os.close(handle)
 
 
 @contextmanager
-def lock_file(path: Path, waiting: Callable[[], None] | None = None) -> Iterator[None]:
-    """Hold a lock. `waiting` is called once if another has had it for a while."""
+def locked(repo: Repo, name: str, waiting: Callable[[], None] | None = None) -> Iterator[None]:
+    """Hold one of a clone's locks. `waiting` is called once if another has had it for a while."""
     from filelock import FileLock, Timeout
 
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path)
+    repo.state.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(repo.state / f"{name}.lock")
     try:
         lock.acquire(timeout=1)
     except Timeout:

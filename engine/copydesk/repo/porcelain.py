@@ -1,5 +1,6 @@
 """Commands that change the user's repository. They go through GitPython, with the user's own settings."""
 
+import os
 from pathlib import Path
 
 from copydesk.repo.git import REDIRECTING, GitError, Repo, open_git_dir, open_repo
@@ -8,11 +9,10 @@ from copydesk.repo.git import REDIRECTING, GitError, Repo, open_git_dir, open_re
 def porcelain(folder: Path, *args: str) -> str:
     from git import Git
 
+    # GitPython can add to the environment, but cannot take from it.
+    unset = [word for name in REDIRECTING if name in os.environ for word in ("env", "-u", name)]
     status, out, err = Git(folder).execute(
-        ["git", *args],
-        with_extended_output=True,
-        with_exceptions=False,
-        env=dict.fromkeys(REDIRECTING),
+        [*unset, "git", *args], with_extended_output=True, with_exceptions=False
     )
     if status:
         raise GitError(next(arg for arg in args if arg.isalpha()), f"{out}\n{err}")

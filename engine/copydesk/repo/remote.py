@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from copydesk.errors import Held
 from copydesk.repo.git import GitError, Repo, open_git_dir, without_credentials
 from copydesk.repo.locks import locked
+from copydesk.text import argument
 
 
 class Pushed(NamedTuple):
@@ -26,6 +27,13 @@ class Remote:
 
     def private_ref(self, name: str) -> str:
         return f"refs/copydesk/{self.name}/{name}"
+
+    def remember(self, name: str, commit: str) -> None:
+        with locked(self.repo, "fetch"):
+            self.repo.run("update-ref", self.private_ref(name), commit)
+
+    def tracking_ref(self, branch: str) -> str:
+        return f"refs/remotes/{self.name}/{branch}"
 
     def on_this_machine(self) -> Repo | None:
         """The remote's own repository, if its address is a path that exists."""
@@ -64,8 +72,7 @@ class Remote:
         # Exit 0 is not enough: a push of what a rival has just pushed succeeds too, marked `=`.
         moved = re.search(rb"(?m)^%s\t" % (b" " if expected else rb"\*"), done.stdout) is not None
         if moved:
-            with locked(self.repo, "fetch"):
-                self.repo.set_ref(self.private_ref(f"heads/{branch}"), commit)
+            self.remember(f"heads/{branch}", commit)
         return Pushed(moved, without_credentials(os.fsdecode(done.stderr + done.stdout).strip()))
 
     def _tips(self, branches: tuple[str, ...]) -> dict[str, str]:
@@ -119,12 +126,25 @@ def named(repo: Repo, name: str) -> Remote | None:
     return None if url is None else Remote(repo, name, absolute(repo, url))
 
 
+def reached_as(repo: Repo, name: str) -> Remote | None:
+    """The remote that the settings name. A fresh clone of it, as in CI, knows it as `origin`."""
+    return named(repo, name) or named(repo, "origin")
+
+
+def push_command(repo: Repo, name: str, branch: str) -> str:
+    """What a person types to get their commits onto a remote's branch."""
+    current, remote = repo.branch(), reached_as(repo, name)
+    name = remote.name if remote else name
+    if current not in (branch, None):
+        return f"git switch {branch} && git merge {argument(current or '')} && git push {name} {branch}"
+    return "git push" if repo.setting(f"branch.{branch}.remote") == name else f"git push {name} {branch}"
+
+
 def absolute(repo: Repo, url: str) -> str:
     """An address that means the same in every worktree: a relative path is taken from the main one."""
     if re.match(r"[^/]+:", url):
         return url
-    main = repo.common_dir.parent if repo.common_dir.name == ".git" else repo.root
-    return os.path.normpath(main / Path(url).expanduser())
+    return os.path.normpath(repo.home / Path(url).expanduser())
 
 
 def default_branch(repo: Repo, name: str) -> str | None:

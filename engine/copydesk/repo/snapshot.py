@@ -85,6 +85,10 @@ class Committed(Snapshot):
     def under(self, folder: str) -> list[str]:
         return list(self._walk("" if folder == "." else folder))
 
+    def inside(self, folder: str) -> list[str]:
+        """What lies directly in a folder."""
+        return [f"{folder}/{os.fsdecode(name)}" for name in self._tree(folder)]
+
     def _walk(self, folder: str) -> Iterator[str]:
         prefix = f"{folder}/" if folder else ""
         for name, (mode, _) in self._tree(folder).items():

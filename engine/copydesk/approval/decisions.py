@@ -1,0 +1,89 @@
+"""What only a person decides: approving, withdrawing, and adopting what was already live."""
+
+from msgspec.structs import replace
+
+from copydesk import clock
+from copydesk.approval.entry import Approval, Check, Entry, Withdrawal, encode
+from copydesk.approval.manifest import entry_to_change, new_entry, own_files, past_entries, save_edits
+from copydesk.approval.signing import approvers_in, signed, trusted_entry
+from copydesk.approval.stage import differences
+from copydesk.approval.subject import Subject, find_subject, subject_at
+from copydesk.config import Settings
+from copydesk.errors import BadInput, Held
+from copydesk.ledger.book import View
+from copydesk.ledger.record import Hashes
+from copydesk.posts.naming import find_posts
+from copydesk.repo.commits import Message, commit_edits, commit_files, identity, require_ready
+from copydesk.repo.git import Repo
+from copydesk.repo.snapshot import Snapshot, at
+from copydesk.repo.worktree import Worktree
+from copydesk.text import command
+
+
+def audience_for(settings: Settings, subject: Subject, entry: Entry | None) -> str | None:
+    has_share = subject.post and subject.post.share and settings.share_path(subject.slug) in subject.hashes
+    return settings.linkedin.audience if has_share and not (entry and entry.never_share) else None
+
+
+def approve(
+    repo: Repo, settings: Settings, shown: Subject, check: Check, waived: tuple[str, ...], *, commit: bool
+) -> None:
+    """Approve exactly the bytes that were shown. Without `commit`, the post and its entry are only staged."""
+    require_ready(repo)
+    slug = shown.slug
+    _require_same(Worktree(repo), settings, slug, shown.hashes, "since it was shown")
+    entry = replace(entry_to_change(repo, settings, slug), check=check, withdrawal=None)
+    audience = audience_for(settings, shown, entry)
+    approval = Approval(
+        by=identity(repo), at=clock.now(), audience=audience, waived=waived, files=shown.hashes
+    )
+    approval = signed(repo, slug, entry, approval, approvers_in(at(repo), settings))
+    files = {settings.entry_path(slug): encode(replace(entry, approval=approval))}
+    if not commit:
+        commit_edits(repo, own_files(repo, settings, slug), None)
+        commit_files(repo, files, None)
+        return
+    save_edits(repo, settings, slug)
+    _require_same(at(repo), settings, slug, shown.hashes, "as it was committed, perhaps by a hook")
+    commit_files(repo, files, Message(f"Approve {slug}", "approve", slug))
+
+
+def _require_same(snapshot: Snapshot, settings: Settings, slug: str, hashes: Hashes, when: str) -> None:
+    subject = find_subject(snapshot, settings, slug)
+    if changed := differences(subject.hashes if subject else {}, hashes):
+        raise Held(
+            f"{', '.join(changed)} changed {when}, so nothing was approved",
+            fix=f"Look at it again: {command('approve', slug)}",
+        )
+
+
+def withdraw(repo: Repo, settings: Settings, slug: str, ledger: View) -> bool:
+    """False if it was withdrawn already. It also works once the post or its entry is gone."""
+    require_ready(repo)
+    head, path = at(repo), settings.entry_path(slug)
+    approvers = approvers_in(head, settings)
+    trusted, _ = trusted_entry(head, settings, slug, approvers)
+    if trusted and trusted.withdrawal:
+        return False
+    entry = entry_to_change(repo, settings, slug)
+    live = next((record for record in ledger.records.values() if record.slug == slug and record.page), None)
+    past = past_entries(repo, path, ["HEAD", f"refs/remotes/{settings.remote}/{settings.branch}"])
+    if not live and not any(earlier.approval for _, earlier in past):
+        raise BadInput(f"`{slug}` was never approved, so there is nothing to withdraw", fix="copydesk status")
+    if live and trusted is None:
+        entry = replace(entry, id=live.id)
+    withdrawal = signed(repo, slug, entry, Withdrawal(by=identity(repo), at=clock.now()), approvers)
+    withdrawn = replace(entry, approval=None, withdrawal=withdrawal)
+    return commit_files(repo, {path: encode(withdrawn)}, Message(f"Withdraw {slug}", "withdraw", slug))
+
+
+def adoptions(live: Snapshot, settings: Settings) -> dict[str, bytes]:
+    """An entry for each post that the site already shows, by the entry's path."""
+    by, now, entries = identity(live.repo), clock.now(), {}
+    for slug, paths in find_posts(live, settings).items():
+        subject = subject_at(live, settings, slug, paths)
+        if subject.post and not subject.post.hidden and not subject.problem:
+            approval = Approval(by=by, at=now, audience=None, adopted=True, files=subject.hashes)
+            entry = replace(new_entry(slug, ()), never_share=True, approval=approval)
+            entries[settings.entry_path(slug)] = encode(entry)
+    return entries

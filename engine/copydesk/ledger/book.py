@@ -1,0 +1,132 @@
+"""The ledger branch: reading it, and adding to it only on top of what was read."""
+
+import random
+import time
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+
+from copydesk.config import LEDGER_BRANCH
+from copydesk.errors import Held
+from copydesk.ledger.record import Record, decode, encode, unsettled
+from copydesk.repo.git import Repo
+from copydesk.repo.plumbing import Changes, make_commit
+from copydesk.repo.remote import Remote
+from copydesk.repo.snapshot import Committed
+
+RACE_SECONDS = 120  # how long a write goes on losing to other publishers
+REFUSED_TRIES = 5  # how often it is tried when nobody else moved the branch
+
+
+class View:
+    """The ledger at one commit."""
+
+    def __init__(self, repo: Repo, tip: str | None) -> None:
+        self.tip = tip
+        self.files = Committed(repo, tip)
+
+    def record(self, post_id: str) -> Record | None:
+        path = record_path(post_id)
+        return self.read(path) if self.files.has(path) else None
+
+    def read(self, path: str) -> Record:
+        return self.files.remember("record", path, Record, partial(decode, path=path))
+
+    @cached_property
+    def records(self) -> dict[str, Record]:
+        return {record.id: record for record in map(self.read, self.files.under("posts"))}
+
+    @cached_property
+    def held(self) -> dict[str, Record]:
+        """The records with an unknown outcome, by slug."""
+        return {record.slug: record for record in self.records.values() if unsettled(record)}
+
+
+class Ledger:
+    def __init__(self, remote: Remote, tip: str | None) -> None:
+        self.remote = remote
+        self.view = _accepted(remote, tip)
+
+    def accept(self, tip: str | None) -> None:
+        if tip != self.view.tip:
+            self.view = _accepted(self.remote, tip)
+
+    def update(self, decide: Callable[[View], Iterable[Record]], subject: str) -> None:
+        """Write the records that `decide` makes of the ledger. If a push fails, read and decide again."""
+        give_up, refusals, pause = time.monotonic() + RACE_SECONDS, 0, 0.05
+        while changed := [record for record in decide(self.view) if record != self.view.record(record.id)]:
+            read = self.view.tip
+            commit = commit_records(self.view, changed, subject)
+            pushed = self.remote.push(commit, LEDGER_BRANCH, read)
+            if pushed.moved:
+                self.accept(commit)
+                return
+            time.sleep(random.uniform(0, pause))
+            pause = min(pause * 2, 2)
+            self.accept(*self.remote.fetch(LEDGER_BRANCH))
+            refusals = refusals + 1 if self.view.tip == read else 0
+            if refusals >= REFUSED_TRIES or time.monotonic() > give_up:
+                raise Held(
+                    f"the ledger cannot be written. Git said:\n{pushed.said}",
+                    fix=f"Make sure that you may push to `{LEDGER_BRANCH}`, then run the command again.",
+                )
+
+
+def record_path(post_id: str) -> str:
+    return f"posts/{post_id[:2]}/{post_id}.json"
+
+
+def commit_records(
+    view: View,
+    records: list[Record],
+    subject: str,
+    *,
+    merged: Iterable[str] = (),
+    also: Changes | None = None,
+) -> str:
+    changes = dict(also or {})
+    for record in records:
+        changes[record_path(record.id)] = encode(record)
+        # A shallow clone has no other way to the bytes of a page whose post has since been edited.
+        folder, page = f"pages/{record.id[:2]}/{record.id}", record.page
+        changes[folder] = None
+        if page:
+            changes |= {f"{folder}/{blob}": blob for blob in (*page.blobs.values(), *page.previous.values())}
+    parents = [*filter(None, [view.tip]), *merged]
+    return make_commit(view.files.repo, parents, changes, f"{subject} [skip ci]\n")
+
+
+def tips_seen(remote: Remote) -> list[str]:
+    """The ledger as this clone last saw it, by publishing and by `git fetch`."""
+    refs = (remote.private_ref("seen"), remote.tracking_ref(LEDGER_BRANCH))
+    return list(dict.fromkeys(filter(None, map(remote.repo.resolve, refs))))
+
+
+def last_known(remote: Remote | None, repo: Repo) -> View:
+    """The newest ledger that can be had with no network."""
+    if remote is None:
+        return View(repo, None)
+    if there := remote.on_this_machine():
+        # Answers are keyed by blob id, so this clone's cache serves, and the remote is only read.
+        there.cache = repo.cache
+        return View(there, there.resolve(f"refs/heads/{LEDGER_BRANCH}"))
+    tips = tips_seen(remote)
+    newest = tips[-1] if len(tips) > 1 and repo.is_ancestor(*tips) else next(iter(tips), None)
+    return View(repo, newest)
+
+
+def _accepted(remote: Remote, tip: str | None) -> View:
+    if tip is None:
+        raise Held(
+            f"the remote `{remote.name}` has no ledger (the branch `{LEDGER_BRANCH}`), so nothing is"
+            " published: without it, a post could be shared twice",
+            fix="copydesk ledger init",
+        )
+    seen = tips_seen(remote)
+    if not all(remote.repo.is_ancestor(earlier, tip) for earlier in seen):
+        raise Held(
+            f"the ledger on `{remote.name}` has gone backwards since this clone last saw it, so nothing is"
+            " published: it may have forgotten a share",
+            fix="copydesk ledger init",
+        )
+    remote.remember("seen", tip)
+    return View(remote.repo, tip)

@@ -1,0 +1,21 @@
+"""The settings, as a commit or the working tree has them."""
+
+from copydesk import config, limits
+from copydesk.config import Settings
+from copydesk.config.parse import parse_settings
+from copydesk.errors import BadInput
+from copydesk.repo.git import Repo
+from copydesk.repo.snapshot import Snapshot
+
+
+def settings_in(snapshot: Snapshot) -> Settings | None:
+    present = snapshot.has(config.FILE) or snapshot.is_link(config.FILE)
+    return parse_settings(snapshot.read(config.FILE)) if present else None
+
+
+def working_settings(repo: Repo) -> Settings:
+    file = repo.root / config.FILE
+    if not file.is_file():
+        raise BadInput(f"{repo.root} has no {config.FILE}", fix="Set it up with: copydesk init")
+    limits.refuse_above(limits.TEXT_BYTES, file.stat().st_size, config.FILE)
+    return parse_settings(file.read_bytes())
