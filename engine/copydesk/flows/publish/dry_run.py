@@ -1,0 +1,107 @@
+"""What a run would write and send, worked out by the publisher's own steps and with no effect."""
+
+from dataclasses import dataclass, field, replace
+
+from copydesk.approval.advice import advise
+from copydesk.approval.stage import Stage, due_audience
+from copydesk.errors import CopydeskError
+from copydesk.flows.publish.admit import admit
+from copydesk.flows.publish.pages import changed_records, site_outputs
+from copydesk.flows.publish.run import Job, Run
+from copydesk.flows.publish.share import require_sendable, text_of
+from copydesk.flows.publish.write import owners
+from copydesk.ledger.record import Record, confirmation
+from copydesk.local import standin
+from copydesk.local.target import site_folder
+from copydesk.posts.covered import cover_path
+from copydesk.repo.remote import Remote
+from copydesk.share import linkedin
+from copydesk.share.linkedin import Call
+from copydesk.site.branch import plan_branch
+from copydesk.site.folder import plan_folder
+
+# These two exist only once LinkedIn has answered.
+IMAGE_URN = "urn:li:image:FROM-THE-UPLOAD"
+SHARE_URN = "urn:li:share:FROM-THE-SHARE"
+
+
+@dataclass
+class Intent:
+    slug: str
+    url: str | None = None
+    requests: list[Call] = field(default_factory=list)
+    paste: str | None = None
+    note: str | None = None  # why it would go no further
+    held: bool = False
+
+
+@dataclass
+class Plan:
+    site: str | None  # where the files would go; None for an external site
+    api: str
+    written: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    posts: list[Intent] = field(default_factory=list)
+
+
+def dry_run(remote: Remote, branch: str, named: list[str]) -> Plan:
+    run = Run(remote, branch, named, lambda _: None)
+    run.read()
+    admitted = admit(run)
+    changed = changed_records(run, admitted)
+    plan = _site_plan(run, changed)
+    plan.posts += [Intent(s.slug, note=f"refused: {why.summary}", held=True) for s, why in admitted.refused]
+    plan.posts += [Intent(s.slug, note="withdrawn") for s in admitted.withdrawn]
+    for standing in admitted.waiting:
+        held = standing.stage is Stage.UNCONFIRMED
+        plan.posts.append(Intent(standing.slug, note=advise(standing, run.settings).reason, held=held))
+    for job in admitted.jobs:
+        record = changed.get(job.id) or run.record(job)
+        if job.trouble or replace(job.standing, record=record).stage is not Stage.PUBLISHED:
+            plan.posts.append(_intent(run, job, record))
+    return plan
+
+
+def _site_plan(run: Run, changed: dict[str, Record]) -> Plan:
+    site = run.settings.site
+    api = linkedin.api_url() if run.settings.linkedin.mode == "api" else "the local stand-in"
+    if site.kind == "external":
+        return Plan(None, api)
+    outputs, known = site_outputs(run, changed), owners(run, changed)
+    if site.branch:
+        files = plan_branch(run.repo, run.remote.fetch(site.branch)[0], outputs, known)
+        return Plan(f"the branch {site.branch}", api, list(files.write), list(files.remove))
+    folder = site_folder(run.repo, run.settings)
+    files = plan_folder(folder, outputs, known)
+    return Plan(str(folder), api, list(files.write), list(files.remove))
+
+
+def _intent(run: Run, job: Job, record: Record) -> Intent:
+    standing = replace(job.standing, record=record)
+    if job.trouble or record.page is None or standing.stage is Stage.UNCONFIRMED:
+        why = job.trouble.summary if job.trouble else advise(standing, run.settings).reason
+        return Intent(standing.slug, note=why, held=True)
+    intent, audience = Intent(standing.slug, record.page.url), due_audience(job.approval, record.page)
+    if audience is None or confirmation(record, "comment", audience):
+        return intent
+    try:
+        _add_requests(run, job, record, audience, intent)
+    except CopydeskError as trouble:
+        intent.note, intent.held = f"its share would be held: {trouble.summary}", True
+    return intent
+
+
+def _add_requests(run: Run, job: Job, record: Record, audience: str, intent: Intent) -> None:
+    settings, share = run.settings.linkedin, confirmation(record, "share", audience)
+    author, version = standin.AUTHOR if settings.mode == "local" else audience, settings.version
+    if share is None:
+        require_sendable(run, job, audience, run.ledger.view)
+        if settings.mode == "paste":
+            intent.paste = text_of(run, job)
+            return
+        image = IMAGE_URN if cover_path(run.source, run.settings, job.post) else None
+        intent.requests += [linkedin.upload_call(author, version)] if image else []
+        intent.requests.append(linkedin.share_call(author, version, text_of(run, job), image, job.post.title))
+    if settings.mode != "paste":
+        urn = (share and share.urn) or SHARE_URN
+        intent.requests.append(linkedin.comment_call(author, version, urn, intent.url or ""))

@@ -1,0 +1,68 @@
+"""Looking at the live pages, and recording what was seen."""
+
+from msgspec.structs import replace
+
+from copydesk import clock, loopback
+from copydesk.errors import Held
+from copydesk.flows.publish.run import Job, Run
+from copydesk.ledger.book import View
+from copydesk.ledger.record import Event, Page, Record, appended
+from copydesk.local.target import site_folder
+from copydesk.posts.urls import page_url
+from copydesk.repo.snapshot import Kept
+from copydesk.site.static import folder_app
+from copydesk.site.verify import Expected, verify
+from copydesk.text import count
+
+
+def verify_pages(run: Run, jobs: list[Job]) -> None:
+    """A job whose page is not live as approved gets its `trouble`."""
+    pages: list[tuple[Job, Page]] = []
+    for job in jobs:
+        try:
+            pages.append((job, run.page(job)))
+        except Held as trouble:
+            job.trouble = trouble
+    run.tell(f"Verifying {count(len(pages), 'page')}")
+    problems = _look(run, [page for _, page in pages])
+    seen = [(job, page, problem) for (job, page), problem in zip(pages, problems, strict=True)]
+
+    def decide(view: View) -> list[Record]:
+        current = ((view.record(job.id), page, problem) for job, page, problem in seen)
+        return [_as_seen(record, page, problem) for record, page, problem in current if record]
+
+    run.ledger.update(decide, f"Verify {count(len(pages), 'page')}")
+    for job, _, problem in seen:
+        if problem:
+            job.trouble = Held(f"the page is not verified: {problem}", fix="copydesk publish")
+
+
+def _look(run: Run, pages: list[Page]) -> list[str | None]:
+    site = run.settings.site
+    base, seconds = site.url, site.verify_timeout
+    if base is None:
+        # The local site is served straight from its folder, so waiting would change nothing.
+        app = folder_app(site_folder(run.repo, run.settings))
+        base, seconds = run.servers.enter_context(loopback.serving(app)) + "/", 0
+    expected = [
+        Expected(
+            page_url(base, page.address),
+            page.path,
+            run.files(page),
+            Kept(run.repo, page.previous) if page.previous else None,
+        )
+        for page in pages
+    ]
+    return verify(run.settings, base, expected, seconds, run.tell)
+
+
+def _as_seen(record: Record, looked_for: Page, problem: str | None) -> Record:
+    page = record.page
+    if page is None or (page.files, page.url) != (looked_for.files, looked_for.url):
+        return record
+    if problem:
+        return replace(record, page=replace(page, verified=False, problem=problem))
+    if page.verified:
+        return record
+    verified = replace(record, page=replace(page, verified=True, problem=None, previous={}))
+    return appended(verified, Event("verified", clock.now(), page.url, page.files[page.path]))

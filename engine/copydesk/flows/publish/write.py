@@ -1,0 +1,74 @@
+"""Putting pages where the site is served from, and then on record."""
+
+from copydesk.errors import Held
+from copydesk.flows.publish.admit import Admitted
+from copydesk.flows.publish.pages import changed_records, rewritten, site_outputs
+from copydesk.flows.publish.run import Run
+from copydesk.ledger.book import View
+from copydesk.ledger.record import Record
+from copydesk.local.target import site_folder
+from copydesk.repo.locks import folder_locked
+from copydesk.site.branch import site_commit
+from copydesk.site.folder import write_folder
+from copydesk.text import count
+
+
+def write_pages(run: Run, admitted: Admitted) -> bool:
+    """False if the remote moved on, and must be judged again."""
+    site = run.settings.site
+    if site.kind == "external":
+        # The push was the write.
+        _record(run, changed_records(run, admitted))
+        return True
+    return _to_branch(run, admitted, site.branch) if site.branch else _to_folder(run, admitted)
+
+
+def owners(run: Run, changed: dict[str, Record]) -> set[str]:
+    """The posts whose files this run may remove. A page that the ledger has lost stays up."""
+    return {*run.ledger.view.records, *changed}
+
+
+def _to_folder(run: Run, admitted: Admitted) -> bool:
+    folder = site_folder(run.repo, run.settings)
+    with folder_locked(folder):
+        # Asked inside the lock, or a slow publisher would write its older pages over newer ones.
+        if run.source_moved():
+            return False
+        changed = changed_records(run, admitted)
+        write_folder(folder, site_outputs(run, changed), owners(run, changed))
+        _record(run, changed)
+    return True
+
+
+def _to_branch(run: Run, admitted: Admitted, branch: str) -> bool:
+    # The site's tip is read before the source, so a lease on it proves that nothing newer was written.
+    (tip,) = run.remote.fetch(branch)
+    if run.source_moved():
+        return False
+    changed = changed_records(run, admitted)
+    outputs, known = site_outputs(run, changed), owners(run, changed)
+    commit = site_commit(run.repo, tip, outputs, known, run.source.commit or "")
+    if commit and not (pushed := run.remote.push(commit, branch, tip)).moved:
+        if run.remote.fetch(branch) != [tip]:
+            return False
+        raise Held(
+            f"the site cannot be pushed to `{branch}`. Git said:\n{pushed.said}",
+            fix="Make sure that you may push to that branch, then run `copydesk publish`.",
+        )
+    _record(run, changed)
+    return True
+
+
+def _record(run: Run, changed: dict[str, Record]) -> None:
+    read = run.ledger.view
+
+    def decide(view: View) -> list[Record]:
+        records = []
+        for post_id, new in changed.items():
+            before, now = read.record(post_id), view.record(post_id)
+            # A page that another publisher recorded meanwhile is at least as new as ours.
+            if (now and now.page) == (before and before.page):
+                records.append(rewritten(now or Record(id=post_id, slug=new.slug), new.slug, new.page))
+        return records
+
+    run.ledger.update(decide, f"Record {count(len(changed), 'page')}")

@@ -1,0 +1,1 @@
+"""The local target: a rehearsal of publishing that never leaves this machine."""
