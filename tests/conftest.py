@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.blog import Blog, public_setup
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -52,3 +54,15 @@ def corpus():
     if not folder.is_dir():
         pytest.skip("../shared/corpus is absent")
     return folder
+
+
+@pytest.fixture
+def blog(tmp_path):
+    """A new workspace on the local target."""
+    return Blog.init(tmp_path / "blog")
+
+
+@pytest.fixture
+def public(tmp_path):
+    with public_setup(tmp_path) as setup:
+        yield setup

@@ -19,7 +19,11 @@ def is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def say(text: str = "", *, colour: str | None = None, bold: bool = False) -> None:
+def say(text: str = "", *, colour: str | None = None, bold: bool = False, label: str = "") -> None:
+    """With a `label`, that comes first and alone takes the colour."""
+    if label:
+        _print(sys.stdout, label, colour, bold, end="")
+        colour, bold = None, False
     _print(sys.stdout, text, colour, bold)
 
 
@@ -61,11 +65,11 @@ def progress() -> Iterator[Callable[[str], None]]:
         yield lambda text: spinner.update(Text(one_line(text)))
 
 
-def _print(stream: TextIO, text: str, colour: str | None, bold: bool) -> None:
+def _print(stream: TextIO, text: str, colour: str | None, bold: bool, end: str = "\n") -> None:
     encoding = stream.encoding or "utf-8"
     text = printable(text).encode(encoding, "replace").decode(encoding)
     if (colour or bold) and is_terminal(stream) and not os.environ.get("NO_COLOR"):
         import click
 
         text = click.style(text, fg=colour, bold=bold or None)
-    print(text, file=stream, flush=True)
+    print(text, file=stream, end=end, flush=True)

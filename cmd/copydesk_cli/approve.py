@@ -1,0 +1,106 @@
+"""`copydesk approve`."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from copydesk.errors import BadInput, CopydeskError
+from copydesk.text import command, one_line
+from copydesk_cli.common import complete_slug, workspace
+from copydesk_cli.findings import show_findings
+from copydesk_cli.output import fail, indented, next_step, progress, say, warn
+
+if TYPE_CHECKING:
+    from copydesk.flows.approving import Proposal
+    from copydesk.workspace import Workspace
+
+
+@click.command()
+@click.argument("slugs", nargs=-1, required=True, metavar="SLUG...", shell_complete=complete_slug)
+@click.option("--yes", "-y", is_flag=True, help="Approve without being asked.")
+@click.option("--no-commit", is_flag=True, help="Stage the approval. It counts once you commit it.")
+@click.option("--waive", multiple=True, metavar="RULE", help="Accept this rule's errors, for these bytes.")
+def approve(slugs: tuple[str, ...], yes: bool, no_commit: bool, waive: tuple[str, ...]) -> None:
+    """Show exactly what would go out, and commit your approval of those bytes.
+
+    A post that has not passed a check is checked first.
+    """
+    from copydesk.setup.hooks import is_installed
+
+    blog = workspace()
+    named = blog.slugs(slugs)
+    if not yes and not sys.stdin.isatty():
+        raise BadInput(
+            "there is no terminal to ask on, and only a person approves",
+            fix=f"Read the post, then run: {command('approve', *named, flags='--yes')}",
+        )
+    codes = []
+    for slug in named:
+        try:
+            codes.append(_approve(blog, slug, waive, ask=not yes, commit=not no_commit))
+        except CopydeskError as error:
+            fail(error)
+            codes.append(error.exit_code)
+    if 0 in codes:
+        if not is_installed(blog.repo):
+            warn("the gate is not installed in this clone; run `copydesk hooks install`")
+        waiting = [row.next for row in blog.status(named) if row.next] if not no_commit else []
+        sent = (
+            blog.push_command() if blog.push_command() in waiting else next(iter(waiting), "copydesk status")
+        )
+        next_step(f"git commit, then {blog.push_command()}" if no_commit else sent)
+    sys.exit(max(codes))
+
+
+def _approve(blog: "Workspace", slug: str, waive: tuple[str, ...], *, ask: bool, commit: bool) -> int:
+    with progress() as tell:
+        proposal = blog.propose(slug, waive=waive, tell=tell)
+    if proposal.check is None:
+        say(f"{one_line(slug)} is approved already, for exactly these bytes.")
+        return 0
+    if not proposal.passed:
+        _show_failure(proposal)
+        return 1
+    _show(blog, proposal)
+    if ask and not click.confirm(f"\nApprove {one_line(slug)}?"):
+        say("Not approved, and nothing was changed.")
+        next_step(f"edit it, then run `{command('approve', slug)}` again")
+        return 1
+    blog.approve(proposal, commit=commit)
+    said = f"Approved {one_line(slug)}." if commit else f"Staged the approval of {one_line(slug)}."
+    say(f"\n{said}", colour="green", bold=True)
+    return 0
+
+
+def _show(blog: "Workspace", proposal: "Proposal") -> None:
+    subject, check = proposal.subject, proposal.check
+    assert check is not None and subject.post is not None
+    say(subject.post.title, bold=True)
+    for path, digest in subject.hashes.items():
+        say(f"  {digest[:12]}  {path}")
+    say(
+        f"\nCheck: passed the {', the '.join(check.by)}"
+        + (" (no checker is set)" if check.by == ("rules",) else "")
+    )
+    show_findings(check.findings)
+    if proposal.waived:
+        say(f"Waived by you: {', '.join(proposal.waived)}", colour="yellow")
+    if proposal.waits:
+        say(f"Page: {proposal.waits}")
+    say(f"Share: {proposal.sharing}")
+    if proposal.share:
+        say(indented(proposal.share, 4))
+
+
+def _show_failure(proposal: "Proposal") -> None:
+    from copydesk.checks.rules import UNWAIVABLE
+
+    assert proposal.check is not None
+    say(f"{one_line(proposal.slug)}: not approved, as it fails its check", colour="red", bold=True)
+    show_findings(proposal.check.findings)
+    rules = sorted({finding.rule for finding in proposal.check.findings if finding.severity == "error"})
+    step = f"mend what is named above, then run `{command('approve', proposal.slug)}`"
+    if set(UNWAIVABLE).isdisjoint(rules):
+        step += f"\n      If a finding is wrong, add {' '.join(f'--waive {rule}' for rule in rules)}"
+    next_step(step)

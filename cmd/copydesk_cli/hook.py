@@ -1,0 +1,88 @@
+"""What the hook shims run. A push waits for it, so it does without click and loads only what it uses."""
+
+import os
+import sys
+from pathlib import Path
+
+from copydesk import config
+from copydesk.approval.gate import judge, usable_settings
+from copydesk.approval.pushes import Update, is_destination, protect_ledger, publishing_settings, updates_in
+from copydesk.repo.git import Repo, open_git_dir, open_repo
+from copydesk.repo.remote import Itself, Remote, absolute
+from copydesk.repo.snapshot import Committed, at
+from copydesk_cli.failures import handled
+from copydesk_cli.output import say
+from copydesk_cli.rulings import say_how_to_publish, show_rulings
+
+
+def main(arguments: list[str]) -> None:
+    name, *rest = arguments
+    lines = os.fsdecode(sys.stdin.buffer.read())
+    with handled():
+        if name == "pre-push":
+            passed = pre_push(updates_in(lines, sending=True), *rest)
+        else:
+            hook = pre_receive if name == "pre-receive" else post_receive
+            passed = hook(updates_in(lines, sending=False))
+    sys.exit(0 if passed else 1)
+
+
+def pre_push(updates: list[Update], name: str, url: str) -> bool:
+    repo, passed = open_repo(Path.cwd()), True
+    protect_ledger(repo, updates)
+    for update in updates:
+        applying = [s for s in publishing_settings(repo, update) if is_destination(repo, s, name, url)]
+        if not applying:
+            continue
+        remote = Remote(repo, name, absolute(repo, url))
+        base = remote.fetch_commit(update.old) if update.old else None
+        rulings = judge(repo, base, update.new)
+        behind = bool(
+            base and update.new and any(r.refused for r in rulings) and not repo.is_ancestor(base, update.new)
+        )
+        if show_rulings(rulings, behind=behind):
+            say_how_to_publish(rulings, Committed(repo, update.new), remote)
+        else:
+            passed = False
+    return passed
+
+
+def pre_receive(updates: list[Update]) -> bool:
+    repo = open_git_dir(Path.cwd(), quarantined=True)
+    protect_ledger(repo, updates)
+    judged = (judge(repo, u.old, u.new) for u in updates if publishing_settings(repo, u))
+    # Pre-push has listed what passes, so only a refusal is worth saying again.
+    refusals = [ruling for rulings in judged for ruling in rulings if ruling.refused]
+    return not refusals or show_rulings(refusals)
+
+
+def post_receive(updates: list[Update]) -> bool:
+    repo = open_git_dir(Path.cwd())
+    # Ledger pushes come from a publisher that may hold the lock, so they are dropped before it is taken.
+    pushed = [update for update in updates if update.new and update.branch != config.LEDGER_BRANCH]
+    branch = _publishing_branch(repo, pushed)
+    if branch is None:
+        return True
+    from copydesk.flows.publish.publisher import publish
+    from copydesk_cli.results import show_published
+
+    published = publish(Itself(repo, config.LOCAL if repo.is_local_target else "origin"), branch, [], say)
+    show_published(published)
+    return not published.held
+
+
+def _publishing_branch(repo: Repo, pushed: list[Update]) -> str | None:
+    """The default branch says which branch publishes, so that a side branch cannot name itself."""
+    default = usable_settings(at(repo)) if pushed else None
+    for update in pushed:
+        settings = default or usable_settings(Committed(repo, update.new))
+        if settings and settings.branch == update.branch:
+            if repo.is_local_target and settings.remote != config.LOCAL:
+                say(f"The settings now publish to `{settings.remote}`, so the local target does nothing.")
+                return None
+            return update.branch
+    return None
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

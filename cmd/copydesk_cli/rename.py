@@ -1,0 +1,23 @@
+"""`copydesk rename`."""
+
+import click
+
+from copydesk_cli.common import complete_slug, workspace
+from copydesk_cli.output import next_step, say, warn
+
+
+@click.command()
+@click.argument("old", shell_complete=complete_slug)
+@click.argument("new")
+def rename(old: str, new: str) -> None:
+    """Move a post with its files and its approval. It is not shared again."""
+    blog = workspace()
+    for path, to in blog.rename(old, new).items():
+        say(f"{path} -> {to}")
+    if blog.settings.site.kind == "external":
+        warn(
+            "your generator makes the redirects: if the old address is public, add an alias and approve again"
+        )
+    else:
+        say("If its page is live, the old address will redirect to the new one.")
+    next_step(blog.status([new])[0].next or blog.push_command())

@@ -1,0 +1,1 @@
+"""Setting a workspace up, and finding what is wrong with one."""

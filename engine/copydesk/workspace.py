@@ -1,0 +1,182 @@
+"""The front door, for the commands and for programs. Each method loads only what it needs."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from copydesk import clock
+from copydesk.approval.advice import PUBLISH, advise
+from copydesk.approval.naming import resolve_slugs
+from copydesk.approval.stage import Stage
+from copydesk.approval.standing import Standing, working_standings
+from copydesk.config import LEDGER_BRANCH, Settings
+from copydesk.errors import BadInput
+from copydesk.ledger.book import Ledger, View, last_known
+from copydesk.local.target import publishing_remote
+from copydesk.posts.brief import new_brief, read_brief
+from copydesk.repo import history
+from copydesk.repo import remote as remotes
+from copydesk.repo.git import Repo, open_repo
+from copydesk.repo.settings import working_settings
+from copydesk.repo.snapshot import Committed, at
+from copydesk.repo.worktree import Worktree
+
+if TYPE_CHECKING:
+    from copydesk.flows.approving import Proposal
+    from copydesk.flows.publish.publisher import Published
+
+Name = str | Path
+Tell = Callable[[str], None]
+
+
+@dataclass(frozen=True, slots=True)
+class PostStatus:
+    slug: str
+    title: str
+    stage: Stage
+    reason: str
+    next: str
+
+
+def _quiet(_: str) -> None:
+    """Progress that nobody asked for."""
+
+
+class Workspace:
+    """A blog's repository. Wherever a method takes names, each is a slug or a path."""
+
+    def __init__(self, folder: Name = ".") -> None:
+        self.repo: Repo = open_repo(Path(folder).absolute())
+        self.settings: Settings = working_settings(self.repo)
+
+    @classmethod
+    def init(cls, folder: Name = ".") -> Self:
+        from copydesk.setup.init import init
+
+        return cls(init(Path(folder)).repo.root)
+
+    @property
+    def root(self) -> Path:
+        return self.repo.root
+
+    def slugs(self, names: Iterable[Name]) -> list[str]:
+        return resolve_slugs(Worktree(self.repo), self.settings, map(str, names), self.ledger)
+
+    def ledger(self, *, fetch: bool = False) -> View:
+        if fetch:
+            remote = publishing_remote(self.repo, self.settings)
+            _, tip = remote.fetch(self.settings.branch, LEDGER_BRANCH)
+            return Ledger(remote, tip).view
+        return last_known(self._remote, self.repo)
+
+    def standings(self, names: Iterable[Name] = (), ledger: View | None = None) -> list[Standing]:
+        slugs = self.slugs(names) or None
+        return working_standings(Worktree(self.repo), self.settings, ledger or self.ledger(), slugs)
+
+    def status(self, names: Iterable[Name] = (), *, fetch: bool = False) -> list[PostStatus]:
+        """Every post and brief, or the named ones. Only `fetch` uses the network."""
+        sending, worktree = self._sending(), Worktree(self.repo)
+        rows = [
+            PostStatus(one.slug, self._title(worktree, one), one.stage, *advise(one, self.settings, sending))
+            for one in self.standings(names, self.ledger(fetch=fetch))
+        ]
+        self.repo.cache.save()
+        return rows
+
+    def stage(self, name: Name) -> Stage:
+        return self.standings([name])[0].stage
+
+    def new(self, title: str, *, brief: bool = False) -> Path:
+        """Start a post or a brief, and return its file. Nothing is committed until it is checked."""
+        from copydesk.files import write_whole
+        from copydesk.posts.new import new_post
+        from copydesk.repo.commits import on_disk
+
+        if not title.strip():
+            raise BadInput("the title is empty", fix='copydesk new "A title"')
+        worktree = Worktree(self.repo)
+        path, data = (
+            new_brief(self.settings, title)
+            if brief
+            else new_post(worktree, self.settings, title, clock.now())
+        )
+        file = on_disk(self.repo, path)
+        if file.exists():
+            raise BadInput("it exists already", file=path, fix="Edit that file, or choose another title.")
+        write_whole(file, data)
+        return file
+
+    def propose(self, name: Name, *, waive: Collection[str] = (), tell: Tell = _quiet) -> "Proposal":
+        """Check a post as it is now, and say what approving it would mean. Nothing is changed."""
+        from copydesk.flows.approving import propose
+
+        return propose(self.repo, self.settings, self.standings([name])[0], waive, tell)
+
+    def approve(self, post: "Name | Proposal", *, commit: bool = True) -> Stage:
+        """Approve a post as it is now or, given a proposal, only if its bytes are still those."""
+        from copydesk.flows.approving import Proposal, accept
+
+        proposal = post if isinstance(post, Proposal) else self.propose(post)
+        accept(self.repo, self.settings, proposal, commit=commit)
+        return self.stage(proposal.slug)
+
+    def withdraw(self, name: Name) -> bool:
+        """False if it was withdrawn already."""
+        from copydesk.approval.decisions import withdraw
+
+        return withdraw(self.repo, self.settings, self.slugs([name])[0], self.ledger())
+
+    def rename(self, old: Name, new: str) -> dict[str, str]:
+        """Returns each file that moved, with its new path."""
+        from copydesk.approval.renaming import rename
+
+        return rename(self.repo, self.settings, self.slugs([old])[0], new)
+
+    def publish(self, names: Iterable[Name] = (), *, tell: Tell = _quiet) -> "Published":
+        """Publish what is due at the tip of the remote's branch."""
+        from copydesk.flows.publish.publisher import publish
+
+        remote = publishing_remote(self.repo, self.settings)
+        return publish(remote, self.settings.branch, self.slugs(names), tell)
+
+    def push_command(self) -> str:
+        return remotes.push_command(self.repo, self.settings.remote, self.settings.branch)
+
+    def has_unpushed_entries(self) -> bool:
+        """Whether HEAD holds a change to the manifest that the remote, as last fetched, has not had."""
+        pushed = self._remote and self.repo.resolve(self._remote.tracking_ref(self.settings.branch))
+        return bool(pushed and history.log(self.repo, [self.settings.on_desk("manifest")], f"{pushed}..HEAD"))
+
+    @cached_property
+    def _remote(self) -> remotes.Remote | None:
+        return remotes.reached_as(self.repo, self.settings.remote)
+
+    def _sending(self) -> Callable[[str], str]:
+        """For an approved post: a push if the remote lacks its entry, and otherwise the publisher."""
+
+        @cache
+        def known() -> tuple[Committed, Committed, str]:
+            ref = self._remote.tracking_ref(self.settings.branch) if self._remote else None
+            return (
+                at(self.repo),
+                at(self.repo, ref) if ref else Committed(self.repo, None),
+                self.push_command(),
+            )
+
+        def sending(slug: str) -> str:
+            head, pushed, push = known()
+            path = self.settings.entry_path(slug)
+            return PUBLISH if head.blob(path) == pushed.blob(path) else push
+
+        return sending
+
+    def _title(self, worktree: Worktree, standing: Standing) -> str:
+        if standing.subject:
+            return standing.subject.post.title if standing.subject.post else ""
+        try:
+            brief = read_brief(worktree, self.settings, standing.slug)
+        except BadInput:
+            return ""
+        return brief.title if brief else ""
