@@ -62,7 +62,7 @@ def test_planted_faults_are_found_at_their_lines_from_a_worker_thread(tmp_path):
 def test_another_server_is_not_asked_and_its_absence_is_no_finding(tmp_path):
     asked = []
     with serving(lambda request: asked.append(request.path) or Response(404)) as other:
-        body = f'{BODY}\n\n![A]({other}/a.png)\n\n<script src="{other}/lib.js"></script><script>Lib.go()</script>'
+        body = f'{BODY}\n\n![A]({other}/a.png)\n\n<script src="{other}/l.js"></script><script>L()</script>'
         assert findings(tmp_path, body) == []
     assert asked == []
 

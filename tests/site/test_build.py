@@ -112,10 +112,7 @@ def test_an_edit_changes_only_the_keys_of_what_it_touches(blog):
         {"posts/p1.md": None},
         {"posts/p3.md": post("Renamed", tags="[sail]")},
         {"posts/sea/buoy.png": image(size=(9, 9))},
-        {
-            "templates/words.html": "{% set tags, feed, all_posts, tagged, page, pages, newer, older = 'abcdefgh' %}"
-            "{% set not_found, not_found_text = 'ab' %}{% macro day(date) %}{% endmacro %}"
-        },
+        {"templates/post.html": "Mine"},
     ],
 )
 def test_a_file_whose_bytes_change_has_a_new_key(blog, change):
@@ -140,7 +137,8 @@ def test_workers_give_the_same_bytes_in_the_same_order(blog, monkeypatch, python
 
 
 def test_code_tables_footnotes_and_headings_are_dressed(tmp_path):
-    text = "# One\n\n#### Two {#mine}\n\nA[^n]\n\n| |b|\n|-|-|\n|1|2|\n\n```py\nif a < 1: '<img>'\n```\n\n[^n]: Note."
+    text = "# One\n\n#### Two {#mine}\n\nA[^n]\n\n| |b|\n|-|-|\n|1|2|\n\n"
+    text += "```py\nif a < 1: '<img>'\n```\n\n[^n]: Note."
     prose = body(tmp_path, text)
     assert [(h.tag, h.text, h[0].get("href")) for h in prose.xpath("h2|h3")] == [
         ("h2", "One", "#one"),

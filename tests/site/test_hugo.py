@@ -140,10 +140,16 @@ def test_every_kind_of_edit_tells_the_old_page_from_the_new(tmp_path, unsafe):
         assert [slug for slug, reason in reasons(blog, address, old, new).items() if not reason] == []
 
 
+def failures(found):
+    return "\n".join(f"{slug}: {why}" for slug, why in found.items() if why)
+
+
 def one_word_edited(body, dice, edit):
     """The body with one word of its prose edited, or None if it has no word that stands only once."""
     found = re.findall(r"(?<= )[^\W\d_]{4,}(?= )", " ".join(text for _, text in prose(body, "commonmark")))
-    once = sorted({word for word in found if body.count(word) == 1 and f" {word} " in body})
+    once = sorted(
+        {word for word in found if body.count(word) == 1 and f" {word} " in body and edit(word) != word}
+    )
     word = dice.choice(once) if once else None
     return word and body.replace(word, edit(word))
 
@@ -155,7 +161,7 @@ def test_corpus_posts_verify_and_their_stale_pages_do_not(tmp_path, corpus, unsa
     for path, data in corpus_posts(corpus).items():
         read = parse_post(Settings(), f"content/{path}", data)
         # Hugo stops at MDX's comments in a heading, and at its options on a fence.
-        body = re.sub(r" ?\{/\*.*?\*/\}|(```\w*) *\{.*", r"\1", body_of(read, data))
+        body = re.sub(r" ?\{/\*.*?\*/\}|(```\w*) *[\[{].*", r"\1", body_of(read, data))
         posts[re.sub(r"\W", "-", read.slug).lower()] = read.title, body
 
     def files(bodies):
@@ -164,7 +170,7 @@ def test_corpus_posts_verify_and_their_stale_pages_do_not(tmp_path, corpus, unsa
     blog = Blog(tmp_path, files({slug: body for slug, (_, body) in posts.items()}), kind="external")
     live = blog.posts()
     with serving(built_by_hugo(blog, unsafe)) as address:
-        assert {slug: why for slug, why in reasons(blog, address, live, None).items() if why} == {}
+        assert failures(reasons(blog, address, live, None)) == ""
         print(f"\n{len(live)} of {len(live)} verify")
         edits = {"changed": lambda word: "zebra", "removed": lambda word: "", "recased": str.swapcase}
         for name, edit in edits.items():
@@ -175,7 +181,7 @@ def test_corpus_posts_verify_and_their_stale_pages_do_not(tmp_path, corpus, unsa
             blog.change(files(bodies))
             edited = {slug: published for slug, published in blog.posts().items() if slug in bodies}
             missed = [slug for slug, why in reasons(blog, address, edited, live).items() if not why]
-            print(f"one word {name}: {len(edited) - len(missed)} of {len(edited)} stale pages caught", missed)
-            assert len(missed) <= 1
+            print(f"one word {name}: {len(edited) - len(missed)} of {len(edited)} stale pages caught")
+            assert missed == []
             fresh = reasons(blog, address, {slug: live[slug] for slug in edited}, edited)
-            assert {slug: why for slug, why in fresh.items() if why} == {}
+            assert failures(fresh) == ""

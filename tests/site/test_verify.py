@@ -117,6 +117,8 @@ def test_a_host_that_hangs_floods_loops_or_hangs_up_is_given_up_on(blog, monkeyp
         ("A {{ site.name }} b {% if x %}never{% endif %} c", "A Anything b c"),
         ("{% highlight rb %}\nputs 1\n{% endhighlight %}\n\nDone\n{: .note}", "<pre>1 puts 1</pre>Done"),
         ('import X from "./x";\n\nA <X a={{b: 1}}>inner</X> b {1 + 1}', "A widget b 2"),
+        ("```js\nimport a from 'a';\n```\n\n1. Run `it`", "<pre>import a from 'a';</pre><li>Run it</li>"),
+        ("See [it]({{ site.url }}/x) now", "See [it]({{ site.url }}/x) now"),
         (":::tip Title\nMind it\n:::", "<div>Hint</div>Mind it"),
         ("> [!NOTE]\n> Mind it", "Remark: Mind it"),
         ("So\n\n$$\n\\frac{a_1}{b_1}\n$$\n\nand \\(\\alpha\\) too", "So <math>½</math> and α too"),
@@ -147,6 +149,17 @@ def test_an_external_cover_is_found(tmp_path, head, served, said):
     blog = Blog(tmp_path, {"posts/a.md": post(cover="/img/c.png")}, kind="external")
     found = reason(blog, {PAGE: f"{head}<h1>Tides</h1>Low water at noon.".encode(), served: image()})
     assert said in found if said else found is None
+
+
+def test_what_left_the_body_but_is_in_the_theme_is_not_taken_for_an_old_page(tmp_path):
+    body = "![C](c.png)\n\nLow water at noon. [About](/about/)"
+    blog = Blog(
+        tmp_path, {"posts/a.md": post(body=body, cover="c.png"), "posts/c.png": image()}, kind="external"
+    )
+    previous = blog.posts()["a"].files
+    blog.change({"posts/a.md": post(cover="c.png")})
+    page = b'<a href="/about/">About</a><h1>Tides</h1><img src="c.png"><p>Low water at noon.'
+    assert reason(blog, {PAGE: page, "posts/a/c.png": image()}, previous) is None
 
 
 def test_the_previous_version_may_lie_at_another_path(tmp_path):

@@ -161,8 +161,10 @@ def _wrong_links(page: Reading, new: Version, old: Version | None) -> Iterator[s
             any("://" in to for to in others) or (old and not others and (text, target) not in before)
         ):
             yield f"the page does not have this version's link to {_quoted(target)}"
-    for text, target in sorted((before - now) & shown):
-        if not any(same == text for same, _ in (now - before) & shown):
+    # The theme may show the cover, and may have links of its own like one whose words are gone too.
+    cover, kept = ("", _target(new.post.cover or "")), letters(new.literal.text)
+    for text, target in sorted((before - now - {cover}) & shown):
+        if text in kept and not any(same == text for same, _ in (now - before) & shown):
             yield f"{_OLDER}, with the {'link to' if text else 'image'} {_quoted(target.rstrip('#'))}"
 
 

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from lxml import etree
 
 GAP = "\ue000"  # stands where a generator may put anything
 BREAK = "\n"  # between blocks and lines of code, where a theme may add something of its own
 
+_GAP_IN_ADDRESS = quote(GAP)
 _BLOCKS = frozenset(
     {
         "address",
@@ -99,6 +101,8 @@ def _text(top: etree._Element) -> str:
         tag = element.tag
         if tag in _BLOCKS:
             pieces.append(BREAK)
+        if tag == "a" and _GAP_IN_ADDRESS in element.get("href", ""):
+            pieces.append(GAP)
         if tag == "pre":
             code += 1 if event == "start" else -1
         if event != "start":

@@ -9,6 +9,7 @@ from copydesk.posts import markdown, templates
 from copydesk.posts.covered import resolve
 from copydesk.posts.post import read_post
 from copydesk.repo.snapshot import Snapshot
+from copydesk.site.body import Link, body_html
 from copydesk.site.reading import BREAK, GAP, Reading, letters, read_html
 from copydesk.site.summary import body
 
@@ -20,9 +21,11 @@ _EDGE = re.compile(
     r"|(?<!`)<(?P<closing>/?)(?P<component>[A-Z][\w.]*+)(?:[^<>{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+>"
 )
 _IN_SOURCE = re.compile(
-    r"\$\$.+?\$\$|\\\[.+?\\\]|\\\(.+?\\\)|\\begin\{(\w+\*?)\}.*?\\end\{\1\}"  # displayed maths
+    r"^[ >]*+(?P<fence>`{3,}+|~{3,}+)[^`\n]*+\n.*?(?:^[ >]*+(?P=fence)|\Z)"  # code, which is passed over
+    r"|\$\$.{1,4000}?\$\$|\\\[.{1,4000}?\\\]|\\\(.{1,400}?\\\)"  # maths
+    r"|\\begin\{(\w+\*?)\}.{0,4000}?\\end\{\2\}"
     r"|(?<![\w$`])\$(?![\s$])(?:[^$`\n]|\n(?!\n))++(?<!\s)\$(?!\d)"  # maths in a line
-    r"|^(?:import|export) [^\n`]*(?:from ['\"]|['\"];?$| = |\{$)(?:[^\n`]|\n(?!\n))*+"  # MDX
+    r"|^(?:import|export) [^\n`]*(?:from ['\"]|['\"];?$| = |\{$)(?:[^\n`]|\n(?![\n`]))*+"  # MDX
     r"|^[ >]*+(?::::|///|\*\[[^\n]*\]:|-+8<-+|\[!\w+\]|\[TOC\]|\.\. \w+::)[^\n]*+",  # directives
     re.DOTALL | re.MULTILINE,
 )
@@ -72,10 +75,9 @@ class Version:
     @cached_property
     def _marked(self) -> str:
         if self.settings.site.kind == "builtin":
-            return _EMAIL.sub(GAP, re.sub(r"\{#[\w.:-]+\}", GAP, self.literal.text))
+            return _EMAIL.sub(GAP, self.literal.text)
         source = _DRAWN.sub(lambda found: f"{_OPEN}\n{found[0]}\n{_CLOSE}", _without_tags(self.body))
-        # A stray dollar sign must not swallow the edge of a code block.
-        source = _IN_SOURCE.sub(lambda found: found[0] if re.search("```|~~~", found[0]) else GAP, source)
+        source = _IN_SOURCE.sub(_gap, source)
         text = self.literal.text if source == self.body else self._read(source).text
         text = _IN_TEXT.sub(lambda found: GAP + "".join(re.findall(f"[{_OPEN}{_CLOSE}]", found[0])), text)
         return _EMAIL.sub(GAP, text)
@@ -92,6 +94,8 @@ class Version:
         return "".join(letters(read_html(t.content).text) for t in tokens if t.type == "html_block")
 
     def _read(self, source: str) -> Reading:
+        if self.settings.site.kind == "builtin":
+            return read_html(f"<body>{body_html(source, self.settings.site.markdown, Link)}")
         try:
             return read_html(f"<body>{markdown.render(source, self.settings.site.markdown)}")
         except BadInput:
@@ -111,4 +115,9 @@ def _without_tags(source: str) -> str:
         elif opened.get(name):
             marks[opened[name].pop()], marks[number] = _OPEN, _CLOSE
     found = iter(marks)
-    return templates.TAG.sub(GAP, _EDGE.sub(lambda _: next(found), source))
+    return templates.TAG.sub(_gap, _EDGE.sub(lambda edge: _gap(edge, next(found)), source))
+
+
+def _gap(found: re.Match[str], mark: str = GAP) -> str:
+    """A stray brace or dollar sign must not swallow the edge of a code block."""
+    return found[0] if re.search("```|~~~", found[0]) else mark
