@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from copydesk import clock
 from copydesk.approval.entry import Approval, Check, Entry, Withdrawal, encode
-from copydesk.approval.manifest import entry_to_change, new_entry, own_files, past_entries, save_edits
+from copydesk.approval.manifest import entries_ever, entry_to_change, new_entry, own_files, save_edits
 from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject, find_subject, subject_at
@@ -67,8 +67,7 @@ def withdraw(repo: Repo, settings: Settings, slug: str, ledger: View) -> bool:
         return False
     entry = entry_to_change(repo, settings, slug)
     live = next((record for record in ledger.records.values() if record.slug == slug and record.page), None)
-    past = past_entries(repo, path, ["HEAD", f"refs/remotes/{settings.remote}/{settings.branch}"])
-    if not live and not any(earlier.approval for _, earlier in past):
+    if not live and not any(earlier.approval for earlier in entries_ever(repo, settings, slug)):
         raise BadInput(f"`{slug}` was never approved, so there is nothing to withdraw", fix="copydesk status")
     if live and trusted is None:
         entry = replace(entry, id=live.id)

@@ -34,8 +34,7 @@ def entry_to_change(repo: Repo, settings: Settings, slug: str) -> Entry:
 def _identified(worktree: Snapshot, settings: Settings, slug: str, working: Entry | None) -> Entry:
     """An entry with no decision. A post that had an id gets it back, or it could be shared again."""
     taken = {entry.id for other, entry in readable_entries(worktree, settings).items() if other != slug}
-    past = past_entries(worktree.repo, settings.entry_path(slug), ["HEAD"])
-    earlier = [*([working] if working else []), *(entry for _, entry in past)]
+    earlier = [*([working] if working else []), *entries_ever(worktree.repo, settings, slug)]
     known = next((entry for entry in earlier if entry.id not in taken), None)
     return (
         Entry(version=VERSION, id=known.id, never_share=known.never_share)
@@ -48,6 +47,12 @@ def new_entry(slug: str, taken: Collection[str]) -> Entry:
     """The id comes from the slug, so even a rewritten history gives the same post the same one."""
     ids = (hashlib.sha256(f"{number} {slug}".encode()).hexdigest()[:16] for number in count())
     return Entry(version=VERSION, id=next(one for one in ids if one not in taken))
+
+
+def entries_ever(repo: Repo, settings: Settings, slug: str) -> list[Entry]:
+    """What this post's entry has been, here or on the remote."""
+    revisions = ["HEAD", f"refs/remotes/{settings.remote}/{settings.branch}"]
+    return [entry for _, entry in past_entries(repo, settings.entry_path(slug), revisions)]
 
 
 def past_entries(repo: Repo, path: str, revisions: Iterable[str]) -> list[tuple[str, Entry]]:

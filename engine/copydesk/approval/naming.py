@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from copydesk.approval.entry import entry_slug, entry_slugs, share_slug
+from copydesk.approval.entry import entry_slug, share_slug
+from copydesk.approval.manifest import entries_ever
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.ledger.book import View
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.naming import find_posts, slug_of
-from copydesk.repo.snapshot import at
+from copydesk.repo.git import Repo
 from copydesk.repo.worktree import Worktree
 
 
@@ -24,9 +25,14 @@ def resolve_slugs(
     known = {*find_posts(worktree, settings), *briefs}
     if not known.issuperset(names):
         # A post that is gone can still be withdrawn, reconciled or looked up.
-        known |= {*entry_slugs(at(worktree.repo), settings), *(r.slug for r in ledger().records.values())}
+        known |= {record.slug for record in ledger().records.values()}
+        known |= {name for name in set(names) - known if _had_an_entry(worktree.repo, settings, name)}
     by_path = {path: slug for slug, path in briefs.items()}
     return list(dict.fromkeys(_slug(worktree.repo.root, settings, name, known, by_path) for name in names))
+
+
+def _had_an_entry(repo: Repo, settings: Settings, name: str) -> bool:
+    return ".." not in name.split("/") and bool(entries_ever(repo, settings, name))
 
 
 def _slug(root: Path, settings: Settings, name: str, known: set[str], briefs: dict[str, str]) -> str:
