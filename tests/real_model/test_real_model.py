@@ -16,6 +16,7 @@ from support.drafts import BODY, BRIEFED, POST, Desk, bare
 pytestmark = pytest.mark.slow
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+BRIEFLY = "Provide a concise, objective summary of the input text in up to three sentences."
 
 
 @pytest.fixture(scope="module")
@@ -66,8 +67,8 @@ def test_brief_reaches_a_verdict(tmp_path, model_url):
     files = {
         **BRIEFED,
         "content/briefs/kilns.md": "---\ntitle: Kilns\nshare: false\n---\nWhy does a kiln cool slowly?\n",
-        "content/prompts/writer.md": "Answer in one short sentence.",
-        "content/prompts/revise.md": "Answer in one short sentence.",
+        "content/prompts/writer.md": BRIEFLY,
+        "content/prompts/revise.md": BRIEFLY,
     }
     desk = desk_with(tmp_path, files, model_url, writer=400)
     report, status = copydesk(desk, "advance", "kilns")

@@ -16,8 +16,8 @@ def draft_route(saver: FileSaver | None = None) -> CompiledStateGraph[State]:
         _after_verdict,
         {
             "pass": "approve",
-            "fail, budget left": "revise",
-            "fail, budget spent": "reject",
+            "fail with budget left": "revise",
+            "fail with budget spent": "reject",
             "needs a person": END,
         },
     )
@@ -43,5 +43,5 @@ def _after_rules(state: State) -> list[str]:
 
 
 def _after_verdict(state: State) -> str:
-    failed = "fail, budget left" if state["left"] else "fail, budget spent"
+    failed = "fail with budget left" if state["left"] else "fail with budget spent"
     return {"passed": "pass", "failed": failed, "stuck": "needs a person"}[state["verdict"]]
