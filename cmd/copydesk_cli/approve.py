@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from copydesk.errors import BadInput, CopydeskError
-from copydesk.text import command, one_line
+from copydesk.text import command, count, decode, one_line
+from copydesk_cli.changes import show_changes
 from copydesk_cli.common import complete_slug, workspace
 from copydesk_cli.findings import show_findings
 from copydesk_cli.output import fail, indented, next_step, progress, say, warn
@@ -14,6 +15,8 @@ from copydesk_cli.output import fail, indented, next_step, progress, say, warn
 if TYPE_CHECKING:
     from copydesk.flows.approving import Proposal
     from copydesk.workspace import Workspace
+
+GLIMPSE = 12  # lines of a new post that are printed when nobody is asked
 
 
 @click.command()
@@ -62,7 +65,8 @@ def _approve(blog: "Workspace", slug: str, waive: tuple[str, ...], *, ask: bool,
     if not proposal.passed:
         _show_failure(proposal)
         return 1
-    _show(blog, proposal)
+    _show_text(blog, proposal, whole=ask)
+    _show(proposal)
     if ask and not click.confirm(f"\nApprove {one_line(slug)}?"):
         say("Not approved, and nothing was changed.")
         next_step(f"edit it, then run `{command('approve', slug)}` again")
@@ -73,7 +77,33 @@ def _approve(blog: "Workspace", slug: str, waive: tuple[str, ...], *, ask: bool,
     return 0
 
 
-def _show(blog: "Workspace", proposal: "Proposal") -> None:
+def _show_text(blog: "Workspace", proposal: "Proposal", *, whole: bool) -> None:
+    """What changed since the last approval or, where there is none to compare with, the post itself."""
+    from dataclasses import replace
+
+    from copydesk.history.changes import changes_between
+    from copydesk.history.past import Past
+
+    ledger, path = blog.ledger(), proposal.subject.path
+    standing = replace(blog.standings([proposal.slug], ledger)[0], subject=proposal.subject)
+    past = Past(blog.repo, blog.settings, standing, ledger)
+    try:
+        approved = past.version("approved")
+    except CopydeskError:
+        lines = decode(past.present.read(path), path).splitlines()
+        shown = lines if whole else lines[:GLIMPSE]
+        say(one_line(path), bold=True)
+        say(indented("\n".join(shown), 4))
+        if len(shown) < len(lines):
+            say(f"    ... and {count(len(lines) - len(shown), 'more line')}")
+    else:
+        changes = changes_between(blog.repo, blog.settings, approved, past.present)
+        say("Changed since the last approval:" if changes else "The bytes are as last approved.", bold=True)
+        show_changes(changes)
+    say()
+
+
+def _show(proposal: "Proposal") -> None:
     subject, check = proposal.subject, proposal.check
     assert check is not None and subject.post is not None
     say(subject.post.title, bold=True)

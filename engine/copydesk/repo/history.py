@@ -1,8 +1,10 @@
 """Questions about commits."""
 
 import os
+import re
 from collections.abc import Iterable
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 from copydesk.repo.git import GitError, Repo
@@ -15,20 +17,21 @@ class Commit(NamedTuple):
     subject: str
     body: str  # without the trailers
     trailers: dict[str, str]  # Copydesk's own, without their prefix: {"Step": "revise"}
+    parents: tuple[str, ...]
 
 
 def log(repo: Repo, paths: Iterable[str], tip: str = "HEAD") -> list[Commit]:
     """The commits that changed any of these paths, newest first."""
-    fields = "%H%x00%an <%ae>%x00%aI%x00%s%x00%b%x00%(trailers)"
+    fields = "%H%x00%an <%ae>%x00%aI%x00%s%x00%b%x00%(trailers)%x00%P"
     found = repo.paths("log", "-z", "--no-show-signature", f"--format={fields}", tip, "--", *paths)
-    return [_commit(*found[start : start + 6]) for start in range(0, len(found), 6)]
+    return [_commit(*found[start : start + 7]) for start in range(0, len(found), 7)]
 
 
-def _commit(commit: str, author: str, date: str, subject: str, body: str, footer: str) -> Commit:
+def _commit(commit: str, author: str, date: str, subject: str, body: str, footer: str, above: str) -> Commit:
     pairs = (line.partition(": ") for line in footer.splitlines() if line.startswith("Copydesk-"))
     trailers = {name.removeprefix("Copydesk-"): value for name, _, value in pairs}
     body = body.rstrip().removesuffix(footer.rstrip()).rstrip()
-    return Commit(commit, author, datetime.fromisoformat(date), subject, body, trailers)
+    return Commit(commit, author, datetime.fromisoformat(date), subject, body, trailers, tuple(above.split()))
 
 
 def changed_paths(repo: Repo, base: str, head: str) -> list[str]:
@@ -62,3 +65,26 @@ def former_tips(repo: Repo, ref: str) -> list[str]:
 
 def is_shallow(repo: Repo) -> bool:
     return (repo.common_dir / "shallow").exists()
+
+
+def differing(repo: Repo, old: Iterable[str], new: Iterable[str]) -> list[tuple[range, range]]:
+    """The runs in which two lists of lines differ. Git takes a moment where difflib would take minutes."""
+    from tempfile import TemporaryDirectory
+
+    flags = ["--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--text", "--indent-heuristic"]
+    flags += ["--diff-algorithm=myers", "--unified=0", "--inter-hunk-context=0"]
+    with TemporaryDirectory() as folder:
+        files = Path(folder, "old"), Path(folder, "new")
+        for file, lines in zip(files, (old, new), strict=True):
+            file.write_bytes("\n".join([*lines, ""]).encode())
+        done = repo.attempt("diff", *flags, "--", *map(str, files))
+    if done.returncode and not done.stdout:
+        raise GitError("diff", os.fsdecode(done.stderr))
+    hunks = re.findall(rb"(?m)^@@ -(\d+),?(\d*) \+(\d+),?(\d*) @@", done.stdout)
+    return [(_run(*hunk[:2]), _run(*hunk[2:])) for hunk in hunks]
+
+
+def _run(first: bytes, length: bytes) -> range:
+    """Git counts from 1, and gives an empty run by the line before it."""
+    start = int(first) - (length != b"0")
+    return range(start, start + int(length or 1))

@@ -1,0 +1,1 @@
+"""What happened to a post, and how two of its versions differ."""
