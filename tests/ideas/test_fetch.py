@@ -41,10 +41,13 @@ def test_a_name_that_passes_and_then_connects_to_a_private_address(site, monkeyp
 
 def test_a_proxy_is_no_way_round_the_guard(site, monkeypatch):
     monkeypatch.setattr(addresses, "is_public", lambda ip: True)
+    # Another spelling of 127.0.0.1, which is itself never sent to a proxy.
+    url = site.put("/page", b"direct").replace("127.0.0.1", "127.1")
     with served() as proxy:
+        proxy.put(url, b"by proxy")
         monkeypatch.setenv("http_proxy", proxy.url)
-        assert Web(allow_private=False).get(site.put("/page", b"direct")).body == b"direct"
-    assert proxy.requests == []
+        assert Web(allow_private=False).get(url).body == b"direct"
+        assert Web(allow_private=True).get(url).body == b"by proxy"
 
 
 def test_redirects_that_never_end_or_leave_the_web(site, tmp_path):

@@ -18,9 +18,7 @@ def scans(*rounds):
     for number, feeds in enumerate(rounds):
         sieve = Sieve(records, clock.now(), any_age=False)
         for name, items in enumerate(feeds):
-            sieve.add(
-                Feed(f"https://{name}.example/feed", read(Fetched("", rss(*items, title=f"Feed {name}"))))
-            )
+            sieve.add(Feed(f"https://{name}.example/feed", read(Fetched("", rss(*items, title="Blog")))))
         records[number] = Record(1, clock.now(), " ".join(sieve.keys), items=tuple(sieve.items.values()))
     return [list(record.items) for record in records.values()]
 
@@ -65,7 +63,7 @@ def test_a_feed_that_gives_all_items_one_link_or_one_guid():
 )
 def test_the_same_story_in_two_feeds_counts_once(retold):
     ((story,),) = scans([[item(HEADLINE, KILNS)], [retold]])
-    assert (story.feed, story.also) == ("Feed 0", ("Feed 1",))
+    assert (story.feed, story.also) == ("Blog", ("Blog (2)",))
     assert list(map(len, scans([[item(HEADLINE, KILNS)], []], [[], [retold]]))) == [1, 0]
 
 

@@ -104,9 +104,9 @@ class Shelf:
     """Texts that can be asked which of them resemble another."""
 
     def __init__(self, texts: Sequence[Weights]) -> None:
-        self.rarity = Rarity(texts)
+        self._rarity = Rarity(texts)
         self._texts = texts
-        rarities = {term: self.rarity.of(term) for term in self.rarity.counts}
+        rarities = {term: self._rarity.of(term) for term in self._rarity.counts}
         self._holders: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for number, weights in enumerate(texts):
             scaled = [weight * rarities[term] for term, weight in weights.items()]
@@ -116,11 +116,20 @@ class Shelf:
 
     def nearest(self, weights: Weights, at_least: float) -> list[tuple[int, float]]:
         """The number of each text that is this alike, with its cosine, the closest first."""
-        scores: dict[int, float] = defaultdict(float)
-        for term, weight in self.rarity.vector(weights).items():
+        vector = self._rarity.vector(weights)
+        # The commonest words take longest to look up, and can add no more to a cosine than their length.
+        looked_up = sorted(vector, key=self._rarity.counts.__getitem__)
+        skipped = 0.0
+        while looked_up and (more := math.hypot(skipped, vector[looked_up[-1]])) < 0.6 * at_least:
+            skipped = more
+            looked_up.pop()
+        partial: dict[int, float] = defaultdict(float)
+        for term in looked_up:
             for number, held in self._holders.get(term, ()):
-                scores[number] += weight * held
-        close = (pair for pair in scores.items() if pair[1] >= at_least)
-        return sorted(
-            (pair for pair in close if share_words(weights, self._texts[pair[0]])), key=lambda pair: -pair[1]
-        )
+                partial[number] += vector[term] * held
+        hopeful = (number for number, score in partial.items() if score + skipped >= at_least)
+        scores = ((number, cosine(vector, self._rarity.vector(self._texts[number]))) for number in hopeful)
+        close = [
+            (n, score) for n, score in scores if score >= at_least and share_words(weights, self._texts[n])
+        ]
+        return sorted(close, key=lambda pair: -pair[1])

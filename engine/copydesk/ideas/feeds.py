@@ -19,6 +19,7 @@ from copydesk import limits
 from copydesk.ideas.fetch import Fetched, Unavailable
 from copydesk.ideas.wording import safe_link, shortened, uncommented, unescaped, without_secrets
 from copydesk.posts.dates import parse_date
+from copydesk.text import one_line
 
 TITLE_LETTERS = 300
 SUMMARY_LETTERS = 400
@@ -152,7 +153,7 @@ def _entry(guid: str, title: str, link: str, summary: str, date: datetime | None
     except ValueError:
         is_link = False
     return Entry(
-        _line(guid, 2_000),
+        one_line(guid[:2_000]),
         _line(title, TITLE_LETTERS),
         safe_link(link) if is_link else "",
         _line(summary, SUMMARY_LETTERS),

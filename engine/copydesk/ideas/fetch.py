@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import httpx2
 
 from copydesk import config, limits
-from copydesk.errors import Held
+from copydesk.errors import BadInput, Held
 from copydesk.ideas import addresses
 
 SECONDS = 15.0
@@ -45,15 +45,19 @@ def side_by_side(work: Callable[[T], R], inputs: Sequence[T]) -> Iterator[R]:
 class Web:
     def __init__(self, *, allow_private: bool) -> None:
         self._guarded = not allow_private
-        # A transport of its own turns proxies off: they would connect where the guard cannot see.
-        self._client = httpx2.Client(
-            headers={"User-Agent": "Copydesk (feed reader)"},
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
-            timeout=SECONDS + 1,
-            transport=httpx2.HTTPTransport(limits=httpx2.Limits(max_keepalive_connections=0))
-            if self._guarded
-            else None,
-        )
+        pool = httpx2.Limits(max_connections=None, max_keepalive_connections=0)
+        try:
+            self._client = httpx2.Client(
+                headers={"User-Agent": "Copydesk (feed reader)"},
+                limits=pool,
+                timeout=SECONDS + 1,
+                # A transport of its own turns proxies off: they would connect where the guard cannot see.
+                transport=httpx2.HTTPTransport(limits=pool) if self._guarded else None,
+                mounts={"all://localhost": None, "all://127.0.0.1": None},
+            )
+        except (ImportError, ValueError, OSError, httpx2.InvalidURL):
+            fix = "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+            raise BadInput("the environment's proxy or certificates cannot be used", fix=fix) from None
 
     def get(self, url: str, headers: Mapping[str, str] | None = None) -> Fetched:
         # The deadline must also cover a slow name look-up and a server that drips its headers.

@@ -1,7 +1,7 @@
 """Which entries are new, however their feeds identify, date and link them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from pathlib import PurePath
@@ -30,6 +30,7 @@ class Sieve:
         self.keys: dict[str, str] = {}  # each new key, and the new item that it stands for
         self.too_old = 0
         self._now, self._any_age = now, any_age
+        self._names: Counter[str] = Counter()
         self._seen = {one for record in records.values() for one in record.seen.split()}
         self._stories: dict[str, list[Item]] = defaultdict(list)
         for item in items_of(records):
@@ -38,6 +39,9 @@ class Sieve:
     def add(self, feed: Feed) -> None:
         secrets, origin = addresses.secrets_of(feed.address), one_line(addresses.shown(feed.address))
         name = addresses.without(secrets, feed.reading.title) or _fallback_name(feed.address)
+        # Items know their feed by its name, and many feeds are called "Blog".
+        self._names[name] += 1
+        name += f" ({self._names[name]})" if self._names[name] > 1 else ""
         for entry, keys in _keyed(feed):
             if not self._seen.isdisjoint(keys):
                 continue

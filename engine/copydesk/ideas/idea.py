@@ -15,13 +15,12 @@ from copydesk.ideas import addresses
 from copydesk.ideas.ranking import Candidate, reason
 from copydesk.ideas.seen import Item
 from copydesk.ideas.style import section
-from copydesk.ideas.wording import escaped, link
+from copydesk.ideas.wording import as_written, escaped, link
 from copydesk.posts import frontmatter
 from copydesk.posts.brief import field, title_of, visible_files
-from copydesk.posts.markdown import plain
 from copydesk.posts.naming import is_markdown, slugify
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import decode, one_line
+from copydesk.text import decode
 
 VERSION = 1
 SOURCES = 5
@@ -56,8 +55,8 @@ def read_idea(snapshot: Snapshot, slug: str, path: str) -> Idea:
     return Idea(
         slug,
         path,
-        one_line(plain(title_of(document, path))),
-        one_line(plain(section(document.body, "why"))),
+        as_written(title_of(document, path)),
+        as_written(section(document.body, "why")),
         field(document, "covered_by"),
         field(document, "made") or "",
         int(rank) if re.fullmatch("[0-9]{1,9}", rank) else 0,

@@ -43,6 +43,11 @@ def escaped(text: str) -> str:
     return re.sub(r"[<>]|&(?=#?\w+;)", lambda found: html.escape(found[0]), marked)
 
 
+def as_written(markdown: str) -> str:
+    """The reverse of `escaped`."""
+    return one_line(unescaped(re.sub(r"\\([\W_])", r"\1", markdown)))
+
+
 def unescaped(text: str) -> str:
     """Only whole entities are read: `&copy=1` is part of an address."""
     return re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), text)
