@@ -115,3 +115,22 @@ def test_any_body_is_read_and_the_shortcut_misses_no_file(body, dialect):
         assert may_show_files(body) or not any(reference.may_be_file for reference in found)
         lines = [reference.line for reference in found] + [line for line, _ in prose(body, dialect)]
         assert all(1 <= line <= body.count("\n") + 1 for line in lines)
+
+
+def test_python_markdown_is_stopped_when_it_would_take_minutes(monkeypatch):
+    monkeypatch.setattr("copydesk.posts.python_markdown.SECONDS", 0.3)
+    with pytest.raises(BadInput, match="seconds to render"):
+        render("~~~a\n" * 40_000, "python-markdown")
+
+
+def test_a_long_post_in_python_markdown_renders_as_its_parts_do():
+    part = "Ebb *and* flood, 潮. " + "The water turns. " * 40
+    assert render(f"{part}\n\n" * 60, "python-markdown") == "\n".join([render(part, "python-markdown")] * 60)
+
+
+@pytest.mark.parametrize("dialect", ["commonmark", "python-markdown"])
+def test_tables_whose_short_rows_multiply_into_cells_are_refused(monkeypatch, dialect):
+    monkeypatch.setattr("copydesk.posts.markdown.BLOCKS", 1_000)
+    table = "|a" * 30 + "\n" + "|-" * 30 + "\n" + "b\n" * 30 + "\n"
+    with pytest.raises(BadInput, match="table cells"):
+        render(table * 3, dialect)

@@ -88,26 +88,27 @@ class Detected(Struct, frozen=True):
         return Settings(posts=self.posts, desk=DESK, timezone=self.timezone, site=site)
 
 
-def detect_site(snapshot: Snapshot) -> Detected | None:
-    """Of several sites, the one nearest the root that has posts."""
+def detect_site(snapshot: Snapshot, near: str = ".") -> Detected | None:
+    """Of several sites, the one that holds the folder `near`, or else the topmost that has posts."""
     files = [path for path in snapshot.under(".") if not _OF_OTHERS.search(path)]
     texts = [path for path in snapshot.under(".") if is_markdown(path) and "/_index." not in path]
-    sites = [
-        _described(generator, folder, marker, texts) for generator, folder, marker in _marked(snapshot, files)
-    ]
+    marked = _marked(snapshot, files, near)
+    sites = [_described(generator, folder, marker, texts) for generator, folder, marker in marked]
+    asked = [site for site in sites if f"{near}/".startswith(f"{site.root}/") and site.root != "."]
     return min(
-        sites,
+        asked or sites,
         key=lambda site: ("posts" in site.guessed, site.root != ".", site.root.count("/")),
         default=None,
     )
 
 
-def _marked(snapshot: Snapshot, files: list[str]) -> Iterator[tuple[Generator, Folder, str]]:
+def _marked(snapshot: Snapshot, files: list[str], near: str) -> Iterator[tuple[Generator, Folder, str]]:
     for generator, facts in GENERATORS.items():
         for marker in facts.markers:
             for path in (path for path in files if path == marker or path.endswith(f"/{marker}")):
                 folder = Folder(snapshot, path.removesuffix(marker).rstrip("/") or ".")
-                if folder.root.count("/") < _DEEPEST_ROOT and _is_its_own(generator, folder, marker):
+                is_in_reach = folder.root.count("/") < _DEEPEST_ROOT or folder.root == near
+                if is_in_reach and _is_its_own(generator, folder, marker):
                     yield generator, folder, marker
     # GitHub Pages builds a Jekyll site that has no settings at all.
     if snapshot.under("_posts"):

@@ -13,6 +13,7 @@ from copydesk.posts import templates
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
     from markdown_it.rules_core import StateCore
     from markdown_it.token import Token
 
@@ -22,6 +23,8 @@ Highlight = Callable[[str, str], str | None]
 # Both parsers take more than linear time in the marks of one paragraph.
 MARKS_IN_PARAGRAPH = 5_000
 UNCLOSED_TAGS = 500
+# Short rows are filled up with cells, so a few kilobytes of tables can hold millions of them.
+BLOCKS = 100_000
 
 _CODE = re.compile(r'(<pre><code class="language-([^"\s]+)">)([^<]*)(?=</code></pre>)')
 _CONTAINERS = ("blockquote", "list_item", "admonition", "footnote_reference")
@@ -31,8 +34,14 @@ _UNREAD = re.compile(
 
 
 def render(body: str, dialect: Dialect, highlight: Highlight | None = None) -> str:
-    """Raw HTML in the body is kept. Raises BadInput for Markdown that is nested too deeply."""
-    page = _python_markdown(body) if dialect == "python-markdown" else str(_renderer().render(body))
+    """Raw HTML in the body is kept. Raises BadInput for Markdown that is too tangled to render."""
+    if dialect == "python-markdown":
+        from copydesk.posts import python_markdown
+
+        _reader(True, False).parse(body)  # for its refusals
+        page = python_markdown.render(body)
+    else:
+        page = str(_renderer().render(body))
     if highlight is None:
         return page
     return _CODE.sub(
@@ -111,6 +120,7 @@ def _parser() -> "MarkdownIt":
 
     # Past maxNesting the parser drops text without a word, so the refusal must come first.
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 10, "xhtmlOut": False})
+    parser.block.ruler.before("table", "refuse_crowded", _refuse_crowded)
     parser.core.ruler.after("block", "refuse_tangled", _refuse_tangled)
     return parser.enable(["table", "strikethrough"])
 
@@ -140,6 +150,14 @@ def _reader(admonitions: bool, mdx: bool) -> "MarkdownIt":
     return reader
 
 
+def _refuse_crowded(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
+    # A block is three tokens: its start, its text and its end.
+    if len(state.tokens) > 3 * BLOCKS:
+        cause = f"the Markdown holds over {BLOCKS:,} paragraphs, items and table cells"
+        raise BadInput(cause, line=line + 1, fix="Split the post.")
+    return False
+
+
 def _refuse_tangled(state: "StateCore") -> None:
     depth, line = 0, 1
     for token in state.tokens:
@@ -165,19 +183,3 @@ def _open_brackets(text: str) -> int:
         depth = depth + 1 if bracket == "[" else max(depth - 1, 0)
         deepest = max(deepest, depth)
     return deepest
-
-
-def _python_markdown(body: str) -> str:
-    import markdown
-    from markdown.extensions.toc import slugify_unicode
-
-    _reader(True, False).parse(body)  # for its refusals
-    try:
-        return markdown.markdown(
-            body,
-            output_format="html",
-            extensions=["extra", "admonition", "sane_lists", "toc", "pymdownx.tilde", "pymdownx.tasklist"],
-            extension_configs={"toc": {"slugify": slugify_unicode}, "pymdownx.tilde": {"subscript": False}},
-        )
-    except RecursionError:
-        raise BadInput("the Markdown is nested too deeply", line=1, fix="Flatten it.") from None

@@ -144,7 +144,8 @@ def _cover_folder(snapshot: Snapshot, settings: Settings, post: Post) -> tuple[s
     name = "assets/images" if generator == "jekyll" else "images"
     # Hugo drops the site's own folder from an address that starts with a slash.
     bare = generator == "pelican" or (generator == "hugo" and urlsplit(settings.site.url or "/").path != "/")
-    return _joined(static_folders(settings)[0], name), f"{'' if bare else '/'}{name}/"
+    folders = [_joined(static, name) for static in static_folders(settings)]
+    return next(filter(snapshot.under, folders), folders[0]), f"{'' if bare else '/'}{name}/"
 
 
 def _lies_in_another_bundle(snapshot: Snapshot, settings: Settings, post: Post) -> bool:

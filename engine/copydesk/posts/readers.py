@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from copydesk import yamlfile
+from copydesk import config, yamlfile
 from copydesk.config import Generator
 from copydesk.posts.configs import Folder, Said, assigned, is_on, items, literal, pick, word
 from copydesk.posts.permalinks import from_hugo, from_jekyll, translated
@@ -69,9 +69,13 @@ def _jekyll(folder: Folder, marker: str) -> Said:
             "{categories}", f"{posixpath.dirname(section)}/{{categories}}"
         )
 
-    notes = [
-        "Jekyll builds unpublished posts here (`unpublished`), but the gate lets them pass. Turn it off."
-    ]
+    notes = []
+    if is_on(data, "unpublished"):
+        notes.append(
+            "Jekyll builds unpublished posts (`unpublished`), but the gate lets them pass. Turn it off."
+        )
+    if folder.path(source) == "." and config.FILE not in items(pick(data, "exclude")):
+        notes.append(f"Add {config.FILE} to `exclude` in {marker}, or Jekyll will copy it to the site.")
     return Said(
         url=_below(word(data, "url") or (domain and f"https://{domain}"), word(data, "baseurl")),
         timezone=word(data, "timezone"),
@@ -79,7 +83,7 @@ def _jekyll(folder: Folder, marker: str) -> Said:
         content=posixpath.join(source, word(data, "collections_dir")),
         static=(source,),
         permalink=permalink,
-        notes=notes if is_on(data, "unpublished") else [],
+        notes=notes,
     )
 
 
@@ -131,12 +135,14 @@ def _eleventy(folder: Folder, marker: str) -> Said:
         fields = {"page.fileSlug": "{undated_name}", "title|slug": "{title}", "title|slugify": "{title}"}
         return translated(literal(shared, "permalink").replace(" ", ""), r"\{\{(.*?)\}\}", fields)
 
-    notes = ["Add `_desk` to .eleventyignore, or Eleventy will publish the briefs in it."]
+    notes = ["Add `_desk/` to .eleventyignore before you push, or Eleventy will publish the files in it."]
+    # Where there is no such file, `init` writes one.
+    has_ignores = folder.snapshot.has(".eleventyignore") and "_desk" not in folder.text(".eleventyignore")
     return Said(
         url=next(filter(None, urls), ""),
         content=content,
         permalink=permalink,
-        notes=notes if posixpath.normpath(content) == "." else [],
+        notes=notes if has_ignores and folder.path(content) == "." else [],
     )
 
 

@@ -13,7 +13,7 @@ from copydesk.errors import BadInput
 from copydesk.posts import spelling
 from copydesk.posts.dates import DATED_NAME
 from copydesk.posts.generators import facts_of, generator_of
-from copydesk.posts.naming import split_language
+from copydesk.posts.naming import bundle_of, split_language
 from copydesk.posts.permalinks import from_hugo, from_jekyll
 from copydesk.posts.post import Post
 
@@ -124,6 +124,8 @@ def _names(settings: Settings, post: Post) -> dict[str, str]:
         slug = posixpath.join(folder, spelling.hugo_path(given) if given else spell.folder(filename))
     elif generator == "astro":
         slug = given or slug
+    elif generator == "hexo" and bundle_of(settings, post.path):
+        slug = f"{slug}/index"
     unfiled = {"hexo": ["uncategorized"], "pelican": [folder or "misc"]}.get(generator or "", [])
     categories = [spell.category(category) for category in post.categories or unfiled]
     return {
