@@ -1,7 +1,11 @@
 """Signed entries, for teams: with `approvers` set, only a listed key can approve or withdraw."""
 
+import os
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +20,9 @@ from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot
 
 NAMESPACE = "copydesk"
+
+_SET_KEY = "Name your SSH key: git config copydesk.signingKey ~/.ssh/id_ed25519"
+_AFTER_A_CHANGE = "If it counted at a commit REV, before the approvers changed: copydesk init --sign REV"
 
 Decision = TypeVar("Decision", Approval, Withdrawal)
 
@@ -53,11 +60,11 @@ def trusted_entry(
     if snapshot.remember(kind, path, bool, lambda _: _is_valid(statement, decision, approvers)):
         return entry, None
     flaw = "has no valid signature" if decision.signature else "is not signed"
-    verb = "approve" if entry.approval else "withdraw"
+    step = text.command("approve" if entry.approval else "withdraw", slug)
     doubt = BadInput(
         f"its {type(decision).__name__.lower()} {flaw} by anyone in {approvers.path}",
         file=path,
-        fix=f"Someone listed there runs: {text.command(verb, slug)}",
+        fix=f"Someone listed there runs: {step}\n{_AFTER_A_CHANGE}",
     )
     return replace(entry, approval=None, withdrawal=None), doubt
 
@@ -67,14 +74,7 @@ def signed(repo: Repo, slug: str, entry: Entry, decision: Decision, approvers: A
     if approvers is None:
         return decision
     statement = _statement(slug, entry, decision)
-    key = _signing_key(repo)
-    if key.startswith("ssh-"):
-        done = _ssh_keygen("sign", "-n", NAMESPACE, "-U", "-f", "{key}", stdin=statement, key=key)
-    else:
-        done = _ssh_keygen("sign", "-n", NAMESPACE, "-f", key, stdin=statement)
-    if done.returncode:
-        raise Held(f"ssh-keygen could not sign: {done.stderr.decode(errors='replace').strip()}", fix=_SET_KEY)
-    decision = replace(decision, signature=done.stdout.decode())
+    decision = replace(decision, signature=_signature(statement, _signing_key(repo)))
     if not _is_valid(statement, decision, approvers):
         raise Held(
             f"your key is not in the committed {approvers.path}, so your signature would not count",
@@ -94,41 +94,61 @@ def _is_valid(statement: bytes, decision: Approval | Withdrawal, approvers: Appr
     if not decision.signature:
         return False
     # As in Git, a key's validity is judged at the time of signing, so the answer never changes by itself.
-    common = ("-f", "{signers}", "-s", "{signature}", f"-Overify-time={decision.at:%Y%m%d%H%M%S}Z")
-    files = {"signers": approvers.listing, "signature": decision.signature}
-    principals = _ssh_keygen("find-principals", *common, stdin=b"", **files).stdout.decode().splitlines()
-    return any(
-        _ssh_keygen("verify", "-n", NAMESPACE, "-I", name, *common, stdin=statement, **files).returncode == 0
-        for name in principals
-    )
+    when = f"-Overify-time={decision.at.astimezone(UTC):%Y%m%d%H%M%S}"
+    with _scratch(signers=approvers.listing.encode(), signature=decision.signature.encode()) as folder:
+        common = ("-f", folder / "signers", "-s", folder / "signature", when)
+        principals = _ssh_keygen("find-principals", *common, stdin=b"").stdout.splitlines()
+        return any(
+            not _ssh_keygen("verify", "-n", NAMESPACE, "-I", name, *common, stdin=statement).returncode
+            for name in principals
+        )
 
 
-_SET_KEY = "Name your SSH key: git config copydesk.signingKey ~/.ssh/id_ed25519"
+def _signature(statement: bytes, key: Path | str) -> str:
+    with _scratch(statement=statement, public=f"{key}\n".encode()) as folder:
+        # Signing a file leaves standard input free for a passphrase.
+        file = key if isinstance(key, Path) else folder / "public"
+        done = _ssh_keygen("sign", "-q", "-n", NAMESPACE, "-f", file, folder / "statement")
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").strip()
+            raise Held(f"ssh-keygen could not sign: {said}", fix=_SET_KEY)
+        return (folder / "statement.sig").read_text(encoding="ascii")
 
 
-def _signing_key(repo: Repo) -> str:
+def _signing_key(repo: Repo) -> Path | str:
     """A key file, or a public key whose private half is in the agent."""
-    named = [repo.setting("copydesk.signingKey"), repo.setting("user.signingKey")]
-    for key in filter(None, [*named, "~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa"]):
-        if key.removeprefix("key::").startswith("ssh-"):
-            return key.removeprefix("key::")
+    own = repo.setting("copydesk.signingKey")
+    # Git's own setting may name a GPG key, which is no file and is passed over.
+    usual = (repo.setting("user.signingKey"), "~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa")
+    for key in filter(None, [own] if own else usual):
         if (file := repo.root / Path(key).expanduser()).is_file():
-            return str(file)
-    raise BadInput("`approvers` is set, and you have no SSH key to sign with", fix=_SET_KEY)
+            return file
+        if key.startswith(("key::", "ssh-", "ecdsa-", "sk-")):
+            return key.removeprefix("key::")
+    cause = f"`copydesk.signingKey` names no file: {own}" if own else "you have no SSH key to sign with"
+    raise BadInput(f"`approvers` is set, and {cause}", fix=_SET_KEY)
 
 
-def _ssh_keygen(*args: str, stdin: bytes, **files: str) -> "subprocess.CompletedProcess[bytes]":
-    """Run `ssh-keygen -Y`. An argument `{name}` stands for a file that holds `files[name]`."""
+@contextmanager
+def _scratch(**files: bytes) -> Iterator[Path]:
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory() as folder:
-        places = {f"{{{name}}}": str(Path(folder, name)) for name in files}
         for name, content in files.items():
-            Path(folder, name).write_text(content.rstrip() + "\n", encoding="utf-8")
-        command = ["ssh-keygen", "-Y", *(places.get(arg, arg) for arg in args)]
-        try:
-            return subprocess.run(command, input=stdin, capture_output=True, check=False)
-        except FileNotFoundError:
-            raise Held(
-                "`approvers` is set, and ssh-keygen is missing", fix="Install OpenSSH 9.1 or later."
-            ) from None
+            Path(folder, name).write_bytes(content)
+        yield Path(folder)
+
+
+def _ssh_keygen(
+    *args: str | bytes | Path, stdin: bytes | None = None
+) -> "subprocess.CompletedProcess[bytes]":
+    # Dates in the signers file are read in the machine's zone, and every machine must agree.
+    environment = os.environ | {"TZ": "UTC"}
+    try:
+        return subprocess.run(
+            ["ssh-keygen", "-Y", *args], input=stdin, env=environment, capture_output=True, check=False
+        )
+    except FileNotFoundError:
+        raise Held(
+            "`approvers` is set, and ssh-keygen is missing", fix="Install OpenSSH 8.9 or later."
+        ) from None

@@ -3,12 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from copydesk import config
-from copydesk.approval.decisions import adoptions
 from copydesk.bundled import bundled
-from copydesk.config import LEDGER_BRANCH, Settings
+from copydesk.config import Settings
 from copydesk.config.parse import parse_settings
 from copydesk.errors import BadInput, Held
 from copydesk.flows.mending import init_ledger
@@ -21,18 +18,20 @@ from copydesk.repo.commits import Message, commit_files, identity, require_ready
 from copydesk.repo.git import Repo, open_repo
 from copydesk.repo.remote import Itself
 from copydesk.repo.settings import working_settings
-from copydesk.repo.snapshot import Committed, at
+from copydesk.repo.snapshot import at
 from copydesk.repo.worktree import Worktree
 from copydesk.setup import hooks, starter, workflows
+from copydesk.setup.adoption import Adoption, adopt, live_files, with_publishing_place
+from copydesk.text import argument
 
 
 @dataclass
 class Initialised:
     repo: Repo
     settings: Settings
-    is_new: bool  # the settings were written now
+    is_new: bool  # the settings were committed now
     detected: Detected | None = None
-    adopted: int = 0
+    adoption: Adoption | None = None
     has_ledger: bool = True
     chained: list[Path] = field(default_factory=list)  # the user's own hooks, which still run
     ci: workflows.Written | None = None
@@ -40,10 +39,12 @@ class Initialised:
 
 def init(folder: Path, *, ci: bool = False) -> Initialised:
     repo = _repository(folder.resolve())
-    if (repo.root / config.FILE).exists():
-        done = Initialised(repo, working_settings(repo), is_new=False)
+    if not (repo.root / config.FILE).exists():
+        done = _start(repo, folder.resolve())
+    elif _awaits_adoption(repo, settings := working_settings(repo)):
+        done = _set_up(repo, (repo.root / config.FILE).read_bytes())
     else:
-        done = _start(repo)
+        done = Initialised(repo, settings, is_new=False)
     settings = done.settings
     if ci:
         done.ci = workflows.write_github(repo, settings)
@@ -65,40 +66,45 @@ def _repository(folder: Path) -> Repo:
     return porcelain.create(folder, "main")
 
 
-def _start(repo: Repo) -> Initialised:
+def _awaits_adoption(repo: Repo, settings: Settings) -> bool:
+    """Settings for an outside site that were written by hand, and are in no commit yet."""
+    committed = (at(repo), live_files(repo, settings)[1])
+    return settings.site.kind == "external" and not any(files.has(config.FILE) for files in committed)
+
+
+def _start(repo: Repo, folder: Path) -> Initialised:
     require_ready(repo)
-    worktree = Worktree(repo)
-    detected, branch = detect_site(worktree), repo.branch() or "main"
-    files: dict[str, bytes] = {}
+    detected = detect_site(Worktree(repo), near=folder.relative_to(repo.root).as_posix())
     if detected:
-        remote, branch = _publishing_place(repo, branch)
-        text = starter.for_an_existing_site(replace(detected.settings, remote=remote, branch=branch))
+        text = starter.for_an_existing_site(with_publishing_place(repo, detected.settings))
     else:
         title = repo.root.name.replace("-", " ").replace("_", " ").strip().capitalize()
-        text = starter.for_a_new_blog(title or "Blog", identity(repo).rpartition(" <")[0], branch)
+        author = identity(repo).rpartition(" <")[0]
+        text = starter.for_a_new_blog(title or "Blog", author, repo.branch() or "main")
+    return _set_up(repo, text, detected)
+
+
+def _set_up(repo: Repo, text: bytes, detected: Detected | None = None) -> Initialised:
+    require_ready(repo)
     settings = parse_settings(text)
-    if detected:
-        files = adoptions(_live_files(repo, settings), settings)
-    adopted = len(files)
-    files |= {config.FILE: text, settings.on_desk("style.md"): bundled("content/style.md").encode()}
+    _require_first_time(repo, settings)
+    adoption = adopt(repo, settings) if settings.site.kind == "external" else None
+    files = {settings.on_desk("style.md"): bundled("content/style.md").encode()}
+    files |= starter.keeping_the_desk_private(settings) | (adoption.entries if adoption else {})
     new = {path: data for path, data in files.items() if not (repo.root / path).exists()}
-    commit_files(repo, new, Message("Set up Copydesk", "init"))
-    return Initialised(repo, settings, True, detected, adopted)
+    commit_files(repo, new | {config.FILE: text}, Message("Set up Copydesk", "init"))
+    return Initialised(repo, settings, True, detected, adoption)
 
 
-def _publishing_place(repo: Repo, current: str) -> tuple[str, str]:
-    names = remotes.remote_names(repo)
-    likely = [repo.setting(f"branch.{current}.remote"), "origin", *names]
-    remote = next((name for name in likely if name and name in names), config.LOCAL)
-    usual = (name for name in ("main", "master", current) if repo.resolve(f"refs/remotes/{remote}/{name}"))
-    default = remotes.default_branch(repo, remote)
-    return remote, default if default not in (None, LEDGER_BRANCH) and default else next(usual, current)
-
-
-def _live_files(repo: Repo, settings: Settings) -> Committed:
-    """What the remote's branch holds is live. A post that was only committed here is not."""
-    pushed = at(repo, f"refs/remotes/{settings.remote}/{settings.branch}")
-    return pushed if pushed.commit else at(repo)
+def _require_first_time(repo: Repo, settings: Settings) -> None:
+    """A second set-up would conflict with the first, and adopt whatever was pushed in between."""
+    source, live = live_files(repo, settings)
+    if at(repo).has(config.FILE):
+        fix = f"git restore -SW -- :/{config.FILE} && copydesk init"
+        raise Held("it is committed, and missing from the working tree", file=config.FILE, fix=fix)
+    if live.has(config.FILE):
+        fix = f"git merge {argument(source)} && copydesk init"
+        raise Held(f"Copydesk is set up already on {source}, and this branch is behind it", fix=fix)
 
 
 def _make_local_target(repo: Repo, settings: Settings, *, first_push: bool) -> None:
@@ -110,11 +116,11 @@ def _make_local_target(repo: Repo, settings: Settings, *, first_push: bool) -> N
     # Relative, so that a workspace that is moved or copied pushes to its own.
     url = folder.relative_to(repo.home) if folder.is_relative_to(repo.home) else folder
     porcelain.set_remote(repo, config.LOCAL, url.as_posix())
-    if first_push and bare.resolve(f"refs/heads/{branch}") is None:
-        porcelain.porcelain(
-            repo.root, "push", "--quiet", "--no-verify", str(folder), f"HEAD:refs/heads/{branch}"
-        )
-        porcelain.porcelain(repo.root, "update-ref", f"refs/remotes/{config.LOCAL}/{branch}", "HEAD")
+    tip = repo.resolve(f"refs/heads/{branch}")
+    if first_push and tip and bare.resolve(f"refs/heads/{branch}") is None:
+        refspec = f"{tip}:refs/heads/{branch}"
+        porcelain.porcelain(repo.root, "push", "--quiet", "--no-verify", str(folder), refspec)
+        porcelain.porcelain(repo.root, "update-ref", f"refs/remotes/{config.LOCAL}/{branch}", tip)
     init_ledger(Itself(bare, config.LOCAL), settings)
     hooks.install(bare)
     if repo.setting(f"branch.{branch}.remote") is None:

@@ -1,4 +1,4 @@
-"""The text of a first `copydesk.yaml`."""
+"""The first `copydesk.yaml`, and what goes with it."""
 
 import json
 
@@ -7,6 +7,7 @@ import msgspec
 from copydesk import yamlfile
 from copydesk.bundled import filled
 from copydesk.config import Settings
+from copydesk.posts.generators import generator_of
 
 
 def for_a_new_blog(title: str, author: str, branch: str) -> bytes:
@@ -24,3 +25,9 @@ def for_an_existing_site(settings: Settings) -> bytes:
     shown["linkedin"] = {"mode": settings.linkedin.mode}
     note = "# `local` rehearses each share on this machine. For LinkedIn itself: copydesk login\nlinkedin:"
     return yamlfile.dump(shown).replace("\nlinkedin:", f"\n{note}").encode()
+
+
+def keeping_the_desk_private(settings: Settings) -> dict[str, bytes]:
+    """Eleventy alone builds the Markdown in a folder whose name starts with an underscore."""
+    is_exposed = generator_of(settings) == "eleventy" and settings.site.root == "."
+    return {".eleventyignore": f"{settings.desk}/\n".encode()} if is_exposed else {}

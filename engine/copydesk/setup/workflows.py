@@ -5,7 +5,7 @@ from importlib.metadata import distribution
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from copydesk.bundled import filled
+from copydesk.bundled import bundled, filled
 from copydesk.config import Settings
 from copydesk.repo.commits import Message, commit_files, require_ready
 from copydesk.repo.git import Repo
@@ -20,9 +20,9 @@ class Written(NamedTuple):
 def write_github(repo: Repo, settings: Settings) -> Written:
     require_ready(repo)
     source = installed_from()
-    values = {"BRANCH": json.dumps(settings.branch), "SOURCE": json.dumps(source or "")}
+    parts = _parts(settings, source)
     files = {
-        f".github/workflows/copydesk-{name}.yml": filled(f"hooks/github-{name}.yml", **values).encode()
+        f".github/workflows/copydesk-{name}.yml": filled(f"hooks/github-{name}.yml", **parts).encode()
         for name in ("gate", "publish")
     }
     new = {path: data for path, data in files.items() if not (repo.root / path).exists()}
@@ -30,15 +30,30 @@ def write_github(repo: Repo, settings: Settings) -> Written:
     return Written(list(new), [path for path in files if path not in new], source)
 
 
+def _parts(settings: Settings, source: str | None) -> dict[str, str]:
+    install = filled("hooks/github-install.yml", SOURCE=json.dumps(source or "")).rstrip()
+    common = {"BRANCH": json.dumps(settings.branch, ensure_ascii=False), "INSTALL": install}
+    if settings.site.kind == "external":
+        # Only history has the adopted version of a post, which verifying an edit must tell from the new one.
+        return common | {"PERMISSIONS": "", "DEPTH": "0", "PUBLISH": "        run: copydesk publish"}
+    return common | {
+        "PERMISSIONS": "  pages: write # to request a build\n",
+        "DEPTH": "1",
+        "PUBLISH": bundled("hooks/github-pages.yml").rstrip(),
+    }
+
+
 def installed_from() -> str | None:
     """What pip takes to install this very copy. The bare name would fetch a stranger's package from PyPI."""
     origin = json.loads(distribution("copydesk").read_text("direct_url.json") or "{}")
     url = urlsplit(str(origin.get("url", "")))
-    if not url.hostname:
+    if url.scheme == "file" or url.hostname in (None, "localhost", "127.0.0.1", "::1"):
         return None
-    # Over SSH the user is `git`; anywhere else it may be a token.
-    user = f"{url.username}@" if url.username and "ssh" in url.scheme else ""
-    address = url._replace(netloc=user + url.netloc.rpartition("@")[2], query="").geturl()
+    if url.scheme == "ssh":
+        # A runner has no SSH key, and a forge serves the same path over HTTPS.
+        url = url._replace(scheme="https", netloc=url.hostname or "")
+    # A user name, a password or a query may be a token.
+    address = url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()
     if vcs := origin.get("vcs_info"):
-        return f"{vcs['vcs']}+{address}@{vcs['commit_id']}"
-    return address
+        address = f"{vcs['vcs']}+{address}@{vcs['commit_id']}"
+    return f"{address}#subdirectory={folder}" if (folder := origin.get("subdirectory")) else address

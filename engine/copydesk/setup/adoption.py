@@ -1,0 +1,75 @@
+"""Where an existing site is published from, and which of its posts are live there."""
+
+from itertools import product
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from copydesk import config
+from copydesk.approval.decisions import adoptions
+from copydesk.approval.entry import decode, encode, entry_slug
+from copydesk.approval.signing import approvers_in, signed
+from copydesk.approval.subject import subject_at
+from copydesk.config import Settings
+from copydesk.posts.naming import find_posts
+from copydesk.repo import remote as remotes
+from copydesk.repo.git import Repo
+from copydesk.repo.snapshot import Committed, at
+from copydesk.repo.worktree import Worktree
+
+_USUAL_BRANCHES = ("main", "master")
+
+
+class Adoption(NamedTuple):
+    source: str  # the branch that was taken for live, as a person names it
+    entries: dict[str, bytes]
+    left: dict[str, str]  # each post that the site would show and that no entry covers, with why
+
+
+def with_publishing_place(repo: Repo, settings: Settings) -> Settings:
+    """The likeliest branch that has the posts: a remote's default one may hold only the built site."""
+    current, names = repo.branch() or "main", remotes.remote_names(repo)
+    upstreams = [repo.setting(f"branch.{branch}.remote") for branch in (*_USUAL_BRANCHES, current)]
+    likely = [*upstreams[:-1], "origin", upstreams[-1], *names]
+    remote = next((name for name in likely if name and name in names), config.LOCAL)
+    branches = filter(None, [remotes.default_branch(repo, remote), *_USUAL_BRANCHES, current])
+    choices = [replace(settings, remote=remote, branch=branch) for branch in branches]
+    for folder, choice in product((settings.posts, settings.site.root), choices):
+        if live_files(repo, choice)[1].under(folder):
+            return choice
+    return choices[-1]
+
+
+def live_files(repo: Repo, settings: Settings) -> tuple[str, Committed]:
+    """The remote's branch as last fetched. Only where there is none does the local branch stand for it."""
+    name = f"{settings.remote}/{settings.branch}"
+    pushed = at(repo, f"refs/remotes/{name}")
+    return (name, pushed) if pushed.commit else (settings.branch, at(repo, f"refs/heads/{settings.branch}"))
+
+
+def adopt(repo: Repo, settings: Settings) -> Adoption:
+    source, live = live_files(repo, settings)
+    entries, worktree, left = adoptions(live, settings), Worktree(repo), {}
+    for slug, paths in find_posts(worktree, settings).items():
+        is_adopted = settings.entry_path(slug) in entries
+        if is_adopted and worktree.blob(paths[0]) == live.blob(paths[0]):
+            continue
+        subject = subject_at(worktree, settings, slug, paths)
+        if subject.problem:
+            left[slug] = subject.problem.summary
+        elif is_adopted:
+            left[slug] = f"it differs from the adopted version on {source}"
+        elif subject.post and not subject.post.hidden:
+            left[slug] = f"{source} does not show it"
+    return Adoption(source, _signed(repo, settings, entries), left)
+
+
+def _signed(repo: Repo, settings: Settings, entries: dict[str, bytes]) -> dict[str, bytes]:
+    approvers = approvers_in(at(repo), settings)
+
+    def sign(path: str) -> bytes:
+        entry, slug = decode(entries[path], path), entry_slug(settings, path)
+        assert entry.approval and slug
+        return encode(replace(entry, approval=signed(repo, slug, entry, entry.approval, approvers)))
+
+    return {path: sign(path) for path in entries} if approvers else entries

@@ -1,0 +1,221 @@
+"""The GitHub workflows: linted, and their own commands run as a runner would run them."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+from copydesk.setup import workflows
+from support.blog import Blog, post_text
+from support.existing import live_site
+from support.git import git, write
+from support.linkedin import SECRET
+
+SOURCE = "git+https://forge.example/team/copydesk@" + "a" * 40
+
+# GitHub Pages as its documentation describes it: a workflow's push builds nothing until it asks.
+GH = """#!/bin/sh
+case "$*" in
+    *"-X POST repos/team/blog/pages/builds")
+        git -C "$REMOTE" rev-parse gh-pages > "$WWW.built"
+        rm -rf "$WWW" && git clone -q --branch gh-pages "$REMOTE" "$WWW" ;;
+    *"repos/team/blog/pages/builds/latest "*) cat "$WWW.built" ;;
+    *"repos/team/blog/pages "*) [ -z "$PAGES_OFF" ] && echo gh-pages || { echo '{"status":"404"}'; exit 1; } ;;
+    *) exit 64 ;;
+esac
+"""
+
+
+def steps_of(root, name):
+    return yaml.safe_load((root / f".github/workflows/copydesk-{name}.yml").read_text())["jobs"][name][
+        "steps"
+    ]
+
+
+class Runner:
+    """Runs a job's steps. Only `pip`, `gh` and the two actions are stood in for."""
+
+    def __init__(self, folder, **variables):
+        self.folder, self.variables, self.runs = folder, variables, 0
+        write(folder, {"bin/gh": GH, "bin/pip": f'#!/bin/sh\nprintf "%s\\n" "$@" > "{folder}/installed"\n'})
+        for program in (folder / "bin").iterdir():
+            program.chmod(0o755)
+
+    def run(self, steps, ref, source=SOURCE):
+        self.runs += 1
+        work = self.folder / f"run-{self.runs}"
+        work.mkdir()
+        values = {
+            "vars.COPYDESK_SOURCE": source,
+            "secrets.LINKEDIN_ACCESS_TOKEN": SECRET,
+            "github.token": "t",
+        }
+        # A runner has no Git identity, and only the secrets that a step names.
+        machine = {name: value for name, value in os.environ.items() if name != "LINKEDIN_ACCESS_TOKEN"}
+        machine |= {"HOME": str(work), "PATH": f"{self.folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+        machine |= {"GITHUB_REPOSITORY": "team/blog", "REMOTE": str(self.folder / "remote.git")}
+        for step in steps:
+            if step.get("uses", "").startswith("actions/checkout@"):
+                self.check_out(work, step["with"].get("ref", ref), step["with"]["fetch-depth"])
+            elif "run" in step:
+                given = step.get("env", {}).items()
+                env = {
+                    name: re.sub(r"\$\{\{ (.*) \}\}", lambda m: values[m[1]], value) for name, value in given
+                }
+                done = subprocess.run(
+                    ["bash", "-e", "-c", step["run"]],
+                    cwd=work,
+                    env=machine | self.variables | env,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    text=True,
+                    check=False,
+                )
+                if done.returncode:
+                    break
+        return done
+
+    def check_out(self, work, ref, depth):
+        git(work, "init", "--quiet", "--template=")
+        git(work, "remote", "add", "origin", (self.folder / "remote.git").as_uri())
+        git(work, "fetch", "--quiet", *([f"--depth={depth}"] if depth else []), "origin", ref)
+        git(work, "checkout", "--quiet", "--detach", "FETCH_HEAD")
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on the PATH")
+def test_the_workflows_pass_actionlint(blog, tmp_path):
+    for one in (blog, live_site(tmp_path)):
+        one.ok("init", "--ci", "github")
+        done = subprocess.run(["actionlint"], cwd=one.root, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_workflows_hold_no_path_of_this_machine_and_no_expression_in_a_shell_line(blog):
+    assert "COPYDESK_SOURCE" in blog.ok("init", "--ci", "github") or workflows.installed_from()
+    gate, publish = (blog.read(f".github/workflows/copydesk-{name}.yml") for name in ("gate", "publish"))
+    for place in (sys.prefix, blog.root, Path(__file__).parents[2], "file:"):
+        assert str(place) not in gate + publish
+    steps = [*steps_of(blog.root, "gate"), *steps_of(blog.root, "publish")]
+    assert not any("${{" in step.get("run", "") for step in steps)
+    assert "secrets" not in gate and yaml.safe_load(gate)["permissions"] == {"contents": "read"}
+    blog.commit({".github/workflows/copydesk-gate.yml": "# Mine\n"})
+    assert "Left .github/workflows/copydesk-gate.yml as it is" in blog.ok("init", "--ci", "github")
+    assert blog.read(".github/workflows/copydesk-gate.yml") == "# Mine\n"
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("https://me:token@forge.example/c.git", "git+https://forge.example/c.git@abc"),
+        ("ssh://git@forge.example:2222/c.git", "git+https://forge.example/c.git@abc"),
+        ("https://files.example/c.whl?key=token", "https://files.example/c.whl"),
+        ("file://localhost/home/me/c.git", None),
+        ("http://127.0.0.1:8000/c.whl", None),
+        (None, None),
+    ],
+)
+def test_the_source_is_one_that_a_runner_can_reach_and_holds_no_token(monkeypatch, url, expected):
+    origin = {"url": url} | ({"vcs_info": {"vcs": "git", "commit_id": "abc"}} if ".git" in str(url) else {})
+    installed = SimpleNamespace(read_text=lambda name: url and json.dumps(origin))
+    monkeypatch.setattr(workflows, "distribution", lambda name: installed)
+    assert workflows.installed_from() == expected
+
+
+@pytest.mark.parametrize("origin", [SOURCE, None])
+def test_copydesk_is_installed_from_a_url_or_not_at_all(blog, tmp_path, monkeypatch, origin):
+    monkeypatch.setattr(workflows, "installed_from", lambda: origin)
+    blog.ok("init", "--ci", "github")
+    runner, installed = Runner(tmp_path), tmp_path / "installed"
+    install = [step for step in steps_of(blog.root, "gate") if step.get("name") == "Install Copydesk"]
+    wheel = "https://files.example/c.whl"
+    for variable, expected in (("", origin), ("copydesk", None), (wheel, wheel)):
+        installed.unlink(missing_ok=True)
+        done = runner.run(install, None, variable)
+        if expected:
+            assert (done.returncode, installed.read_text().split()[-1]) == (0, expected)
+        else:
+            assert done.returncode and "COPYDESK_SOURCE" in done.stdout and not installed.exists()
+
+
+def test_the_check_judges_a_pull_request_as_it_would_be_merged(tmp_path):
+    site, runner = live_site(tmp_path), Runner(tmp_path)
+    site.ok("init", "--ci", "github")
+    site.ok("ledger", "init")
+    site.git("branch", "proposal")
+    # The branch moves on after the pull request has left it, and even gains what the gate would refuse.
+    site.commit({"content/posts/slipped.md": post_text()})
+    site.git("push", "--no-verify")
+
+    def checked():
+        site.git("switch", "--detach", "main")
+        site.git("merge", "--no-ff", "--no-edit", "proposal")
+        site.git("push", "--force", "origin", "HEAD:refs/pull/1/merge")
+        site.git("switch", "proposal")
+        return runner.run(steps_of(site.root, "gate"), "refs/pull/1/merge")
+
+    site.git("switch", "proposal")
+    site.commit({"content/posts/tides.md": post_text()})
+    site.configure(site={"kind": "builtin", "generator": None})
+    done = checked()
+    assert done.returncode == 1 and "refused tides" in done.stdout
+    site.git("revert", "--no-edit", "HEAD")
+    site.ok("approve", "tides", "--yes")
+    done = checked()
+    assert done.returncode == 0 and "tides: approved" in done.stdout and "slipped" not in done.stdout
+    assert runner.run(steps_of(site.root, "publish"), "main").returncode == 0
+
+
+def test_a_builtin_blog_goes_live_on_pages_while_the_publisher_waits(public, tmp_path):
+    blog, runner = public.blog, Runner(tmp_path, WWW=str(public.host.folder))
+    blog.configure(site={"output": None, "branch": "gh-pages", "verify_timeout": 60})
+    blog.ok("init", "--ci", "github")
+    public.pushed()
+    steps = steps_of(blog.root, "publish")
+    done = runner.run(steps, "main")
+    assert done.returncode == 0, done.stdout
+    assert public.page() and public.sent() == (1, 1)
+
+    blog.ok("withdraw", "tides")
+    blog.git("push", "--no-verify")
+    assert runner.run(steps, "main").returncode == 0
+    assert (public.page(), public.sent()) == (None, (1, 1))
+
+
+def test_without_pages_the_job_ends_as_the_publisher_does(public, tmp_path):
+    blog = public.blog
+    blog.configure(site={"output": None, "branch": "gh-pages"})
+    blog.ok("init", "--ci", "github")
+    public.pushed()
+    done = Runner(tmp_path, PAGES_OFF="1").run(steps_of(blog.root, "publish"), "main")
+    assert done.returncode == 1 and "serves no branch" in done.stdout and "blog-only" in done.stdout
+    assert public.sent() == (0, 0)
+
+
+@pytest.mark.skipif(not shutil.which("pre-commit", path=Path(sys.executable).parent), reason="no pre-commit")
+def test_under_pre_commit_only_the_publishing_branch_is_gated(tmp_path):
+    site = live_site(tmp_path)
+    site.ok("init")
+    site.ok("hooks", "uninstall")
+    (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    # The copy under test stands in for the one that pre-commit would download.
+    config = {"repos": [{"repo": "local", "hooks": [hook | {"language": "system"}]}]}
+    site.commit({".pre-commit-config.yaml": yaml.safe_dump(config), "content/posts/tides.md": post_text()})
+    subprocess.run(["pre-commit", "install", "--hook-type=pre-push"], cwd=site.root, check=True)
+    site.git("push", "origin", "HEAD:idea")
+    assert "refused tides" in site.push().stdout
+
+    # Here pre-commit's own base would be the commit that is on `idea` already.
+    git(tmp_path, "clone", "--quiet", "remote.git", "mate")
+    Blog(tmp_path / "mate").commit({"README": "Ours"})
+    git(tmp_path / "mate", "push")
+    site.commit({"NOTES": "Mine"})
+    assert "refused tides" in site.push("--force").stdout
+    site.ok("approve", "tides", "--yes")
+    assert "tides: approved" in site.git("push", "--force")
