@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from copydesk.approval.finding import Finding
 from copydesk.approval.stage import Stage
-from copydesk.checks.finding import Finding
 from copydesk.text import command, count, one_line
 from copydesk_cli.output import fail, next_step, say, say_json
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from copydesk import clock
 from copydesk.approval.entry import Approval, encode
+from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import new_entry
-from copydesk.checks.finding import Finding
 from copydesk.checks.rules import run_rules
 from copydesk.errors import BadInput
 from copydesk.flows.draft import runs

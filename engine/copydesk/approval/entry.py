@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from copydesk import text, yamlfile
-from copydesk.checks.finding import Finding
+from copydesk.approval.finding import Finding
 from copydesk.config import Settings
 from copydesk.config.parse import refuse_newer
 from copydesk.errors import BadInput

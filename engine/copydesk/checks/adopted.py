@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from msgspec.structs import replace
 
 from copydesk.approval.entry import Approval
+from copydesk.approval.finding import Finding
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject
-from copydesk.checks.finding import Finding
 from copydesk.checks.judges import UNVERIFIED
 from copydesk.config import Settings
 from copydesk.posts.post import Post, body_of, parse_post

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from copydesk import loopback
-from copydesk.checks.finding import Finding
+from copydesk.approval.finding import Finding
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.files import write_whole

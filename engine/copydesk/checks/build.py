@@ -6,9 +6,9 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from copydesk.approval.finding import Finding, Severity
 from copydesk.approval.manifest import readable_entries
 from copydesk.approval.subject import Subject
-from copydesk.checks.finding import Finding, Severity
 from copydesk.checks.secrets import secrets_in
 from copydesk.config import Settings
 from copydesk.models import program

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from copydesk.checks.finding import Finding
+from copydesk.approval.finding import Finding
 from copydesk.checks.rules import run_rules
 from copydesk.config import Settings
 from copydesk.errors import BadInput

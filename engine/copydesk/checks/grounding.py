@@ -7,7 +7,7 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from itertools import islice
 
-from copydesk.checks.finding import Finding
+from copydesk.approval.finding import Finding
 from copydesk.checks.judges import Draft
 from copydesk.checks.quotes import Searchable
 from copydesk.config import Dialect

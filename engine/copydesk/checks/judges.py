@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
+from copydesk.approval.finding import Finding, Severity
 from copydesk.checks.evidence import Evidence, conversation
-from copydesk.checks.finding import Finding, Severity
 from copydesk.checks.quotes import Searchable
 from copydesk.checks.secrets import secrets_in
 from copydesk.config import Role, Settings

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING
 
-from copydesk.checks.finding import Finding, Severity
+from copydesk.approval.finding import Finding, Severity
 from copydesk.checks.secrets import secrets_in
 from copydesk.config import Settings
 from copydesk.errors import BadInput

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from copydesk import limits
+from copydesk.approval.finding import Finding
 from copydesk.checks import images
-from copydesk.checks.finding import Finding
 from copydesk.checks.secrets import secrets_in
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError

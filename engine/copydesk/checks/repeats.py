@@ -6,7 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from copydesk.approval.entry import entry_slugs, read_entry
-from copydesk.checks.finding import Finding
+from copydesk.approval.finding import Finding
 from copydesk.checks.words import Shelf, Weights, editions_differ, weigh
 from copydesk.config import Settings
 from copydesk.errors import BadInput

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from copydesk.approval.finding import Finding
 from copydesk.checks import leftovers, local_files
-from copydesk.checks.finding import Finding
 from copydesk.checks.local_files import sentences
 from copydesk.checks.secrets import secrets_in
 from copydesk.config import Settings
@@ -128,7 +128,7 @@ def _fields(settings: Settings, post: Post, text: str, document: Document) -> It
         message = f"The site leaves the post out, because of {post.hidden_by}."
         yield Finding("draft", "warning", post.path, document.line("draft"), message)
     elif str(document.get("draft")).lower() in ("true", "yes", "on"):
-        message = "The post says that it is a draft. Remove `draft` before you approve it."
+        message = "`draft` hides nothing here: an approval alone decides what is published. Remove it."
         yield Finding("draft", "warning", post.path, document.line("draft"), message)
 
 

@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from copydesk.approval.finding import Finding
 from copydesk.checks import defects
 from copydesk.checks.evidence import Evidence, read_evidence
-from copydesk.checks.finding import Finding
 from copydesk.checks.grounding import ungrounded
 from copydesk.checks.judges import UNVERIFIED, Draft, Text, judge, read_draft
 from copydesk.config import Role, Settings

@@ -12,6 +12,8 @@ from copydesk.approval.subject import Subject
 from copydesk.checks.rules import RULES, UNWAIVABLE
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
+from copydesk.flows.draft.judging import judges_of
+from copydesk.flows.draft.ruling import MORE_RULES
 from copydesk.flows.draft.runs import examine
 from copydesk.ledger.record import may_have_posted
 from copydesk.repo.commits import require_ready
@@ -43,14 +45,12 @@ def propose(
     require_ready(repo)
     worktree, slug = Worktree(repo), standing.slug
     subject = _approvable(worktree, settings, standing)
-    if unwaivable := sorted(set(waive) & set(UNWAIVABLE)):
-        raise BadInput(f"`{unwaivable[0]}` cannot be waived", fix=f"Mend it: {RULES[unwaivable[0]]}")
+    _require_waivable(waive)
     audience = decisions.audience_for(settings, subject, standing.entry)
     if standing.approval and standing.approval.audience == audience:
         return Proposal(slug, subject, None)
     check = standing.entry.check if standing.entry else None
-    # A pass that needed a waiver is good only for the approval that gave it.
-    if not (check and check.files == subject.hashes and check.verdict == "passed" and not _errors(check)):
+    if not (check and _still_passes(settings, check, subject)):
         check = examine(repo, settings, worktree, slug, waive, tell)
     waived = tuple(sorted(_errors(check) & set(waive)))
     sent = bool(audience and standing.record and may_have_posted(standing.record, "share", audience))
@@ -103,6 +103,20 @@ def _approvable(worktree: Worktree, settings: Settings, standing: Standing) -> S
             fix=f"Change it first, then run: {command('approve', standing.slug)}",
         )
     return subject
+
+
+def _require_waivable(rules: Collection[str]) -> None:
+    for rule in rules:
+        if rule in UNWAIVABLE:
+            raise BadInput(f"`{rule}` cannot be waived", fix=f"Mend it: {RULES[rule]}")
+        if rule not in RULES | MORE_RULES:
+            raise BadInput(f"there is no rule `{rule}`", fix="A finding names its rule at its end, in [ ].")
+
+
+def _still_passes(settings: Settings, check: Check, subject: Subject) -> bool:
+    """A pass is not good if it needed a waiver, or if a judge has been named since."""
+    same = check.files == subject.hashes and set(judges_of(settings)) <= set(check.by)
+    return same and check.verdict == "passed" and not _errors(check)
 
 
 def _errors(check: Check) -> set[str]:

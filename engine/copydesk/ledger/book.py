@@ -72,7 +72,7 @@ class Ledger:
 
 
 def record_path(post_id: str) -> str:
-    return f"posts/{post_id[:2]}/{post_id}.json"
+    return f"posts/{post_id[0]}/{post_id}.json"
 
 
 def commit_records(
@@ -87,7 +87,7 @@ def commit_records(
     for record in records:
         changes[record_path(record.id)] = encode(record)
         # A shallow clone has no other way to the bytes of a page whose post has since been edited.
-        folder, page = f"pages/{record.id[:2]}/{record.id}", record.page
+        folder, page = f"pages/{record.id[0]}/{record.id}", record.page
         changes[folder] = None
         if page:
             changes |= {f"{folder}/{blob}": blob for blob in (*page.blobs.values(), *page.previous.values())}

@@ -1,13 +1,12 @@
 """Where a role's requests go, and which key goes with them."""
 
-import ipaddress
 import os
-from contextlib import suppress
 from urllib.parse import urlsplit
 
 from copydesk import config
 from copydesk.config import Role
 from copydesk.errors import Held
+from copydesk.hosts import is_loopback
 
 OPENAI_URL = "https://api.openai.com/v1"
 LINKEDIN_VARIABLES = "LINKEDIN_"
@@ -26,10 +25,7 @@ def is_openai(role: Role) -> bool:
 
 
 def is_on_this_machine(role: Role) -> bool:
-    name = urlsplit(address(role)).hostname or ""
-    with suppress(ValueError):
-        return ipaddress.ip_address(name).is_loopback
-    return name == "localhost"
+    return is_loopback(address(role))
 
 
 def key_variable(role: Role) -> str | None:

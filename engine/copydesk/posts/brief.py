@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-from pathlib import Path
 from typing import NamedTuple
 
 from copydesk import yamlfile
+from copydesk.bundled import bundled
 from copydesk.config import Settings
 from copydesk.config.parse import refuse_newer
 from copydesk.errors import BadInput
@@ -17,7 +17,6 @@ from copydesk.text import decode, one_line
 
 SOURCE_VERSION = 1
 
-_TEMPLATE = Path(__file__).parents[1] / "content" / "brief.md"
 _HEADING = re.compile(r"\s*#[ \t]+(.+)")
 
 
@@ -90,7 +89,7 @@ def new_brief(settings: Settings, title: str) -> tuple[str, bytes]:
 
 def brief_text(title: str, sections: dict[str, str]) -> str:
     """The template under a title. A section that is given takes the place of the template's hint."""
-    hints = re.split(r"(?m)^## (.+)\n", decode(_TEMPLATE.read_bytes(), _TEMPLATE.name))[1:]
+    hints = re.split(r"(?m)^## (.+)\n", bundled("content/brief.md"))[1:]
     parts = [
         f"## {name}\n\n{(sections.get(name) or hint).strip()}\n"
         for name, hint in zip(hints[::2], hints[1::2], strict=True)

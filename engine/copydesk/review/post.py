@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from copydesk.approval.advice import waits_for
+from copydesk.approval.finding import Finding
 from copydesk.approval.standing import Standing
-from copydesk.checks.finding import Finding
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.flows.draft.ruling import errors, in_order, rule_findings
 from copydesk.history.changes import Change, changes_between

@@ -12,6 +12,7 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 from copydesk.errors import BadInput, Held
+from copydesk.hosts import is_loopback
 from copydesk.share import calls, little, outcome, urns, wire
 from copydesk.share.calls import Call, comment_call, is_page, share_call, upload_call
 from copydesk.share.outcome import Reply
@@ -129,7 +130,7 @@ class Client:
 
     def _await_processing(self, urn: str) -> None:
         """A share whose image later fails is accepted all the same, and then never shown."""
-        pace = LOOPBACK_PACE if wire.is_loopback(self.url) else 1
+        pace = LOOPBACK_PACE if is_loopback(self.url) else 1
         for _ in range(PROCESSING_POLLS):
             answer = self.ask(calls.image_status_call(self.version, urn))
             if isinstance(answer, Answer) and answer.status == 403:
@@ -171,7 +172,7 @@ def _private_host(url: str) -> str | None:
     """The host of an address, provided that nobody on the way can read what is sent to it."""
     try:
         parts = urlsplit(url)
-        private = parts.scheme == "https" or (parts.scheme == "http" and wire.is_loopback(url))
+        private = parts.scheme == "https" or (parts.scheme == "http" and is_loopback(url))
         return parts.hostname if private and parts.port != 0 and "\\" not in parts.netloc else None
     except ValueError:
         return None

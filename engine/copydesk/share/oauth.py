@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 
 from copydesk import clock, config, loopback
 from copydesk.errors import BadInput, Held
+from copydesk.hosts import is_loopback
 from copydesk.share import calls, linkedin, outcome, wire
 from copydesk.share.token import Token, bearer
 from copydesk.share.wire import Answer, Silence
@@ -114,7 +115,7 @@ def _settled(url: str, ask: Callable[[], Answer | Silence]) -> Answer | Silence:
         answer = ask()
         if isinstance(answer, Silence) or answer.json().get("code") != "REVOKED_ACCESS_TOKEN":
             return answer
-        time.sleep(linkedin.POLL_SECONDS * (linkedin.LOOPBACK_PACE if wire.is_loopback(url) else 1))
+        time.sleep(linkedin.POLL_SECONDS * (linkedin.LOOPBACK_PACE if is_loopback(url) else 1))
     return ask()
 
 

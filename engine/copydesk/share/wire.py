@@ -1,6 +1,5 @@
 """One HTTP request on a fresh connection, within a deadline, never repeated and never redirected."""
 
-import ipaddress
 import json
 import socket
 import ssl
@@ -8,9 +7,10 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from copydesk import limits
+from copydesk.hosts import is_loopback
 from copydesk.text import one_line
 
 _TELLING_PART = 12  # this many characters of a secret in a row are treated as the secret
@@ -36,13 +36,6 @@ class Silence:
 
     sent: bool
     cause: str = field(repr=False)
-
-
-def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
 
 
 def discreet(said: str, *secrets: str) -> str:

@@ -1,14 +1,13 @@
 """Fetching what a reader would get, within a time and a size."""
 
-import ipaddress
 import threading
 import time
-from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from copydesk import limits
+from copydesk.hosts import is_loopback
 from copydesk.text import one_line
 
 if TYPE_CHECKING:
@@ -72,7 +71,7 @@ class Fetcher:
     def _client(self, url: str) -> "httpx2.Client":
         import httpx2
 
-        local, plain = kind = _is_loopback(url), url.startswith("http:")
+        local, plain = kind = is_loopback(url), url.startswith("http:")
         with self._lock:
             if kind not in self._clients:
                 # Plain HTTP on this machine needs no certificates, and loading them is slow.
@@ -92,10 +91,3 @@ def _read(answer: "httpx2.Response", url: str, end: float, most: int) -> Fetched
         if time.monotonic() > end:
             return "does not answer in time"
     return Fetched(url, bytes(body))
-
-
-def _is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"

@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal, TypedDict
 import msgspec
 
 from copydesk.approval.entry import Entry, read_entry
+from copydesk.approval.finding import Finding
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject, find_subject
-from copydesk.checks.finding import Finding
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.models.answer import Answer

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from hashlib import sha256
 
 from copydesk.approval.entry import Check, read_entry
+from copydesk.approval.finding import Finding
 from copydesk.approval.stage import covering
 from copydesk.checks.build import build_findings
 from copydesk.checks.evidence import read_evidence
-from copydesk.checks.finding import Finding
 from copydesk.checks.judges import judge, read_draft
 from copydesk.checks.links import outside_links
 from copydesk.config import Role, Settings

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from copydesk.approval.entry import read_entry
+from copydesk.approval.finding import Finding
 from copydesk.approval.subject import Subject, find_subject
 from copydesk.checks import adopted, build, grounding
 from copydesk.checks.evidence import read_evidence
-from copydesk.checks.finding import Finding
 from copydesk.checks.judges import read_draft
 from copydesk.checks.local_files import sentences
 from copydesk.checks.repeats import repeats

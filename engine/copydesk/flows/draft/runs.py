@@ -8,11 +8,11 @@ from concurrent.futures import Future
 from typing import NamedTuple, cast
 
 from copydesk.approval.entry import Check
+from copydesk.approval.finding import Finding
 from copydesk.approval.signing import approvers_in, trusted_entry
 from copydesk.approval.stage import Stage, covering, stage_of
 from copydesk.approval.subject import subject_at
 from copydesk.checks.evidence import evidence_files
-from copydesk.checks.finding import Finding
 from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.flows.draft.briefing import follow_naming
@@ -31,8 +31,6 @@ from copydesk.repo.git import Repo
 from copydesk.repo.locks import locked
 from copydesk.repo.snapshot import Snapshot, at
 from copydesk.repo.worktree import Worktree
-
-__all__ = ["Result", "advance", "check", "examine", "judges_of", "rule_findings"]
 
 AT_ONCE = 4  # posts, where a model is waited for
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import save_edits
-from copydesk.checks.finding import Finding
 from copydesk.errors import Held
 from copydesk.flows.draft.context import Run, hashes_in
 from copydesk.flows.draft.ruling import errors, rule_findings

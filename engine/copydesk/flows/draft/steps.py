@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from copydesk import config as settings_file
 from copydesk.approval.entry import Check
+from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import commit_check
-from copydesk.checks.finding import Finding
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft import judging, writer
 from copydesk.flows.draft.briefing import save_evidence

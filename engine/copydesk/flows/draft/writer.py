@@ -2,8 +2,8 @@
 
 import posixpath
 
+from copydesk.approval.finding import Finding
 from copydesk.checks.evidence import Evidence, conversation, read_evidence
-from copydesk.checks.finding import Finding
 from copydesk.checks.judges import read_draft
 from copydesk.checks.secrets import secrets_in
 from copydesk.config import Role

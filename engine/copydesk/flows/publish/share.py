@@ -11,6 +11,7 @@ from copydesk.approval.standing import committed_standing
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.run import Job, Run
+from copydesk.hosts import is_loopback
 from copydesk.ledger.attempts import amend, claim, new_attempt, settle
 from copydesk.ledger.book import View
 from copydesk.ledger.record import (
@@ -28,7 +29,7 @@ from copydesk.local.target import feed_folder
 from copydesk.posts.covered import cover_path
 from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import Committed
-from copydesk.share import linkedin, token, wire
+from copydesk.share import linkedin, token
 from copydesk.share.linkedin import Call, Client, Reply
 from copydesk.share.little import share_text
 from copydesk.text import command
@@ -72,7 +73,7 @@ def require_sendable(run: Run, job: Job, audience: str, view: View) -> None:
 
 def require_public_page(settings: Settings) -> None:
     url, mode = settings.site.url, settings.linkedin.mode
-    unreachable = mode == "api" and url and wire.is_loopback(url) and not wire.is_loopback(linkedin.api_url())
+    unreachable = mode == "api" and url and is_loopback(url) and not is_loopback(linkedin.api_url())
     if mode != "local" and (url is None or unreachable):
         raise Held(
             "its page is only on this machine, and is never shared to a real audience",

@@ -1,4 +1,4 @@
-"""One thing that a check found."""
+"""One thing that a check found, as it is shown and as an entry keeps it."""
 
 from typing import Literal
 
