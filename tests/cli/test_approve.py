@@ -120,3 +120,17 @@ def test_a_post_keeps_its_id_when_its_entry_is_removed(blog):
     blog.write({"content/posts/first.md": post_text()})
     blog.ok("approve", "first", "--yes")
     assert post_id in blog.read(ENTRY) and post_id not in blog.read("content/manifest/first.yaml")
+
+
+def test_a_pass_is_not_reused_once_a_checker_is_named(blog):
+    blog.ok("check", blog.draft())
+    blog.configure(roles={"checker": {"command": ["false"]}})
+    result = blog.run("approve", "tides", "--yes")
+    assert result.exit_code == 1 and "checker" in result.output
+    assert blog.stage() == "checked"
+
+
+def test_a_waiver_must_name_a_rule(blog):
+    result = blog.run("approve", blog.draft(), "--yes", "--waive", "placholder")
+    assert result.exit_code == 2 and "no rule `placholder`" in result.output
+    assert blog.stage() == "drafted"

@@ -174,3 +174,19 @@ def test_a_fresh_clone_of_the_local_target_knows_every_stage(blog, tmp_path):
     blog.git("push")
     blog.git("clone", ".git/copydesk/local.git", tmp_path / "clone")
     assert Blog(tmp_path / "clone").stage() == "published"
+
+
+@pytest.mark.parametrize("slug", ["Tides", "tags"])
+def test_an_address_with_no_room_holds_only_its_own_post(public, slug):
+    public.blog.configure(site={"permalink": "/{slug}/"})
+    public.pushed("tides")
+    public.blog.ok("publish")
+    public.pushed(slug)
+    public.pushed("ebb")
+    result = public.blog.run("publish")
+    assert result.exit_code == 1 and "copydesk rename" in result.output
+    assert [public.blog.stage(one) for one in ("tides", slug, "ebb")] == [
+        "published",
+        "approved",
+        "published",
+    ]

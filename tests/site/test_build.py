@@ -191,10 +191,9 @@ def test_an_address_that_cannot_be_had_is_refused(blog, address):
         build.outputs(blog.settings, BASE, posts, blog.snapshot)
 
 
-def test_a_post_that_cannot_be_rendered_is_named_and_stops_no_other(blog):
+def test_a_post_that_cannot_be_rendered_shows_as_text_and_stops_no_other(blog):
     blog.change({"posts/p1.md": post(body=">" * 99 + " deep")})
-    assert "nested" in build.problem_with(blog.settings, blog.posts()["p1"]).summary
-    assert build.problem_with(blog.settings, blog.posts()["sea"]) is None
+    assert b"&gt;&gt; deep" in blog.files()["posts/p1/index.html"]
     assert b"Second." in blog.files()["posts/p2/index.html"]
 
 

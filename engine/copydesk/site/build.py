@@ -4,19 +4,18 @@ from functools import partial
 
 from copydesk import clock
 from copydesk.config import Settings
-from copydesk.errors import BadInput, CopydeskError
-from copydesk.posts import markdown
-from copydesk.posts.post import body_of, read_post
+from copydesk.errors import BadInput
+from copydesk.posts.post import read_post
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site import paths
 from copydesk.site.lists import site_pages
 from copydesk.site.output import Output, Portable, Task, render
 from copydesk.site.page import page_html
 from copydesk.site.paths import reserved
-from copydesk.site.placed import Placed, Published, assets_of
+from copydesk.site.placed import Placed, Published
 from copydesk.site.templates import Theme, code_version, fill, theme_of
 
-__all__ = ["Output", "Published", "clashes", "outputs", "preview", "problem_with", "render", "reserved"]
+__all__ = ["Output", "Published", "clashes", "outputs", "preview", "render"]
 
 
 def outputs(settings: Settings, base_url: str, posts: list[Published], source: Snapshot) -> dict[str, Output]:
@@ -46,22 +45,6 @@ def outputs(settings: Settings, base_url: str, posts: list[Published], source: S
 def clashes(posts: list[Published]) -> dict[str, BadInput]:
     """By id, the posts that cannot have their address. Of two that want one, the first gets it."""
     return _seat(posts, paths.Taken())
-
-
-def problem_with(settings: Settings, post: Published) -> CopydeskError | None:
-    """Why a post cannot be shown as it was written. This renders it, so ask only of new bytes."""
-    try:
-        for problem in clashes([post]).values():
-            return problem
-        read = read_post(post.files, settings, post.path)
-        if read.problem:
-            return BadInput(read.problem.cause, file=post.path, line=read.problem.line, fix=read.problem.fix)
-        for path in assets_of(settings, post.files, read):
-            post.files.content(path)
-        markdown.render(body_of(read, post.files.read(post.path)), settings.site.markdown)
-    except CopydeskError as error:
-        return error if error.file else BadInput(error.cause, file=post.path, fix=error.fix)
-    return None
 
 
 def preview(settings: Settings, snapshot: Snapshot, path: str, base_url: str) -> dict[str, bytes]:

@@ -34,7 +34,7 @@ def changed_records(run: Run, admitted: Admitted) -> dict[str, Record]:
                 changed[job.id] = taken[page.address] = rewritten(record, job.standing.slug, page)
         except CopydeskError as trouble:
             job.trouble = trouble
-    return changed
+    return _without_clashes(run, admitted, changed)
 
 
 def rewritten(record: Record, slug: str, page: Page | None) -> Record:
@@ -49,11 +49,14 @@ def rewritten(record: Record, slug: str, page: Page | None) -> Record:
 
 def site_outputs(run: Run, changed: dict[str, Record]) -> dict[str, build.Output]:
     """The whole site. A post that this run did not admit keeps its last published page."""
-    pages = {
-        post_id: record.page for post_id, record in (run.ledger.view.records | changed).items() if record.page
-    }
+    posts = _published(run, run.ledger.view.records | changed)
+    return build.outputs(run.settings, site_url(run.settings), posts, run.source)
+
+
+def _published(run: Run, records: dict[str, Record]) -> list[build.Published]:
+    pages = {post_id: record.page for post_id, record in records.items() if record.page}
     live = {page.address for page in pages.values()}
-    posts = [
+    return [
         build.Published(
             post_id,
             page.path,
@@ -64,7 +67,23 @@ def site_outputs(run: Run, changed: dict[str, Record]) -> dict[str, build.Output
         )
         for post_id, page in pages.items()
     ]
-    return build.outputs(run.settings, site_url(run.settings), posts, run.source)
+
+
+def _without_clashes(run: Run, admitted: Admitted, changed: dict[str, Record]) -> dict[str, Record]:
+    """A new address that the builtin site has no room for holds its own post, and no other."""
+    records = run.ledger.view.records
+    moved = {key: new for key, new in changed.items() if _address_in(new) != _address_in(records.get(key))}
+    if run.settings.site.kind != "builtin" or not moved:
+        return changed
+    staying = {key: record for key, record in records.items() if key not in moved}
+    clashes = build.clashes(_published(run, staying | moved))
+    for job in admitted.jobs:
+        job.trouble = clashes.get(job.id, job.trouble)
+    return {key: record for key, record in changed.items() if key not in clashes}
+
+
+def _address_in(record: Record | None) -> str | None:
+    return record.page.address if record and record.page else None
 
 
 def _taken_down(records: dict[str, Record], admitted: Admitted) -> Iterator[Record]:
@@ -121,13 +140,10 @@ def _previous(run: Run, job: Job, old: Page | None) -> dict[str, str]:
 
 
 def _require_room(run: Run, job: Job, page: Page, holder: Record | None) -> None:
-    rename = command("rename", job.standing.slug, "NEW-NAME")
     if holder and holder.id != job.id:
-        fix = f"{rename}, or {command('withdraw', holder.slug)}"
+        fix = f"{command('rename', job.standing.slug, 'NEW-NAME')}, or {command('withdraw', holder.slug)}"
         raise Held(f"its address, {page.address}, belongs to `{holder.slug}`", fix=fix)
     if run.settings.site.kind == "builtin":
-        if build.reserved(page.address):
-            raise Held(f"its address, {page.address}, belongs to the site's own pages", fix=rename)
         for path in page.files:
             # An LFS file that is missing holds this post here, rather than the whole site later.
             run.source.content(path)
