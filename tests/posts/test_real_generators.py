@@ -9,11 +9,11 @@ import pytest
 
 from copydesk.posts.detect import detect_site
 from copydesk.posts.frontmatter import with_body, with_field
-from copydesk.posts.hugo import listed_url
+from copydesk.posts.hugo import listed_path
 from copydesk.posts.naming import find_posts
 from copydesk.posts.new import cover_home, new_post
 from copydesk.posts.post import read_post
-from copydesk.posts.urls import page_url, url_path
+from copydesk.posts.urls import url_path
 from copydesk.repo.snapshot import at
 from support.git import commit, git, repo_of, write
 from support.posts import external, picture, post_of
@@ -110,20 +110,21 @@ def test_addresses_and_hiding_agree_with_hugo(tmp_path, settings):
 
 
 def test_hugo_lists_the_address_and_leaves_nothing_behind(tmp_path):
-    hugo_site(tmp_path, "")
+    hugo_site(tmp_path, '[permalinks]\nposts = "/:title/"')
     snapshot = at(repo_of(tmp_path, {}))
     settings = detect_site(snapshot).settings
     post = read_post(snapshot, settings, "content/posts/2025/2025-01-02-dated.md")
     before = set(tmp_path.iterdir())
-    assert listed_url(tmp_path, settings, post) == page_url(settings.site.url, url_path(settings, post))
+    assert listed_path(tmp_path, settings, post) == url_path(settings, post) == "/привет-мир-你好/"
     assert (set(tmp_path.iterdir()), git(tmp_path, "status", "--porcelain")) == (before, "")
 
 
 def test_a_hugo_that_fails_or_is_missing_is_no_obstacle(tmp_path, monkeypatch):
     write(tmp_path, {"hugo.toml": "broken"})
-    assert listed_url(tmp_path, external("hugo"), post_of("")) is None
+    settings = external("hugo", url="https://a.example/")
+    assert listed_path(tmp_path, settings, post_of("")) is None
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert listed_url(tmp_path, external("hugo"), post_of("")) is None
+    assert listed_path(tmp_path, settings, post_of("")) is None
 
 
 @pytest.mark.slow

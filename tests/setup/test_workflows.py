@@ -19,6 +19,7 @@ from support.git import git, write
 from support.linkedin import SECRET
 
 SOURCE = "git+https://forge.example/team/copydesk@" + "a" * 40
+TIDES = {"content/posts/tides.md": post_text(date="2024-05-04")}
 
 # GitHub Pages as its documentation describes it: a workflow's push builds nothing until it asks.
 GH = """#!/bin/sh
@@ -27,7 +28,8 @@ case "$*" in
         git -C "$REMOTE" rev-parse gh-pages > "$WWW.built"
         rm -rf "$WWW" && git clone -q --branch gh-pages "$REMOTE" "$WWW" ;;
     *"repos/team/blog/pages/builds/latest "*) cat "$WWW.built" ;;
-    *"repos/team/blog/pages "*) [ -z "$PAGES_OFF" ] && echo gh-pages || { echo '{"status":"404"}'; exit 1; } ;;
+    *"repos/team/blog/pages "*)
+        [ -z "$PAGES_OFF" ] && echo gh-pages || { echo '{"status":"404"}'; exit 1; } ;;
     *) exit 64 ;;
 esac
 """
@@ -161,7 +163,7 @@ def test_the_check_judges_a_pull_request_as_it_would_be_merged(tmp_path):
         return runner.run(steps_of(site.root, "gate"), "refs/pull/1/merge")
 
     site.git("switch", "proposal")
-    site.commit({"content/posts/tides.md": post_text()})
+    site.commit(TIDES)
     site.configure(site={"kind": "builtin", "generator": None})
     done = checked()
     assert done.returncode == 1 and "refused tides" in done.stdout
@@ -206,7 +208,7 @@ def test_under_pre_commit_only_the_publishing_branch_is_gated(tmp_path):
     (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
     # The copy under test stands in for the one that pre-commit would download.
     config = {"repos": [{"repo": "local", "hooks": [hook | {"language": "system"}]}]}
-    site.commit({".pre-commit-config.yaml": yaml.safe_dump(config), "content/posts/tides.md": post_text()})
+    site.commit({".pre-commit-config.yaml": yaml.safe_dump(config), **TIDES})
     subprocess.run(["pre-commit", "install", "--hook-type=pre-push"], cwd=site.root, check=True)
     site.git("push", "origin", "HEAD:idea")
     assert "refused tides" in site.push().stdout

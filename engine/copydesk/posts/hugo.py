@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.parse import unquote
 
 from copydesk.config import Settings
 from copydesk.posts.generators import in_site
@@ -14,10 +15,10 @@ from copydesk.posts.post import Post
 TIMEOUT = 60
 
 
-def listed_url(root: Path, settings: Settings, post: Post) -> str | None:
-    """The page's whole URL, by the files in the checkout at `root`. None if Hugo is missing or fails."""
-    program = shutil.which("hugo")
-    if program is None:
+def listed_path(root: Path, settings: Settings, post: Post) -> str | None:
+    """As `url_path`, by the files in the checkout at `root`. None if Hugo is missing or fails."""
+    program, base = shutil.which("hugo"), settings.site.url
+    if program is None or base is None:
         return None
     with tempfile.TemporaryDirectory() as scratch:
         # Hugo gets none of the publisher's secrets, fetches no module, and writes only to the scratch folder.
@@ -26,7 +27,7 @@ def listed_url(root: Path, settings: Settings, post: Post) -> str | None:
         }
         environment |= {"HUGO_NOBUILDLOCK": "true", "HUGO_MODULE_PROXY": "off", "GOPROXY": "off"}
         environment |= {f"HUGO_{name}DIR": f"{scratch}/{name}" for name in ("RESOURCE", "CACHE", "PUBLISH")}
-        environment |= {"HUGO_BASEURL": settings.site.url} if settings.site.url else {}
+        environment |= {"HUGO_BASEURL": base}
         try:
             listing = subprocess.run(
                 [program, "list", "all"],
@@ -42,7 +43,7 @@ def listed_url(root: Path, settings: Settings, post: Post) -> str | None:
     # A launcher or a warning may print before the table.
     _, header, rows = listing.partition("path,slug,")
     for row in csv.DictReader((header + rows).splitlines(keepends=True)):
-        address = row.get("permalink") or ""
-        if in_site(settings, row["path"]) == post.path and address.startswith(("http://", "https://")):
-            return address
+        address = unquote(row.get("permalink") or "")
+        if in_site(settings, row["path"]) == post.path and address.startswith(unquote(base)):
+            return "/" + address.removeprefix(unquote(base))
     return None

@@ -12,7 +12,7 @@ from copydesk.flows.publish.admit import Admitted
 from copydesk.flows.publish.run import Job, Run
 from copydesk.ledger.record import Event, Page, Record, appended
 from copydesk.local.target import site_url
-from copydesk.posts.hugo import listed_url
+from copydesk.posts.hugo import listed_path
 from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.snapshot import Committed
 from copydesk.repo.worktree import Worktree
@@ -122,7 +122,7 @@ def _address(run: Run, job: Job) -> str:
     repo, post, site = run.repo, job.post, run.settings.site
     can_ask = site.kind == "external" and site.generator == "hugo" and not repo.is_bare
     can_ask = can_ask and Worktree(repo).blob(post.path) == run.source.blob(post.path)
-    return (can_ask and listed_url(repo.root, run.settings, post)) or url_path(run.settings, post)
+    return (can_ask and listed_path(repo.root, run.settings, post)) or url_path(run.settings, post)
 
 
 def _previous(run: Run, job: Job, old: Page | None) -> dict[str, str]:
