@@ -17,6 +17,12 @@ VERSION = "202611"
 
 class Running(StandIn):
     url: str
+    meanwhile = None  # a function that sees each request before it is answered
+
+    def __call__(self, request):
+        if self.meanwhile:
+            self.meanwhile(request)
+        return super().__call__(request)
 
     @property
     def author(self):
