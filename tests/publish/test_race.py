@@ -1,0 +1,26 @@
+"""Clones that cannot be told apart, with one identity and one frozen date, all publish at once."""
+
+from copydesk import clock
+from support.ledgers import records
+from support.publishers import PROCESSES, Publisher
+
+
+def test_eight_clones_give_twenty_posts_one_share_and_one_comment_each(public, monkeypatch):
+    clones, posts = 8, 20
+    slugs = [public.blog.draft(f"post-{number:02}") for number in range(posts)]
+    public.blog.ok("approve", *slugs, "--yes")
+    public.blog.git("push", "--no-verify")
+    frozen, barrier = clock.now(), PROCESSES.Barrier(clones)
+    for variable in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
+        monkeypatch.setenv(variable, frozen.isoformat())
+
+    racing = [Publisher(public.clone(f"clone-{n}"), frozen=frozen, barrier=barrier) for n in range(clones)]
+    runs = [publisher.wait() for publisher in racing]
+
+    assert public.sent() == (posts, posts)
+    feed = sorted((share.text, [c.text for c in share.comments]) for share in public.linkedin.shares())
+    assert feed == [(f"A few words on {slug}.", [f"{public.host.url}/posts/{slug}/"]) for slug in slugs]
+    assert f"{posts} published" in public.clone("fresh").ok("status")
+    assert all(len(record.attempts) == len(record.outcomes) == 2 for record in records(public).values())
+    claims = sum("attempt" in effect for run in runs for effect in run.effects)
+    assert claims > 2 * posts, "no claim was lost, so there was no race"
