@@ -1,12 +1,14 @@
 """Clones that cannot be told apart, with one identity and one frozen date, all publish at once."""
 
+import pytest
+
 from copydesk import clock
 from support.ledgers import records
 from support.publishers import PROCESSES, Publisher
 
 
-def test_eight_clones_give_twenty_posts_one_share_and_one_comment_each(public, monkeypatch):
-    clones, posts = 8, 20
+@pytest.mark.parametrize(("clones", "posts"), [(8, 4), pytest.param(8, 20, marks=pytest.mark.slow)])
+def test_each_post_gets_one_share_and_one_comment(public, monkeypatch, clones, posts):
     slugs = [public.blog.draft(f"post-{number:02}") for number in range(posts)]
     public.blog.ok("approve", *slugs, "--yes")
     public.blog.git("push", "--no-verify")
