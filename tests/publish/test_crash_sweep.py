@@ -9,7 +9,7 @@ from itertools import product
 
 import pytest
 
-from copydesk.ledger.record import confirmation, unsettled
+from copydesk.ledger.record import confirmation, outcome_of
 from copydesk.loopback import Response
 from support.git import git
 from support.ledgers import LEDGER, records, use_site_branch
@@ -67,7 +67,8 @@ def watch(public):
         record = records(public)["tides"]
         if not {("/posts/tides/", 200), ("/posts/tides/tides.png", 200)} <= set(public.host.log):
             wrong.append(f"a {step} from a run that had not verified the page")
-        if [attempt.step for attempt in unsettled(record)] != [step]:
+        last = record.attempts[-1] if record.attempts else None
+        if last is None or last.step != step or outcome_of(record, last):
             wrong.append(f"a {step} that was not on record")
         if step == "comment" and not confirmation(record, "share", public.linkedin.author):
             wrong.append("a comment before the share was confirmed")
