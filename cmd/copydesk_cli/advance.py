@@ -24,11 +24,9 @@ def advance(slugs: tuple[str, ...], budget: int | None, as_json: bool) -> None:
     With no SLUG, every brief and draft. A rejected post gets a new run only when it is named. Each step is a
     commit, and nothing is approved.
     """
-    from copydesk.flows.draft import runs
-
     blog = workspace()
     with progress() as tell:
-        results = runs.advance(blog.repo, blog.settings, blog.slugs(slugs) if slugs else [], budget, tell)
+        results = blog.advance(slugs, budget=budget, tell=tell)
     if as_json:
         say_results_as_json(results, stages=True)
     elif results:

@@ -17,11 +17,9 @@ def check(slugs: tuple[str, ...], as_json: bool) -> None:
 
     With no SLUG, every post that is not approved.
     """
-    from copydesk.flows.draft import runs
-
     blog = workspace()
     with progress() as tell:
-        results = runs.check(blog.repo, blog.settings, blog.slugs(slugs) if slugs else [], tell)
+        results = blog.check(slugs, tell=tell)
     if as_json:
         say_results_as_json(results)
     elif results:

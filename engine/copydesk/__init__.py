@@ -1,6 +1,6 @@
 """Check, approve and publish a blog that lives in Git.
 
-The public API is these three names and `copydesk.graph`. They load on first use, so hooks start quickly.
+The public API is these names and `copydesk.graph`. They load on first use, so hooks start quickly.
 """
 
 from importlib import import_module
@@ -8,14 +8,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from copydesk.approval.stage import Stage, stage_of
+    from copydesk.errors import CopydeskError
     from copydesk.workspace import Workspace
 
-__all__ = ["Stage", "Workspace", "stage_of"]
+__all__ = ["CopydeskError", "Stage", "Workspace", "stage_of"]
+
+_MODULES = {
+    "CopydeskError": "errors",
+    "Stage": "approval.stage",
+    "Workspace": "workspace",
+    "stage_of": "approval.stage",
+}
 
 
 def __getattr__(name: str) -> object:
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module 'copydesk' has no attribute {name!r}")
-    return getattr(
-        import_module("copydesk.workspace" if name == "Workspace" else "copydesk.approval.stage"), name
-    )
+    return getattr(import_module(f"copydesk.{_MODULES[name]}"), name)

@@ -25,6 +25,7 @@ from copydesk.repo.worktree import Worktree
 
 if TYPE_CHECKING:
     from copydesk.flows.approving import Proposal
+    from copydesk.flows.draft.runs import Result
     from copydesk.flows.publish.publisher import Published
 
 Name = str | Path
@@ -62,7 +63,8 @@ class Workspace:
         return self.repo.root
 
     def slugs(self, names: Iterable[Name]) -> list[str]:
-        return resolve_slugs(Worktree(self.repo), self.settings, map(str, names), self.ledger)
+        given = [names] if isinstance(names, str | Path) else names
+        return resolve_slugs(Worktree(self.repo), self.settings, map(str, given), self.ledger)
 
     def ledger(self, *, fetch: bool = False) -> View:
         if fetch:
@@ -107,6 +109,20 @@ class Workspace:
             raise BadInput("it exists already", file=path, fix="Edit that file, or choose another title.")
         write_whole(file, data)
         return file
+
+    def check(self, names: Iterable[Name] = (), *, tell: Tell = _quiet) -> "list[Result]":
+        """Check once and commit the verdict. With no names, every post that is not approved."""
+        from copydesk.flows.draft.runs import check
+
+        return check(self.repo, self.settings, self.slugs(names), tell)
+
+    def advance(
+        self, names: Iterable[Name] = (), *, budget: int | None = None, tell: Tell = _quiet
+    ) -> "list[Result]":
+        """Take posts along the draft route. With no names, every brief and draft."""
+        from copydesk.flows.draft.runs import advance
+
+        return advance(self.repo, self.settings, self.slugs(names), budget, tell)
 
     def propose(self, name: Name, *, waive: Collection[str] = (), tell: Tell = _quiet) -> "Proposal":
         """Check a post as it is now, and say what approving it would mean. Nothing is changed."""

@@ -28,6 +28,7 @@ MORE_RULES = {
     "console-error": "The page logs an error in the browser.",
     "overflow": "The page is wider than the screen.",
     build.RULE: "The site's own build fails. Needs `check.build`.",
+    "repeats": "Warning: the blog has a post on this topic already.",
     grounding.RULE: "Warning: a number or a quotation is in neither the brief nor a source.",
 }
 

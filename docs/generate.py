@@ -1,0 +1,87 @@
+"""Rewrites the parts of the manual that come from the code: `make docs`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from copydesk import limits
+from copydesk.checks.rules import RULES, UNWAIVABLE
+from copydesk.flows.draft.ruling import MORE_RULES
+from copydesk.flows.routes import route
+from copydesk.posts import markdown, urls
+from copydesk_cli.main import SECTIONS, main
+
+DOCS = Path(__file__).parent
+BLOCK = re.compile(r"(<!-- generated: (\w+) ?(\w*) -->\n).*?(?=<!-- end -->)", re.DOTALL)
+
+
+def table(*rows):
+    head, *rest = ("| " + " | ".join(row) + " |\n" for row in rows)
+    return head + "|---" * len(rows[0]) + "|\n" + "".join(rest)
+
+
+def diagram(name):
+    return f"```mermaid\n{route(name).get_graph().draw_mermaid().rstrip()}\n```\n"
+
+
+def commands(_):
+    top = click.Context(main, info_name="copydesk", terminal_width=100, help_option_names=[])
+    parts = []
+    for section, names in SECTIONS.items():
+        parts.append(f"## {section}\n")
+        for name in names:
+            parts.append(f"### {name}\n")
+            parts += (f"```text\n{said}\n```\n" for said in helps(main.get_command(top, name), top))
+    return "\n".join(parts)
+
+
+def helps(command, parent) -> Iterator[str]:
+    context = click.Context(command, parent, info_name=command.name)
+    yield command.get_help(context)
+    for below in getattr(command, "commands", {}).values():
+        if not below.hidden:
+            yield from helps(below, context)
+
+
+def rules(_):
+    known = (RULES | MORE_RULES).items()
+    rows = ((f"`{rule}`", said + " Cannot be waived." * (rule in UNWAIVABLE)) for rule, said in known)
+    return table(("Rule", "Finds"), *rows)
+
+
+def permalink(_):
+    rows = [(f"`{{{name}}}`", re.sub(r"(\{\w+\})", r"`\1`", said)) for name, said in urls.FIELDS.items()]
+    dates = ", ".join(f"`{{{name}}}`" for name in urls.DATE_FIELDS)
+    return table(("Field", "Stands for"), *rows, (dates, "parts of the post's date; `i_` drops the zero"))
+
+
+def input_limits(_):
+    return table(
+        ("Input", "Limit"),
+        (
+            "A post, share text, brief, source, entry or `copydesk.yaml`",
+            f"{limits.TEXT_BYTES // limits.MB} MB",
+        ),
+        ("An image, or another file that a post covers", f"{limits.FILE_BYTES // limits.MB} MB"),
+        ("Pixels of an image", f"{limits.IMAGE_PIXELS:,}"),
+        ("A feed, an OPML list, or a page that is read", f"{limits.FEED_BYTES // limits.MB} MB"),
+        ("A model's reply", f"{limits.REPLY_BYTES // limits.MB} MB"),
+        ("Levels of nesting in YAML, TOML, JSON or Markdown", f"{limits.NESTING}"),
+        ("Values in YAML, with each alias spelt out", f"{limits.YAML_VALUES:,}"),
+        ("Markdown marks in one paragraph", f"{markdown.MARKS_IN_PARAGRAPH:,}"),
+        ("Paragraphs, items and table cells in a post", f"{markdown.BLOCKS:,}"),
+    )
+
+
+MAKERS = {maker.__name__: maker for maker in (diagram, commands, rules, permalink, input_limits)}
+
+
+def fresh(page: str) -> str:
+    return BLOCK.sub(lambda block: block[1] + MAKERS[block[2]](block[3]), page)
+
+
+if __name__ == "__main__":
+    for path in DOCS.glob("*.md"):
+        path.write_text(fresh(path.read_text("utf-8")), "utf-8")
