@@ -50,7 +50,7 @@ def propose(
     if standing.approval and standing.approval.audience == audience:
         return Proposal(slug, subject, None)
     check = standing.entry.check if standing.entry else None
-    if not (check and _still_passes(settings, check, subject)):
+    if not (check and still_passes(settings, check, subject)):
         check = examine(repo, settings, worktree, slug, waive, tell)
     waived = tuple(sorted(_errors(check) & set(waive)))
     sent = bool(audience and standing.record and may_have_posted(standing.record, "share", audience))
@@ -113,7 +113,7 @@ def _require_waivable(rules: Collection[str]) -> None:
             raise BadInput(f"there is no rule `{rule}`", fix="A finding names its rule at its end, in [ ].")
 
 
-def _still_passes(settings: Settings, check: Check, subject: Subject) -> bool:
+def still_passes(settings: Settings, check: Check, subject: Subject) -> bool:
     """A pass is not good if it needed a waiver, or if a judge has been named since."""
     same = check.files == subject.hashes and set(judges_of(settings)) <= set(check.by)
     return same and check.verdict == "passed" and not _errors(check)
