@@ -116,7 +116,7 @@ def _put(place: Path, data: bytes | None) -> None:
 def _commit(repo: Repo, paths: list[str], message: Message | None, *, hooks: bool) -> bool:
     if not paths:
         return False
-    staged_before = _index_entries(repo, paths)
+    staged_before, head = _index_entries(repo, paths), repo.resolve("HEAD")
     try:
         repo.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_joined(paths))
         changed = set(repo.paths("diff", "--cached", "--name-only", "--no-renames", "-z")).intersection(paths)
@@ -124,8 +124,10 @@ def _commit(repo: Repo, paths: list[str], message: Message | None, *, hooks: boo
             _commit_only(repo, sorted(changed), message, hooks=hooks)
         return bool(changed)
     except BaseException:
-        repo.attempt("update-index", "--force-remove", "-z", "--stdin", stdin=_joined(paths))
-        repo.attempt("update-index", "-z", "--index-info", stdin=_joined(staged_before))
+        # Ctrl-C can come once the commit is made, and the old index would then undo it.
+        if repo.resolve("HEAD") == head:
+            repo.attempt("update-index", "--force-remove", "-z", "--stdin", stdin=_joined(paths))
+            repo.attempt("update-index", "-z", "--index-info", stdin=_joined(staged_before))
         raise
 
 
