@@ -34,7 +34,7 @@ def reconcile(slug: str, posted: str | None, not_posted: bool, force: bool) -> N
     (standing,) = blog.standings([slug], ledger.view)
     by = blog.repo.setting("user.name") or "a person"
     if posted is not None:
-        steps = reconciling.mark_posted(ledger, standing, posted, by)
+        steps = reconciling.mark_posted(ledger, blog.settings, standing, posted, by)
         say(f"Recorded the {' and the '.join(steps)} as posted.")
     elif not_posted:
         steps = reconciling.mark_not_posted(ledger, standing, by, force=force)
@@ -73,8 +73,10 @@ def _show(slug: str, inquiry: "Inquiry") -> None:
     for note in inquiry.notes:
         say(note)
     say(f"\nLook for it here: {inquiry.where}")
+    if len({attempt.step for attempt, _ in inquiry.attempts}) > 1:
+        say("--posted settles both. If the share is there without its comment, first add that by hand.")
     next_step(
         f"if it is there:      {command('reconcile', slug, flags='--posted URL')}\n"
         f"      if it surely is not: {command('reconcile', slug, flags='--not-posted')}\n"
-        "      A wrong --not-posted posts it twice."
+        "      URL is the share's link, also for a comment. A wrong --not-posted posts it twice."
     )

@@ -86,7 +86,7 @@ def settle(public, clone, run):
     """Do what the output asks for, as a person who looks at LinkedIn and tells the truth."""
     stage = clone.stage()
     assert run.exit_code == 1 and f"tides: {stage}" in run.output and "Next: " in run.output, run.output
-    if "copydesk reconcile tides" not in run.output:
+    if "copydesk reconcile tides" not in run.output.partition("Next: ")[2]:
         assert stage in ("blog-only", "comment-owed")
         return
     step = "comment" if "A comment to" in clone.run("reconcile", "tides").output else "share"

@@ -57,6 +57,8 @@ def test_a_page_signs_in_by_its_number(site):
 def test_a_failed_sign_in_says_why_and_saves_nothing(site):
     assert "client ID and secret" in str(sign_in(site, secret="wrong").exception)
     assert "Community Management" in str(sign_in(site, "--page", "4242").exception)
+    site.change(consent_error="user_cancelled_authorize")
+    assert "cancelled" in str(sign_in(site).exception)
     with pytest.raises(Held, match="copydesk login"):
         token.require()
 

@@ -7,7 +7,16 @@ from copydesk import clock
 from copydesk.approval.stage import Stage, differences
 from copydesk.approval.standing import Standing
 from copydesk.config import Settings
-from copydesk.ledger.record import Outcome, Record, Step, attempts_at, confirmation, outcome_of, unsettled
+from copydesk.ledger.record import (
+    Outcome,
+    Page,
+    Record,
+    Step,
+    attempts_at,
+    confirmation,
+    outcome_of,
+    unsettled,
+)
 from copydesk.posts.post import Post
 from copydesk.text import command, count
 
@@ -29,6 +38,8 @@ def advise(
         attempt = unsettled(record)[0]
         outcome = outcome_of(record, attempt)
         detail = outcome.detail if outcome else "no outcome was recorded"
+        if outcome is None and clock.now() <= attempt.deadline:
+            detail = f"the machine `{attempt.machine}` may still be sending it, so look again in a minute"
         return Advice(
             f"the {attempt.step} may or may not have been posted: {detail}", command("reconcile", slug)
         )
@@ -99,18 +110,29 @@ def _written(standing: Standing, record: Record) -> Advice:
         return Advice(page.url + (f"; not shared, as it was approved for `{audience}`" if unshared else ""))
     if not page.verified:
         return Advice(f"the page is not verified: {page.problem or 'the run ended first'}", PUBLISH)
-    step: Step = "comment" if standing.stage is Stage.COMMENT_OWED else "share"
-    last = _last_outcome(record, step, page.audience or "")
+    return _unsent(standing, record, page)
+
+
+def _unsent(standing: Standing, record: Record, page: Page) -> Advice:
+    slug, audience = standing.slug, page.audience or ""
+    share = confirmation(record, "share", audience)
+    step: Step = "comment" if share else "share"
+    last, by_link = _last_outcome(record, step, audience), command("reconcile", slug, flags="--posted URL")
+    offered = last is not None and last.verdict == "offered"
+    if share and share.urn is None:
+        return Advice("the comment needs the share's link: LinkedIn took it without saying its id", by_link)
     if page.problem:
-        return Advice(f"the {step} is held: {page.problem}", PUBLISH)
-    if last and last.verdict == "offered":
         return Advice(
-            f"the {step} waits to be pasted", command("reconcile", standing.slug, flags="--posted URL")
+            f"the {step} is held: {page.problem}", command("reconcile", slug) if offered else PUBLISH
         )
+    if offered:
+        return Advice(f"the {step} waits to be pasted", by_link)
     if last and last.verdict == "refused":
-        return Advice(
-            " ".join(filter(None, [f"the {step} was refused: {last.detail.rstrip('.')}.", last.fix])), PUBLISH
-        )
+        reason = " ".join(filter(None, [f"the {step} was refused: {last.detail.rstrip('.')}.", last.fix]))
+        if share:
+            record_it = command("reconcile", slug, flags=f"--posted {share.urn}")
+            reason += f" If you add the comment, {page.url}, by hand, record it: {record_it}"
+        return Advice(reason, PUBLISH)
     return Advice(f"the {step} is due, and not made yet", PUBLISH)
 
 

@@ -21,7 +21,9 @@ from copydesk.ledger.record import (
     unsettled,
 )
 from copydesk.repo.remote import Remote
+from copydesk.repo.snapshot import Kept
 from copydesk.share import linkedin, token
+from copydesk.share.little import share_text
 from copydesk.text import command
 
 MARGIN = timedelta(seconds=30)  # past its deadline, before an attempt with no outcome counts as over
@@ -61,10 +63,10 @@ def inquire(ledger: Ledger, settings: Settings, standing: Standing) -> Inquiry:
         return Inquiry(listed, where, notes=[failure.summary])
 
 
-def mark_posted(ledger: Ledger, standing: Standing, link: str, by: str) -> list[str]:
+def mark_posted(ledger: Ledger, settings: Settings, standing: Standing, link: str, by: str) -> list[str]:
     """Returns the steps that are now confirmed. `link` is the share's, also when the comment is in doubt."""
     record, now, detail = standing.record, clock.now(), f"confirmed by {by}"
-    attempts = open_attempts(record) or _made_by_hand(standing)
+    attempts = open_attempts(record) or _made_by_hand(ledger, settings, standing)
     assert record is not None
     urn = _urn(link, attempts[0].audience)
     outcomes = [
@@ -107,7 +109,7 @@ def _require_over(record: Record, attempt: Attempt, slug: str) -> None:
         )
 
 
-def _made_by_hand(standing: Standing) -> list[Attempt]:
+def _made_by_hand(ledger: Ledger, settings: Settings, standing: Standing) -> list[Attempt]:
     """With nothing in doubt, a link stands for the next step that is due, made by a person."""
     record, approval = standing.record, standing.approval
     audience = due_audience(approval, record.page) if approval and record and record.page else None
@@ -120,7 +122,9 @@ def _made_by_hand(standing: Standing) -> list[Attempt]:
         return [new_attempt("comment", audience, record.page.url)]
     if share:
         return [attempt for attempt in attempts_at(record, "share", audience) if attempt.nonce == share.nonce]
-    return [new_attempt("share", audience, "")]
+    # The words go on record too, so that they are not sent again under another slug.
+    files, path = Kept(ledger.remote.repo, record.page.blobs), settings.share_path(record.slug)
+    return [new_attempt("share", audience, share_text(files.read(path), path) if files.has(path) else "")]
 
 
 def _urn(link: str, audience: str) -> str:

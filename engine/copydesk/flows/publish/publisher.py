@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from copydesk import config
-from copydesk.approval.advice import advise
+from copydesk.approval.advice import PUBLISH, advise
 from copydesk.approval.stage import Stage
 from copydesk.approval.standing import Standing
 from copydesk.errors import CopydeskError, Held
@@ -98,5 +98,5 @@ def _job_result(run: Run, job: Job) -> Result:
 
 
 def _result(run: Run, standing: Standing, trouble: CopydeskError | None, *, held: bool) -> Result:
-    reason, step = (trouble.summary, trouble.fix or "") if trouble else advise(standing, run.settings)
+    reason, step = (trouble.summary, trouble.fix or PUBLISH) if trouble else advise(standing, run.settings)
     return Result(standing.slug, standing.stage, reason, step, held)
