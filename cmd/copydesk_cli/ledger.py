@@ -27,7 +27,8 @@ def start(rewound: bool) -> None:
     remote = publishing_remote(blog.repo, blog.settings)
     done = init_ledger(remote, blog.settings, rewound=rewound)
     if not done.changed:
-        say(f"The ledger on `{remote.name}` is in order.")
+        say(f"The ledger on `{remote.name}` is in order, as far as this clone can see.")
+        say("If you know that a force push took records from it: copydesk ledger init --rewound")
     else:
         say(f"{'Mended' if done.existed else 'Started'} the ledger on `{remote.name}`.")
     if not done.held:
