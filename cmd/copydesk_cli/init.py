@@ -72,7 +72,8 @@ def _show_detected(done: "Initialised") -> None:
     if found is None:
         say("Committed your copydesk.yaml", bold=True)
         return
-    say(f"Found a site built with {found.generator.capitalize()}, and wrote copydesk.yaml", bold=True)
+    generator = found.generator.capitalize().replace("Mkdocs", "MkDocs")
+    say(f"Found a site built with {generator}, and wrote copydesk.yaml", bold=True)
     facts = {"posts": found.posts, "remote": settings.remote, "branch": settings.branch, "url": found.url}
     facts |= {"permalink": found.permalink, "cover_field": found.cover_field, "timezone": found.timezone}
     guessed = set(found.guessed)
@@ -101,14 +102,18 @@ def _steps(done: "Initialised") -> list[str]:
 
     settings, steps = done.settings, list(done.detected.notes if done.detected else ())
     goes_public = bool(done.adoption or done.ci)
-    if done.detected or (goes_public and not settings.site.url):
-        missing = "" if settings.site.url else ", set `site.url`"
-        steps.append(f"Check copydesk.yaml{missing}, and commit any change")
-    if done.ci and settings.site.kind == "builtin" and not settings.site.branch:
-        steps.append("Set `site.branch: gh-pages`, and have GitHub Pages serve that branch")
     is_rehearsal = goes_public and settings.remote == "local"
     if is_rehearsal:
-        steps.append("No host sees the remote `local`. Add yours as `origin`, and set `remote: origin`")
+        steps.append("No host sees the remote `local`. Add yours: git remote add origin URL")
+    unset = {
+        "`remote: origin`": is_rehearsal,
+        "`site.url`": goes_public and not settings.site.url,
+        "`site.branch: gh-pages`": done.ci and settings.site.kind == "builtin" and not settings.site.branch,
+    }
+    if missing := " and ".join(setting for setting, is_unset in unset.items() if is_unset):
+        steps.append(f"In copydesk.yaml, set {missing}; check the rest, and commit")
+    elif done.detected:
+        steps.append("Check copydesk.yaml, and commit any change")
     if is_rehearsal or not done.has_ledger:
         steps.append("copydesk ledger init")
     if done.ci and not done.ci.source:
@@ -126,7 +131,13 @@ def _hosting_steps(done: "Initialised") -> list[str]:
     login = "To share on LinkedIn itself, run `copydesk login`"
     if done.ci:
         protect = "On GitHub, make `gate` a required check, and protect `copydesk-ledger` from force pushes"
-        return [protect, f"{login}, and store the token as the secret LINKEDIN_ACCESS_TOKEN"]
+        site = done.settings.site
+        # GitHub offers only a branch that exists.
+        serve = (
+            f"Once the workflow has pushed `{site.branch or 'gh-pages'}`, have GitHub Pages serve that branch"
+        )
+        secret = f"{login}, and store the token as the secret LINKEDIN_ACCESS_TOKEN"
+        return [*[serve] * (site.kind == "builtin"), protect, secret]
     return [
         "Your host builds whatever is pushed, so run the gate in CI too: copydesk init --ci github",
         login,

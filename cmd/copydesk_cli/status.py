@@ -49,7 +49,10 @@ def status(slugs: tuple[str, ...], fetch: bool, as_json: bool) -> None:
         next_step('copydesk new "A title"')
         return
     # What needs a person comes last, where the eye is.
-    rows.sort(key=lambda row: -list(COLOURS).index(row.stage))
+    # A waiting post's reason starts with its date, year first, so the queue is in the order of publication.
+    rows.sort(
+        key=lambda row: (-list(COLOURS).index(row.stage), row.reason if row.stage == "approved" else "")
+    )
     _show_table(rows)
     stages = Counter(row.stage for row in rows)
     say(f"\n{count(len(rows), 'post')}: {', '.join(f'{n:,} {stage}' for stage, n in stages.items())}")

@@ -118,6 +118,56 @@ def test_a_site_is_read_from_its_own_settings(tmp_path, generator, files, path, 
     assert resolve(Kept(snapshot.repo, {cover: "0"}), site.settings, post, reference) == cover
 
 
+@pytest.mark.parametrize(
+    ("generator", "permalink", "path", "fields", "url"),
+    [
+        ("pelican", "/{slug_or_title}.html", "a.md", "title: A - b_c / d", "/a-b_c-d.html"),
+        (
+            "pelican",
+            "/{slug_or_title}.html",
+            "a.md",
+            "title: Un été à Straße Øre",
+            "/un-ete-a-strasse-ore.html",
+        ),
+        ("pelican", "/{category}/{title}/", "a.md", "title: Top", "/misc/top/"),
+        ("pelican", "/{category}/{title}/", "a/b/deep.md", "title: Deep", "/b/deep/"),
+        ("pelican", "/{category}/{title}/", "bun/index.md", "title: Bundle", "/bun/bundle/"),
+        ("pelican", "/p/{slug_or_title}/", "a.md", "title: Мир\nslug: My_Name\nlang: de", "/My_Name-de.html"),
+        ("eleventy", "/posts/{slug}/", "same/same.md", "title: Same", "/posts/same/"),
+        (
+            "eleventy",
+            "/{title}/",
+            "a.md",
+            "title: What's new in C++ & Go 1.22?",
+            "/whats-new-in-c-and-go-1-22/",
+        ),
+        ("eleventy", "/{title}/", "a.md", "title: Über Straßen", "/ueber-strassen/"),
+    ],
+)
+def test_addresses_that_the_real_generator_gave(generator, permalink, path, fields, url):
+    settings = external(generator, permalink=permalink)
+    post = parse_post(settings, f"{settings.posts}/{path}", f"---\n{fields}\n---\nText".encode())
+    assert url_path(settings, post) == url
+
+
+@pytest.mark.parametrize(("generator", "key"), [("pelican", "slug"), ("eleventy", "permalink")])
+def test_a_title_that_the_generator_romanises_is_not_guessed_at(generator, key):
+    settings = external(generator, permalink="/{slug_or_title}/")
+    with pytest.raises(BadInput, match=f"Add `{key}`"):
+        url_path(settings, parse_post(settings, f"{settings.posts}/a.md", "# Привет".encode()))
+
+
+def test_what_the_gate_cannot_guard_is_named(tmp_path):
+    names = (
+        "content/en/posts/a.md",
+        "content/en/posts/b.adoc",
+        "content/de/posts/a.md",
+        "themes/t/posts/a.md",
+    )
+    site = detect_site(snapshot_of(tmp_path, {"hugo.toml": ""} | dict.fromkeys(names, POST)))
+    assert [name for name in names if name in " ".join(site.notes)] == list(names[1:3])
+
+
 def test_what_the_site_does_not_settle_is_marked_as_guessed(tmp_path):
     settings = (
         "baseURL = 'https://example.org/'\ntimeZone = 'Asia/Tokyo'\nbuildDrafts = "
@@ -192,7 +242,7 @@ def test_a_new_post_follows_the_newest_one_and_replaces_none(tmp_path):
 def test_any_title_is_read_back(title, settings):
     post = parse_post(settings, *new_post(Kept(None, {}), settings, title, NOW))
     assert (post.title, post.problem, post.hidden, post.date.day) == (one_line(title), None, False, 30)
-    assert url_path(settings, post)
+    assert settings.site.generator == "pelican" or url_path(settings, post)
 
 
 def test_a_cover_replaces_no_file_and_stays_out_of_a_shared_bundle(tmp_path):

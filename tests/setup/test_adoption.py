@@ -136,12 +136,15 @@ def test_the_gate_passes_what_the_generator_hides_and_approve_explains_it(site):
 def test_an_approved_post_waits_for_its_date_in_the_sites_own_zone(tmp_path):
     site = live_site(tmp_path, HUGO | {"hugo.toml": f'timeZone = "Pacific/Auckland"\n{HUGO["hugo.toml"]}'})
     site.ok("init")
-    site.write({"content/posts/soon.md": post_text(date="2099-03-10")})
-    site.ok("approve", "soon", "--yes")
+    dates = {"later": "2099-11-02", "soon": "2099-03-10"}
+    site.write({f"content/posts/{slug}.md": post_text(slug, date=date) for slug, date in dates.items()})
+    site.ok("approve", *dates, "--yes")
     site.ok("ledger", "init")
     site.git("push")
     site.ok("publish")
-    assert site.stage("soon") == "approved" and "2099-03-10 00:00 NZDT" in site.ok("status")
+    queue = site.ok("status")
+    assert site.stage("soon") == "approved" and "2099-03-10 00:00 NZDT; your host must build again" in queue
+    assert queue.index("soon") < queue.index("later") and "once it is due" in queue
 
 
 @pytest.mark.parametrize("ignores", [None, "README.md\n"])

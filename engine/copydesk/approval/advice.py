@@ -17,6 +17,7 @@ from copydesk.ledger.record import (
     outcome_of,
     unsettled,
 )
+from copydesk.posts.generators import facts_of
 from copydesk.posts.post import Post
 from copydesk.text import command, count
 
@@ -50,8 +51,9 @@ def advise(
     if standing.approval.adopted:
         return Advice("adopted: it was live before Copydesk, and is never shared")
     if stage is Stage.APPROVED:
-        wait = waits_for(standing.subject.post, settings)
-        return Advice(wait or "approved, and not published yet", sending(slug))
+        wait, step = waits_for(standing.subject.post, settings), sending(slug)
+        later = "  # once it is due" if wait and step == PUBLISH else ""
+        return Advice(wait or "approved, and not published yet", step + later)
     assert record is not None
     return _written(standing, record)
 
@@ -59,10 +61,19 @@ def advise(
 def waits_for(post: Post | None, settings: Settings) -> str | None:
     """Why an approved post is not due."""
     if post and post.date and post.date > clock.now():
-        return f"waits for its date, {clock.spoken(post.date.astimezone(settings.zone))}"
+        return f"waits for its date, {clock.spoken(post.date.astimezone(settings.zone))}{_host(settings)}"
     if post and post.hidden and settings.site.kind == "external":
         return f"the site hides it, because of {post.hidden_by}"
     return None
+
+
+def _host(settings: Settings) -> str:
+    """On an outside site, a date holds only what Copydesk itself does."""
+    if settings.site.kind == "builtin":
+        return ""
+    if facts_of(settings).holds_future:
+        return "; your host must build again after that"
+    return "; your host may show the page as soon as it is pushed"
 
 
 def changes_in(standing: Standing) -> str | None:

@@ -180,7 +180,7 @@ def _described(generator: Generator, folder: Folder, marker: str, texts: list[st
         static=() if static == tuple(map(folder.path, facts.static)) else static,
         dialect=facts.dialect,
         guessed=frozenset(name for name, value in (found | {"posts": sure}).items() if not value),
-        notes=(*said.notes, *notes, *_unguarded(folder.snapshot, posts)),
+        notes=(*said.notes, *notes, *_unguarded(folder, posts, texts)),
     )
 
 
@@ -217,9 +217,14 @@ def _cover_field(snapshot: Snapshot, posts: list[str]) -> str:
     return used.most_common(1)[0][0] if used else ""
 
 
-def _unguarded(snapshot: Snapshot, posts: str) -> Iterator[str]:
-    if others := [path for path in snapshot.under(posts) if path.endswith(_OTHER_FORMATS)]:
-        yield f"Only Markdown files are posts, so the gate lets a file such as {others[0]} pass."
+def _unguarded(folder: Folder, posts: str, texts: list[str]) -> Iterator[str]:
+    if others := [path for path in folder.snapshot.under(posts) if path.endswith(_OTHER_FORMATS)]:
+        yield f"Review a file such as {others[0]} yourself: the gate checks only Markdown."
+    name, own = f"/{posixpath.basename(posts)}/", set(folder.snapshot.under(folder.root))
+    for path in sorted(own.intersection(texts)):
+        if name in f"/{path}" and not path.startswith(f"{posts}/") and not _OF_OTHERS.search(path):
+            yield f"Review a file such as {path} yourself: the gate checks only {posts}/."
+            return
 
 
 def _inside(path: str) -> str | None:

@@ -23,6 +23,7 @@ class Facts(Struct, frozen=True):
     hides: tuple[tuple[str, str], ...] = ()
     skips: str | None = None  # matches the paths, below the posts folder, of files that are no posts
     drops_date: bool = False  # a date at the start of a file's name is no part of its address
+    holds_future: bool = False  # a build leaves out a post whose date is ahead
     format: Format = "yaml"
     new_name: str = "{name}.md"
 
@@ -49,6 +50,7 @@ GENERATORS: dict[Generator, Facts] = {
         moved_by="url",
         cover_field="images.0",
         hides=(("draft", "true"), ("headless", "true"), ("build.render", "never")),
+        holds_future=True,
         format="toml",
     ),
     "jekyll": Facts(
@@ -61,6 +63,7 @@ GENERATORS: dict[Generator, Facts] = {
         hides=(("published", "false"),),
         skips=_README,
         drops_date=True,
+        holds_future=True,
         new_name="{date}-{name}.md",
     ),
     "zola": Facts(

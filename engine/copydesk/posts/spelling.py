@@ -8,6 +8,10 @@ from typing import NamedTuple
 from copydesk.config import Generator
 from copydesk.posts.naming import slugify
 
+# Latin letters that are no plain letter with an accent.
+_LATIN = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ð": "d", "þ": "th", "ł": "l", "ı": "i"}
+_ELEVENTY = _LATIN | {"ä": "ae", "ö": "oe", "ü": "ue", "&": " and "}
+
 
 class Spelling(NamedTuple):
     name: Callable[[str], str] = str
@@ -15,6 +19,7 @@ class Spelling(NamedTuple):
     title: Callable[[str], str] = slugify
     category: Callable[[str], str] = slugify
     reads_slug: bool = True  # whether the front matter's `slug` counts
+    romanises: bool = False  # it spells a title of another script in ASCII, by tables of its own
 
 
 def of(generator: Generator | None) -> Spelling:
@@ -37,6 +42,16 @@ def _github(text: str) -> str:
     return _words_and("/_-", text).lower().replace(" ", "-")
 
 
+def _plain(text: str, letters: dict[str, str] = _LATIN) -> str:
+    return slugify(text.lower().translate(str.maketrans(letters)))
+
+
+def _pelican(text: str) -> str:
+    return re.sub(
+        r"[^\W_]+", lambda word: _plain(word[0]), re.sub("[- ]+", "-", _words_and("_-", text).strip())
+    )
+
+
 def _words_and(marks: str, text: str) -> str:
     """The letters, digits and accents of a text, with spaces and some marks; the rest is dropped."""
     return "".join(sign for sign in text if unicodedata.category(sign)[0] in "LMN" or sign in f" {marks}")
@@ -53,10 +68,10 @@ _SPELLINGS: dict[Generator | None, Spelling] = {
         title=lambda text: _hugo_field(text.replace("/", "-")),
     ),
     "jekyll": Spelling(name=lambda text: _runs_as_hyphens("._~!$&'()+,;=@", text), category=str.lower),
-    "zola": Spelling(name=lambda text: slugify(text.replace("'", "-"))),
+    "zola": Spelling(name=lambda text: _plain(text.replace("'", "-"))),
     "astro": Spelling(name=_github, folder=_github),
-    "eleventy": Spelling(reads_slug=False),
+    "eleventy": Spelling(title=lambda text: _plain(text, _ELEVENTY), reads_slug=False, romanises=True),
     "hexo": Spelling(category=lambda text: _runs_as_hyphens("", text), reads_slug=False),
     "mkdocs": Spelling(title=lambda text: _github(text.replace("/", ""))),
-    "pelican": Spelling(title=lambda text: slugify(_words_and("-", text))),
+    "pelican": Spelling(title=_pelican, category=_pelican, romanises=True),
 }

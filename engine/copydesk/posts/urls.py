@@ -12,7 +12,7 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts import spelling
 from copydesk.posts.dates import DATED_NAME
-from copydesk.posts.generators import facts_of, generator_of
+from copydesk.posts.generators import facts_of, generator_of, static_folders
 from copydesk.posts.naming import bundle_of, split_language
 from copydesk.posts.permalinks import from_hugo, from_jekyll
 from copydesk.posts.post import Post
@@ -56,6 +56,8 @@ def url_path(settings: Settings, post: Post) -> str:
     generator = generator_of(settings)
     if post.url and generator:
         path = _given_path(settings, post, post.url)
+    elif generator == "pelican" and (post.language or settings.site.language) != settings.site.language:
+        path = _filled(settings, post, "/{slug_or_title}-{language}.html")
     else:
         path = _filled(settings, post, settings.site.permalink)
         language = split_language(post.slug)[1] if generator in ("hugo", "zola") else None
@@ -95,6 +97,8 @@ def _filled(settings: Settings, post: Post, pattern: str) -> str:
     names = _names(settings, post)
 
     def value(field: re.Match[str]) -> str:
+        if field[1] == "title" or (field[1] == "slug_or_title" and not post.url_name):
+            _require_known_spelling(settings, post, names["title"])
         if field[1] in names:
             return names[field[1]]
         if field[1] not in DATE_FIELDS:
@@ -108,6 +112,22 @@ def _filled(settings: Settings, post: Post, pattern: str) -> str:
         return str(DATE_FIELDS[field[1]](post.date.astimezone(settings.zone) if moved else post.date))
 
     return _FIELD.sub(value, pattern)
+
+
+def _require_known_spelling(settings: Settings, post: Post, title: str) -> None:
+    spell = spelling.of(generator_of(settings))
+    if spell.romanises and not title.isascii():
+        key = "slug" if spell.reads_slug else facts_of(settings).moved_by
+        cause = "its address spells the title in Latin letters, and only the generator knows how"
+        raise BadInput(cause, file=post.path, fix=f"Add `{key}` to the front matter.")
+
+
+def _unfiled(settings: Settings, post: Post) -> list[str]:
+    """The categories of a post that names none."""
+    if generator_of(settings) == "pelican":
+        folder = posixpath.dirname(post.path) or "."
+        return ["misc" if folder in static_folders(settings) else posixpath.basename(folder)]
+    return ["uncategorized"] if generator_of(settings) == "hexo" else []
 
 
 def _names(settings: Settings, post: Post) -> dict[str, str]:
@@ -126,8 +146,11 @@ def _names(settings: Settings, post: Post) -> dict[str, str]:
         slug = given or slug
     elif generator == "hexo" and bundle_of(settings, post.path):
         slug = f"{slug}/index"
-    unfiled = {"hexo": ["uncategorized"], "pelican": [folder or "misc"]}.get(generator or "", [])
-    categories = [spell.category(category) for category in post.categories or unfiled]
+    elif (
+        generator == "eleventy" and posixpath.basename(folder) == name and not bundle_of(settings, post.path)
+    ):
+        slug = folder
+    categories = [spell.category(category) for category in post.categories or _unfiled(settings, post)]
     return {
         "slug": slug,
         "name": name,
