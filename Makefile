@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
+# Without bytecode, every hook that a test or the benchmark runs would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint docs sweep test-slow test-jekyll test-model bench screenshot
 
 demo: .venv/product
@@ -34,6 +37,11 @@ test-jekyll: .venv/tests
 	jekyll --version
 	$(BIN)/pytest -m slow -k jekyll
 
+# The model server has an environment of its own, and downloads SmolLM2-135M-Instruct on first use.
+test-model: .venv/tests .venv/model/ready
+	OMP_NUM_THREADS=1 COPYDESK_TEST_TRANSFORMERS="$(CURDIR)/.venv/model/bin/transformers" \
+		$(BIN)/pytest -s -m slow tests/real_model
+
 bench: .venv/bench
 	$(BIN)/python bench/run.py $(SIZES)
 
@@ -50,4 +58,9 @@ $(BIN)/python:
 
 .venv/bench: .venv/tests
 	$(PIP) --editable '.[bench]'
+	@touch $@
+
+.venv/model/ready:
+	$(PYTHON) -m venv .venv/model
+	.venv/model/bin/python -m pip install --quiet torch==2.13.0 'transformers[serving]' requests pillow
 	@touch $@

@@ -1,6 +1,7 @@
 """Writing a file so that a crash, a full disk or Ctrl-C leaves either the old one or the new one."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 PARTIAL = ".copydesk-partial"
@@ -17,7 +18,8 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
             partial.chmod(path.stat().st_mode)
         partial.replace(path)
     except BaseException as error:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
         if isinstance(error, OSError):
             error.filename = str(path)
         raise

@@ -117,3 +117,10 @@ def test_with_no_identity_the_fix_is_given(blog, sealed):
     (sealed / ".gitconfig").write_text("[user]\nuseConfigOnly = true\n")
     blog.draft()
     assert "git config --global user.name" in refused(blog, "approve", "tides", "--yes")
+
+
+def test_a_control_character_in_the_share_text_is_named_at_its_line(blog):
+    blog.draft()
+    blog.write({"content/linkedin/tides.txt": "Pasted from\r\na \x1b[32mterminal"})
+    said = refused(blog, "approve", "tides", "--yes", code=1)
+    assert "content/linkedin/tides.txt:2:" in said and "U+001B" in said

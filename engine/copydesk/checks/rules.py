@@ -52,6 +52,7 @@ UNWAIVABLE = frozenset({"front-matter", "title", "markdown", "symlink", "file-li
 # A person needs no more than this of one rule in one file, and a model's prompt no more either.
 _MOST = 50
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SPACED = re.compile(r"\]\((?=[^()\n]*\S \S)[^()\n]{1,200}\.[A-Za-z]{3,4}\)")
 
 
@@ -190,6 +191,9 @@ def _share(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[Findi
     if not post.share and not post.problem:
         return
     yield from _placeholders(path, 1, text)
+    if control := _CONTROL.search(text):
+        message = f"The share text holds the control character U+{ord(control[0]):04X}. Remove it."
+        yield Finding("share-text", "error", path, text.count("\n", 0, control.start()) + 1, message)
     if not shared:
         yield Finding(
             "share-text", "error", path, 1, "The share text is empty. Write it, or remove the file."
