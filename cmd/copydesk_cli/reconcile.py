@@ -49,7 +49,12 @@ def reconcile(slug: str, posted: str | None, not_posted: bool, force: bool) -> N
             if inquiry.found
             else "Nothing is in doubt."
         )
+    if standing.subject is None:
+        next_step("copydesk publish")
+        return
     (row,) = blog.status([standing.slug])
+    if posted is not None and row.stage == "comment-owed":
+        say("If you have added its comment by hand as well, run the same command again.")
     say(f"{one_line(row.slug)}: {row.stage}", bold=True)
     next_step(row.next or "copydesk status")
 

@@ -116,6 +116,7 @@ def test_where_a_token_may_not_comment_the_way_out_is_a_comment_by_hand(public):
     way_out = f"reconcile tides --posted {public.linkedin.shares()[0].urn}"
     assert "by hand" in output and way_out in output and way_out in public.blog.status()["reason"]
 
+    assert "another post's link" in public.blog.run("reconcile", "tides", "--posted", "urn:li:share:7").output
     public.blog.ok(*way_out.split())
     assert "Nothing is due" in public.blog.ok("publish") and public.sent() == (1, 1)
 
@@ -178,10 +179,40 @@ def test_a_withdrawal_pushed_while_the_page_is_verified_stops_the_share(public):
     assert public.page() is None and public.sent() == (0, 0)
 
 
-def test_a_post_approved_in_rehearsal_is_not_sent_to_the_real_account(public):
+def test_a_post_approved_in_rehearsal_is_not_sent_to_the_real_account_until_approved_again(public):
     public.blog.configure(linkedin={"mode": "local"})
     public.blog.approved()
     public.blog.configure(linkedin={"mode": "api"})
     public.blog.git("push", "--no-verify")
     assert "not shared" in public.blog.ok("publish")
     assert public.page() and public.linkedin.log == []
+
+    approve_again(public.blog, {})
+    public.blog.ok("publish")
+    assert public.sent() == (1, 1)
+
+
+def test_a_copied_link_names_the_feeds_item_and_a_wrong_one_can_be_corrected(public):
+    blog, linkedin = public.blog, public.linkedin
+    public.pushed()
+    linkedin.fail("share", 504, stored=True)
+    held(blog, "unconfirmed")
+
+    for number in ("7", linkedin.shares()[0].activity.rpartition(":")[2]):
+        link = f"https://www.linkedin.com/posts/test-writer_tides-activity-{number}-AbCd"
+        assert "Recorded the share" in blog.ok("reconcile", "tides", "--posted", link)
+    blog.ok("publish")
+
+    assert [len(share.comments) for share in linkedin.shares()] == [1] and public.sent() == (1, 2)
+
+
+def test_an_attempt_outlives_its_post_and_is_settled_without_it(public):
+    blog = public.blog
+    public.pushed()
+    public.linkedin.fail("comment", "drop")
+    held(blog, "unconfirmed")
+    blog.commit({POST: None, "content/manifest/tides.yaml": None})
+    blog.git("push", "--no-verify")
+    held(blog, "unconfirmed")
+    assert "briefed" not in blog.ok("reconcile", "tides", "--not-posted")
+    assert "Nothing is due" in blog.ok("publish")

@@ -27,6 +27,7 @@ from copydesk.share.little import share_text
 from copydesk.text import command
 
 MARGIN = timedelta(seconds=30)  # past its deadline, before an attempt with no outcome counts as over
+_BY_A_PERSON = "confirmed by"
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,8 @@ def inquire(ledger: Ledger, settings: Settings, standing: Standing) -> Inquiry:
 
 def mark_posted(ledger: Ledger, settings: Settings, standing: Standing, link: str, by: str) -> list[str]:
     """Returns the steps that are now confirmed. `link` is the share's, also when the comment is in doubt."""
-    record, now, detail = standing.record, clock.now(), f"confirmed by {by}"
-    attempts = open_attempts(record) or _made_by_hand(ledger, settings, standing)
+    record, now, detail = standing.record, clock.now(), f"{_BY_A_PERSON} {by}"
+    attempts = open_attempts(record) or _made_by_hand(ledger, settings, standing, link)
     assert record is not None
     urn = _urn(link, attempts[0].audience)
     outcomes = [
@@ -109,8 +110,11 @@ def _require_over(record: Record, attempt: Attempt, slug: str) -> None:
         )
 
 
-def _made_by_hand(ledger: Ledger, settings: Settings, standing: Standing) -> list[Attempt]:
-    """With nothing in doubt, a link stands for the next step that is due, made by a person."""
+def _made_by_hand(ledger: Ledger, settings: Settings, standing: Standing, link: str) -> list[Attempt]:
+    """With nothing in doubt, a link stands for the next step that is due, made by a person.
+
+    The link of another post corrects the one that a person gave before.
+    """
     record, approval = standing.record, standing.approval
     audience = due_audience(approval, record.page) if approval and record and record.page else None
     if record is None or record.page is None or audience is None or confirmation(record, "comment", audience):
@@ -119,12 +123,23 @@ def _made_by_hand(ledger: Ledger, settings: Settings, standing: Standing) -> lis
         )
     share = confirmation(record, "share", audience)
     if share and share.urn:
-        return [new_attempt("comment", audience, record.page.url)]
+        if not _is_another_post(_urn(link, audience), share.urn):
+            return [new_attempt("comment", audience, record.page.url)]
+        if not share.detail.startswith(_BY_A_PERSON):
+            raise BadInput(
+                f"that is another post's link: the share is {linkedin.post_url(share.urn)}",
+                fix=command("log", standing.slug),
+            )
     if share:
         return [attempt for attempt in attempts_at(record, "share", audience) if attempt.nonce == share.nonce]
     # The words go on record too, so that they are not sent again under another slug.
     files, path = Kept(ledger.remote.repo, record.page.blobs), settings.share_path(record.slug)
     return [new_attempt("share", audience, share_text(files.read(path), path) if files.has(path) else "")]
+
+
+def _is_another_post(urn: str, known: str) -> bool:
+    """One post has a different number under each kind of URN, so only two of one kind can be told apart."""
+    return urn != known and urn.rpartition(":")[0] == known.rpartition(":")[0]
 
 
 def _urn(link: str, audience: str) -> str:

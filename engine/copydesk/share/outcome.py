@@ -30,6 +30,7 @@ class Reply:
     detail: str = ""
     fix: str | None = None
     propagating: bool = False  # a refused comment whose share may not have reached every server yet
+    thread: str | None = None  # for a refused comment: the name by which LinkedIn wants the share called
 
 
 def judge(answer: Answer | Silence, token: str, *, comment: bool) -> Reply:
@@ -46,6 +47,8 @@ def judge(answer: Answer | Silence, token: str, *, comment: bool) -> Reply:
         return Reply("unknown", named[1] if named else None, detail)
     if comment and answer.status == 404 and _NOT_PROPAGATED.search(said):
         return Reply("refused", None, detail, "A new share takes up to a minute to accept comments.", True)
+    if comment and answer.status == 400 and (thread := re.search(rf"actual threadUrn: ({urns.POST})", said)):
+        return Reply("refused", None, detail, thread=thread[1])
     if comment and answer.status == 403:
         return Reply("refused", None, detail, _COMMENT_FORBIDDEN)
     return Reply("refused", None, detail, fix_for(answer))

@@ -135,15 +135,25 @@ def _send_comment(run: Run, job: Job, audience: str) -> None:
         raise Held("LinkedIn took the share without saying its id", fix=f"Give the share's link: {by_hand}")
     require_public_page(run.settings)
     client = _client(run)
+    reply = _comment_on(run, job, client, share.urn)
+    # A link that a person copied names the feed's item, whose number is not the share's.
+    if reply and reply.thread:
+        _comment_on(run, job, client, reply.thread)
+
+
+def _comment_on(run: Run, job: Job, client: Client, urn: str) -> Reply | None:
     # The comment is the bare address: nothing that was not approved is said in the author's name.
-    call = linkedin.comment_call(client.author, client.version, share.urn, url)
+    url, reply = run.page(job).url, None
+    call = linkedin.comment_call(client.author, client.version, urn, url)
     for wait in (*PROPAGATION_WAITS, None):
         _require_still_approved(run, job)
-        attempt = claim(run.ledger, job.id, "comment", audience, url, lambda _: None)
-        if attempt is None or not _send(run, job, client, call, attempt).propagating or wait is None:
-            return
+        attempt = claim(run.ledger, job.id, "comment", job.approval.audience or "", url, lambda _: None)
+        reply = _send(run, job, client, call, attempt) if attempt else None
+        if reply is None or not reply.propagating or wait is None:
+            break
         run.tell(f"LinkedIn does not show the share of {job.standing.slug} yet; waiting {wait} s to comment")
         time.sleep(wait)
+    return reply
 
 
 def _send(run: Run, job: Job, client: Client, call: Call, attempt: Attempt) -> Reply:

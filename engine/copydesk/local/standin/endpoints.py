@@ -100,6 +100,8 @@ def create_comment(visit: Visit) -> Response:
         raise Refusal(400, "The object is not the post in the path", "INVALID_VALUE_FOR_FIELD")
     schema.refuse_long(new.message.text, 1250, "Comment")
     share = _share(visit, visit.behaviour.comment_delay)
+    if visit.key != share.urn:
+        raise Refusal(400, f"The threadUrn {visit.key} is not the same as the actual threadUrn: {share.urn}")
     comment = Comment(new_number(), new.actor, new.message.text, time.time())
     visit.store.save(msgspec.structs.replace(share, comments=(*share.comments, comment)))
     body = _comment_json(share, comment, "commentUrn" if versioned else "$URN")
