@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from copydesk.errors import BadInput, CopydeskError
+from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.text import command, count, decode, one_line
 from copydesk_cli.changes import show_changes
 from copydesk_cli.common import complete_slug, workspace
@@ -78,7 +78,7 @@ def _approve(blog: "Workspace", slug: str, waive: tuple[str, ...], *, ask: bool,
 
 
 def _show_text(blog: "Workspace", proposal: "Proposal", *, whole: bool) -> None:
-    """What changed since the last approval or, where there is none to compare with, the post itself."""
+    """What `diff` shows. Unless that starts from approved bytes, the post itself follows."""
     from dataclasses import replace
 
     from copydesk.history.changes import changes_between
@@ -88,19 +88,25 @@ def _show_text(blog: "Workspace", proposal: "Proposal", *, whole: bool) -> None:
     standing = replace(blog.standings([proposal.slug], ledger)[0], subject=proposal.subject)
     past = Past(blog.repo, blog.settings, standing, ledger)
     try:
-        approved = past.version("approved")
-    except CopydeskError:
+        old, new = past.pair()
+    except Held as lost:
+        warn(f"{lost.cause}, so there is nothing to compare with")
+        old, new = past.nothing, past.present
+    if old is not past.nothing:
+        changes = changes_between(blog.repo, blog.settings, old, new)
+        since = "Changed since the last approval:" if changes else "The bytes are as last approved."
+        latest = f"The latest change, from {old.label} to {new.label}:"
+        say(since if old.name == "approved" else latest, bold=True)
+        show_changes(changes)
+        say()
+    if old.name != "approved":
         lines = decode(past.present.read(path), path).splitlines()
         shown = lines if whole else lines[:GLIMPSE]
-        say(one_line(path), bold=True)
+        say(f"{one_line(path)}, as it is now:", bold=True)
         say(indented("\n".join(shown), 4))
         if len(shown) < len(lines):
             say(f"    ... and {count(len(lines) - len(shown), 'more line')}")
-    else:
-        changes = changes_between(blog.repo, blog.settings, approved, past.present)
-        say("Changed since the last approval:" if changes else "The bytes are as last approved.", bold=True)
-        show_changes(changes)
-    say()
+        say()
 
 
 def _show(proposal: "Proposal") -> None:

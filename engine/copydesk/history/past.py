@@ -1,6 +1,7 @@
 """A post's commits, under each name that it has had, and the versions that they hold."""
 
 import posixpath
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -86,11 +87,9 @@ class Past:
         named = {"approved": self._approved, "checked": self._checked, "published": self._published}
         if name.lower() in named:
             return named[name.lower()]()
-        # Git's short ids have four digits or more.
-        is_number = name.isascii() and name.isdecimal() and len(name) < 4
-        if is_number and 0 < int(name) <= len(self.revisions):
+        if re.fullmatch("[1-9][0-9]{0,5}", name) and int(name) <= len(self.revisions):
             return self.revisions[int(name) - 1]
-        if not is_number and name.isprintable() and (commit := self.repo.resolve(name)):
+        if name.isprintable() and (commit := self.repo.resolve(name)):
             return _version(commit, f"commit {commit[:12]}", self._state(commit, self._slug_at(commit)))
         raise BadInput(
             f"`{name}` is no revision of `{self.slug}`, which has {count(len(self.revisions), 'revision')}",

@@ -151,7 +151,7 @@ def _check(step: Step, check: Check, revision: int | None) -> Moment:
 
 
 def _approval(commit: str, approval: Approval, revision: int | None) -> Moment:
-    audience = f"to be shared {_where(approval.audience)}" if approval.audience else "with no share"
+    audience = f"for {_place(approval.audience)}" if approval.audience else "with no share"
     summary = f"Approved {_named(revision)}, {audience}"
     notes = [f"waived: {', '.join(approval.waived)}"] if approval.waived else []
     return Moment(
@@ -195,7 +195,7 @@ def _attempt(record: Record, attempt: Attempt) -> Moment:
     return Moment(
         attempt.step,
         attempt.at,
-        f"{attempt.step.capitalize()} {_where(attempt.audience)}: {_OUTCOMES[verdict]}",
+        f"{attempt.step.capitalize()} on {_place(attempt.audience)}: {_OUTCOMES[verdict]}",
         by=attempt.machine,
         audience=attempt.audience,
         outcome=verdict,
@@ -212,9 +212,9 @@ def _settling(outcome: Outcome, is_last: bool) -> str:
     )
 
 
-def _where(audience: str) -> str:
-    places = {config.LOCAL: "on the local stand-in", config.UNNAMED_AUTHOR: "on LinkedIn"}
-    return places.get(audience, f"on LinkedIn as {audience}")
+def _place(audience: str) -> str:
+    places = {config.LOCAL: "the local stand-in", config.UNNAMED_AUTHOR: "LinkedIn"}
+    return places.get(audience, f"LinkedIn as {audience}")
 
 
 def _named(revision: int | None) -> str:

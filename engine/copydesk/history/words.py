@@ -33,6 +33,7 @@ class Piece(NamedTuple):
 
 class Passage(NamedTuple):
     line: int  # of its first change, in the newer text
+    top: int  # the line on which it starts
     pieces: list[Piece]
 
 
@@ -121,14 +122,15 @@ def _passage(old: _Text, new: _Text, changes: list[_Change]) -> Passage:
     pieces = [piece for piece in pieces if piece.text]
     # A change that brings its own paragraph break needs nothing from the paragraph beyond it.
     if _BREAK.match(pieces[0].text):
-        line, pieces[0] = new.line_at(start) + pieces[0].text.count("\n"), Piece("same", "")
+        line, leading = new.line_at(start) + pieces.pop(0).text.count("\n"), ""
     else:
-        line, pieces = new.line_at(start), [Piece("same", _leading(new.text, start)), *pieces]
+        line, leading = new.line_at(start), _leading(new.text, start)
+    pieces.insert(0, Piece("same", leading))
     if _BREAK.match(pieces[-1].text):
         pieces.pop()
     else:
         pieces.append(Piece("same", _trailing(new.text, reached)))
-    return Passage(line, [piece for piece in pieces if piece.text])
+    return Passage(line, line - leading.count("\n"), [piece for piece in pieces if piece.text])
 
 
 def _marked(kind: Literal["removed", "added"], text: str) -> Iterator[Piece]:
