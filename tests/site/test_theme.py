@@ -25,6 +25,10 @@ def depth(a=1):  # {"wide " * 40}
 
 ![A chart](wide.png)
 
+<img src="wide.png" alt="Set in" style="width: 800px; margin: 0 2rem">
+
+<iframe title="A map" width="560" style="margin-left: 3rem"></iframe>
+
 [^1]: A note.
 """
 
