@@ -1,16 +1,20 @@
 """The Approve button: what it offers, and what pressing it does."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from copydesk.approval.decisions import audience_for
+from copydesk.approval.finding import Finding
 from copydesk.approval.standing import Standing
+from copydesk.checks.rules import UNWAIVABLE
 from copydesk.errors import CopydeskError, Held
-from copydesk.flows.approving import describe_audience
+from copydesk.flows.approving import describe_audience, still_passes
 from copydesk.flows.draft.judging import judges_of
 from copydesk.ledger.record import may_have_posted
 from copydesk.loopback import Response
 from copydesk.review.lookup import seal_of
 from copydesk.review.pages import page, post_href, trouble
+from copydesk.text import command
 from copydesk.workspace import Workspace
 
 _REFUSED = "Nothing was approved"
@@ -26,14 +30,22 @@ class Offer(NamedTuple):
 def offer_for(blog: Workspace, standing: Standing) -> Offer:
     audience = _audience(blog, standing)
     sent = audience and standing.record and may_have_posted(standing.record, "share", audience)
+    check, subject = standing.entry and standing.entry.check, standing.subject
     return Offer(
         seal_of(standing.hashes, audience),
         not (standing.approval and standing.approval.audience == audience),
         "no second share: it has had its one"
         if sent
         else describe_audience(blog.settings, standing, audience),
-        () if standing.stage == "checked" else judges_of(blog.settings),
+        () if check and subject and still_passes(blog.settings, check, subject) else judges_of(blog.settings),
     )
+
+
+def waiving(slug: str, findings: Iterable[Finding]) -> str | None:
+    """The command that approves in spite of these errors, if one can."""
+    rules = sorted({finding.rule for finding in findings if finding.severity == "error"})
+    flags = " ".join(f"--waive {rule}" for rule in rules)
+    return command("approve", slug, flags=flags) if set(UNWAIVABLE).isdisjoint(rules) else None
 
 
 def press(blog: Workspace, standing: Standing, shown: str) -> Response:
@@ -45,7 +57,8 @@ def press(blog: Workspace, standing: Standing, shown: str) -> Response:
         if proposal.check:
             _require(shown, seal_of(proposal.subject.hashes, proposal.audience))
             if not proposal.passed:
-                return page("failed.html", 409, slug=slug, findings=proposal.check.findings)
+                findings = proposal.check.findings
+                return page("failed.html", 409, slug=slug, findings=findings, waiving=waiving(slug, findings))
         blog.approve(proposal)
     except CopydeskError as error:
         return trouble(409, _REFUSED, error, slug)

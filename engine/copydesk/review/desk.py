@@ -1,11 +1,12 @@
 """The desk's addresses. Each request reads the workspace afresh, and only the button changes it."""
 
 import secrets
+import string
 import threading
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl, quote, unquote
 
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.local import target
@@ -29,6 +30,8 @@ class Desk:
         self._token = secrets.token_urlsafe()
         self._previews = Previews()
         self._pressing = threading.Lock()
+        # Threads would finish no sooner, and each would hold its own copy of a large workspace.
+        self._reading = threading.Lock()
 
     def __call__(self, request: Request) -> Response:
         if not guard.has_own_host(request):
@@ -39,11 +42,13 @@ class Desk:
         if request.path.startswith(target.SITE_PREFIX):
             return guard.as_site(_answered(self._site, request))
         if request.path.startswith(self._previews.prefix):
-            return guard.as_draft(_answered(self._preview, request), guard.origin_of(request))
+            with self._reading:
+                return guard.as_draft(_answered(self._preview, request), guard.origin_of(request))
         if not guard.is_own(request):
             return _refusal("Another site asked for this, so the desk does not answer.")
         if request.method in ("GET", "HEAD"):
-            return guard.as_desk(_answered(self._look, request))
+            with self._reading:
+                return guard.as_desk(_answered(self._look, request))
         if request.method == "POST" and request.path.startswith(POST_PREFIX):
             return guard.as_desk(_answered(self._approve, request))
         return guard.as_desk(Response(405, headers={"Allow": "GET, HEAD"}))
@@ -87,6 +92,8 @@ class Desk:
         site, folder = blog.settings.site, target.site_folder(blog.repo, blog.settings)
         if (folder / "index.html").is_file() and site.kind == "builtin":
             return folder_app(folder)(_below(target.SITE_PREFIX, request)) or Response(404)
+        if site.url and request.path == target.SITE_PREFIX:
+            return Response(302, headers={"Location": quote(site.url, safe=string.punctuation)})
         if site.url:
             raise Missing("the site is not built on this machine", fix=f"It is at {site.url}")
         approve = command("approve", "SLUG")

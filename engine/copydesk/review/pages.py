@@ -1,5 +1,8 @@
 """Filling the desk's templates."""
 
+import re
+import unicodedata
+from collections import Counter
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
@@ -10,7 +13,7 @@ from copydesk import clock
 from copydesk.errors import CopydeskError
 from copydesk.local.target import SITE_PREFIX, SITE_URL
 from copydesk.loopback import Response
-from copydesk.text import command, count, printable
+from copydesk.text import count, printable
 
 FEED_PREFIX = "/feed/"
 POST_PREFIX = "/posts/"
@@ -50,6 +53,12 @@ def served_here(url: str) -> str:
     return SITE_PREFIX + url.removeprefix(SITE_URL) if url.startswith(SITE_URL) else url
 
 
+def direction(text: str) -> str:
+    """By most of its letters. A browser goes by the first, which in Markdown is often a link or a key."""
+    kinds = Counter(map(unicodedata.bidirectional, re.sub(r"https?://\S+", "", text)))
+    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -63,7 +72,7 @@ def _environment() -> Environment:
         post_href=post_href,
         image_href=image_href,
         served_here=served_here,
-        command=command,
+        direction=direction,
         count=count,
         spoken=clock.spoken,
         site_href=SITE_PREFIX,

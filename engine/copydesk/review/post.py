@@ -17,7 +17,7 @@ from copydesk.history.versions import Version
 from copydesk.loopback import Request, Response
 from copydesk.posts.brief import read_brief
 from copydesk.repo.snapshot import Snapshot
-from copydesk.review.button import offer_for
+from copydesk.review.button import offer_for, waiving
 from copydesk.review.lookup import Missing, standing_of
 from copydesk.review.pages import page
 from copydesk.review.preview import Previews
@@ -63,6 +63,7 @@ def post_page(blog: Workspace, slug: str, query: dict[str, str], token: str, pre
         token=token,
         offer=offer_for(blog, standing),
         blocked=errors(ruled),
+        waiving=waiving(standing.slug, ruled),
         waits=waits_for(post, blog.settings),
         preview=previews.href(standing) if subject and not problem else None,
         source=_text(files, subject.path) if subject else brief and brief.text,

@@ -1,17 +1,21 @@
 """A draft as the builtin theme would show it."""
 
+import re
 import secrets
 
 from copydesk.approval.standing import Standing
 from copydesk.errors import Held
-from copydesk.local.target import site_url
+from copydesk.local.target import SITE_PREFIX
 from copydesk.loopback import Request, Response
 from copydesk.repo.worktree import Worktree
+from copydesk.review.guard import origin_of
 from copydesk.review.lookup import seal_of, standing_of
 from copydesk.review.pages import segment
 from copydesk.site.build import preview
 from copydesk.site.static import site_app
 from copydesk.workspace import Workspace
+
+_LEAVES_THE_PAGE = re.compile(rb'<a (?![^<>]*href="#)')
 
 
 class Previews:
@@ -28,15 +32,17 @@ class Previews:
         """The page is rendered for each request, and its images are served from that rendering."""
         known, files = self._latest
         if known != seal or request.path == "/":
-            files = _rendered(blog, slug, seal)
+            files = _rendered(blog, slug, seal, blog.settings.site.url or origin_of(request) + SITE_PREFIX)
             self._latest = seal, files
         return site_app(files.get)(request) or Response(404)
 
 
-def _rendered(blog: Workspace, slug: str, seal: str) -> dict[str, bytes]:
+def _rendered(blog: Workspace, slug: str, seal: str, site_url: str) -> dict[str, bytes]:
     subject, worktree = standing_of(blog, slug).subject, Worktree(blog.repo)
     if subject and subject.problem:
         raise subject.problem
     if subject is None or seal != seal_of({path: worktree.sha256(path) for path in subject.hashes}):
         raise Held("the post changed since its page was shown", fix="Reload the post's page.")
-    return preview(blog.settings, worktree, subject.path, site_url(blog.settings))
+    files = preview(blog.settings, worktree, subject.path, site_url)
+    # The frame may show nothing else, so a link that was followed inside it would end at an error.
+    return files | {"index.html": _LEAVES_THE_PAGE.sub(b'<a target="_blank" ', files["index.html"])}

@@ -1,0 +1,99 @@
+from support.review import COVER, POST, served
+
+IMAGE = f"/images/tides/{COVER.replace('/', '%2F')}"
+STRANGERS = [
+    {"Host": "other.example"},
+    {"Host": "127.0.0.1.other.example:8040"},
+    {"Host": "other.example", "Origin": "http://other.example", "Sec-Fetch-Site": "same-origin"},
+    {"Origin": "https://other.example"},
+    {"Origin": "http://127.0.0.1:1"},
+    {"Origin": "null"},
+    {"Sec-Fetch-Site": "cross-site"},
+    {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "iframe"},
+]
+
+
+def test_another_origin_or_host_name_can_neither_read_nor_approve(desk):
+    form = desk.form()
+    for headers in STRANGERS:
+        for path in ("/", "/posts/tides", IMAGE, "/feed/"):
+            assert desk.ask(path, headers).status == 403, (path, headers)
+        assert desk.ask("/posts/tides", headers, form).status == 403, headers
+    assert desk.ask(desk.preview(), STRANGERS[0]).status == 403
+    assert desk.blog.stage() == "drafted"
+    assert desk.ask(IMAGE).status == 200
+    assert desk.ask("/posts/tides", {"Origin": desk.url, "Sec-Fetch-Site": "same-origin"}, form).status == 303
+    assert desk.blog.stage() == "approved"
+
+
+def test_a_link_from_elsewhere_opens_a_page_that_its_opener_cannot_reach(desk):
+    link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    opened = desk.ask("/posts/tides", link)
+    assert opened.status == 200 and opened.getheader("Cross-Origin-Opener-Policy") == "same-origin"
+    assert "frame-ancestors 'none'" in opened.getheader("Content-Security-Policy")
+    assert desk.ask("/posts/tides", link, desk.form()).status == 403
+
+
+def test_the_button_needs_this_desks_token_and_a_preview_its_address(desk):
+    form = desk.form()
+    with served(desk.blog) as another:
+        tokens, preview = ["", "é", another.form()["token"]], another.preview()
+    for token in tokens:
+        assert desk.ask("/posts/tides", form=form | {"token": token}).status == 403
+    assert desk.ask(preview).status == 404
+    assert desk.blog.stage() == "drafted"
+
+
+def test_no_address_leads_to_a_file_that_is_not_the_posts(desk):
+    desk.blog.write({"private.png": "PRIVATE", ".git/copydesk/site/index.html": "The site"})
+    preview = desk.preview()
+    for path in (
+        "/images/tides/private.png",
+        "/images/tides/..%2F..%2Fprivate.png",
+        f"/images/tides/{POST.replace('/', '%2F')}",
+        f"{preview}../../private.png",
+        f"{preview}private.png",
+        "/site/../../../private.png",
+        "/site/%2e%2e/%2e%2e/%2e%2e/private.png",
+        "/site/posts/tides/",
+        "/posts/../../private.png",
+        "/posts/%00",
+        "/posts/%ff",
+    ):
+        answer = desk.ask(path)
+        assert answer.status == 404 and "PRIVATE" not in answer.text, path
+
+
+def test_an_image_that_could_hold_a_script_is_sandboxed(desk):
+    desk.blog.draft(body="![A chart](chart.svg)")
+    desk.blog.write({"content/posts/chart.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>'})
+    for path in ("/images/tides/content%2Fposts%2Fchart.svg", f"{desk.preview()}chart.svg"):
+        answer = desk.ask(path)
+        policy = answer.getheader("Content-Security-Policy")
+        assert answer.status == 200 and policy.startswith("sandbox") and "default-src 'none'" in policy
+        assert "allow-scripts" not in policy and "allow-same-origin" not in policy
+
+
+def test_markup_in_a_title_tag_or_share_text_stays_text(blog):
+    markup = '"><blink>&amp;'
+    blog.draft(title=f"'Title {markup}'", tags=f"['Tag {markup}']")
+    blog.write({"content/linkedin/tides.txt": f"Share {markup}\n"})
+    blog.commit(message=f"Subject {markup}")
+    blog.ok("approve", "tides", "--yes")
+    blog.git("push")
+    blog.write({"content/linkedin/tides.txt": f"Share {markup} TODO <blink>\n"})
+    with served(blog) as desk:
+        for path, places in {
+            "/": ["Title"],
+            "/?stage=drafted": ["Title"],
+            "/?q=Query+%22%3E%3Cblink%3E": ["Query"],
+            "/posts/tides": ["Title", "Tag", "Share", "Subject"],
+            "/posts/tides?from=Name+%22%3E%3Cblink%3E": ["Name"],
+            "/posts/Slug%20%22%3E%3Cblink%3E": ["Slug"],
+            desk.preview(): ["Title", "Tag"],
+            "/site/posts/tides/": ["Title", "Tag"],
+            "/feed/": ["Share"],
+        }.items():
+            page = desk.ask(path).text
+            assert "<blink" not in page, path
+            assert [place for place in places if f"{place} &#34;&gt;&lt;blink&gt;" not in page] == [], path
