@@ -1,6 +1,13 @@
 """The `copydesk` command: parse, call the engine, print."""
 
 import sys
+from types import TracebackType
 
-# Ctrl-C can come while modules load, before `failures.handled` is there to meet it.
-sys.excepthook = lambda *failure: failure[0] is KeyboardInterrupt or sys.__excepthook__(*failure)
+
+def _show_failure(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Ctrl-C can come while modules load, before `failures.handled` is there to meet it."""
+    if kind is not KeyboardInterrupt:
+        sys.__excepthook__(kind, error, trace)
+
+
+sys.excepthook = _show_failure
