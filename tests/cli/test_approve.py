@@ -134,3 +134,8 @@ def test_a_waiver_must_name_a_rule(blog):
     result = blog.run("approve", blog.draft(), "--yes", "--waive", "placholder")
     assert result.exit_code == 2 and "no rule `placholder`" in result.output
     assert blog.stage() == "drafted"
+
+
+def test_declining_a_cover_is_no_cause_for_a_warning(blog):
+    assert "no-cover" not in blog.ok("check", blog.draft(cover="false"))
+    assert "no-cover" in blog.ok("check", blog.draft(cover=""))

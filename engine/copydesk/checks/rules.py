@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from copydesk import yamlfile
 from copydesk.approval.finding import Finding
 from copydesk.checks import leftovers, local_files
 from copydesk.checks.local_files import sentences
@@ -39,7 +40,7 @@ RULES = {
     "share-text": "The share text is empty, too long or unreadable.",
     "url": "The page's address cannot be worked out.",
     "dead-link": "An outside link answers 404 or 410. Needs `check.links`.",
-    "no-cover": "Warning: the post has no cover.",
+    "no-cover": "Warning: the post has no cover, and does not say `cover: false`.",
     "no-share-text": "Warning: there is no share text, so nothing will be shared.",
     "alt-text": "Warning: an image has no alt text.",
     "damaged-image": "Warning: an image does not open.",
@@ -102,7 +103,9 @@ def _post(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[Findin
             "body", "error", post.path, document.body_line, "The post has no text yet. Write it here."
         )
     yield from _fields(settings, post, text, document)
-    yield from local_files.cover_findings(snapshot, settings, post, document.line(settings.site.cover_field))
+    key = settings.site.cover_field
+    if yamlfile.boolean(document.get(key)) is not False:
+        yield from local_files.cover_findings(snapshot, settings, post, document.line(key))
 
 
 def _fields(settings: Settings, post: Post, text: str, document: Document) -> Iterator[Finding]:
