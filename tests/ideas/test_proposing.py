@@ -47,6 +47,30 @@ def test_a_topic_counts_for_more_than_wide_coverage(repo):
     assert "Fits your topic “Baking”" in best.reason
 
 
+def test_a_name_among_the_topics_is_not_found_in_ordinary_words(repo):
+    style = {"content/style.md": "## Topics\n\n- Linux: Red Hat\n- Go\n"}
+    news = {
+        "Red Dead Redemption 2 ist da": "Das Spiel hat eine große Welt.",
+        "Ferry timetable changes": "Boats go to the island earlier.",
+        "IBM buys Red Hat": "The price is thirty billion.",
+        "Go 1.30 has a faster linker": "Builds take half the time.",
+    }
+    fitting = {idea.title for idea in proposed(repo, feed(news, "a") | style).open if "Fits" in idea.reason}
+    assert fitting == {"IBM buys Red Hat", "Go 1.30 has a faster linker"}
+
+
+def test_a_commit_sinks_even_on_ones_own_topic(repo):
+    bump = item("Bump the Postgres driver", "https://forge.example/a/commit/0123abc", None, days_ago(1))
+    files = {"b.xml": rss(bump), "content/style.md": "## Topics\n\n- Postgres\n"}
+    assert proposed(repo, feed(NEWS, "a") | files).open[-1].title == "Bump the Postgres driver"
+
+
+def test_a_title_loses_a_time_stamp_and_a_version_gains_its_feed(repo):
+    news = {"13/08/2020 21:27 - The court reopens": "After 150 days.", "5.7-rc4: mainline": "A patch."}
+    titles = {idea.title for idea in proposed(repo, feed(news, "a")).open}
+    assert titles == {"The court reopens", "a: 5.7-rc4: mainline"}
+
+
 def test_what_the_blog_has_covered_is_marked_and_what_is_near_it_rises(repo):
     posts = {
         "content/posts/dough.md": "# Sourdough in a cold kitchen\n\nMy starter wants warmth in winter.",

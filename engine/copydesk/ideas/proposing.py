@@ -39,7 +39,8 @@ def propose(repo: Repo, settings: Settings, tell: Callable[[str], None], *, more
     worktree = Worktree(repo)
     records = read_records(worktree, settings)
     items, topics = items_of(records), topics_in(read_style(worktree, settings))
-    basis = key(*sorted(item.id for item in items), *(sorted(p) for topic in topics for p in topic.phrases))
+    phrases = (sorted(phrase.stems) for topic in topics for phrase in topic.phrases)
+    basis = key(*sorted(item.id for item in items), *phrases)
     is_due = more or all(record.basis != basis for record in records.values())
     chosen = _best(worktree, settings, records, items, topics) if is_due else []
     answers, held = _angles(worktree, settings, chosen, tell)

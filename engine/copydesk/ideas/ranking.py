@@ -11,7 +11,7 @@ from copydesk.checks.words import Shelf, cosine, editions_differ, terms
 from copydesk.config import Settings
 from copydesk.ideas.grouping import Story, together
 from copydesk.ideas.seen import Item
-from copydesk.ideas.style import Topic
+from copydesk.ideas.style import Phrase, Topic
 from copydesk.posts.naming import find_posts
 from copydesk.posts.post import Post, read_post
 from copydesk.repo.snapshot import Snapshot
@@ -22,6 +22,8 @@ _NEAR = 0.15
 _SHORTLIST = 200  # only these are compared with each post, which is the slow part
 _HALF_LIFE_DAYS = 14
 _NO_STORY = re.compile(r"/commits?/[0-9a-f]{7}")
+_STAMP = re.compile(r"^\d{1,4}[-/.]\d\d?[-/.]\d{2,4} \d\d?:\d\d [-–—|] (?=\w)")
+_VERSION = re.compile(r"v?\d+\.\d\S*( \S+)?")
 _ADVERT = re.compile(r"(?i)\W*(sponsor(ed)?|ad|advertisement|anzeige|(\w+-)?angebot)\s?[:\])]")
 
 
@@ -34,9 +36,11 @@ class Candidate(NamedTuple):
 
     @property
     def title(self) -> str:
-        """The leading headline. One that is only a version gets its feed's name."""
+        """The leading headline. One that is little more than a version gets its feed's name."""
         lead = self.stories[0].item
-        return lead.headline if re.search(r"[^\W\d]{2}", lead.headline) else f"{lead.feed}: {lead.headline}"
+        headline = _STAMP.sub("", lead.headline)
+        is_bare = _VERSION.fullmatch(headline) or not re.search(r"[^\W\d]{2}", headline)
+        return f"{lead.feed}: {headline}" if is_bare else headline
 
     @property
     def items(self) -> list[Item]:
@@ -78,7 +82,7 @@ def _scored(stories: list[Story], topics: Sequence[Topic], blog: Blog, newest: d
     familiarity = min(10 * cosine(stories[0].vector, blog.usual), 2)
     score = 6 * on_topic + freshness + substance * (1.5 + breadth + familiarity)
     is_chore = all(_NO_STORY.search(item.link) or _ADVERT.match(item.title) for item in items)
-    return Candidate(stories, score * (0.5 if is_chore else 1), list(fits))
+    return Candidate(stories, score * (0.2 if is_chore else 1), list(fits))
 
 
 def _substance(story: Story) -> float:
@@ -89,10 +93,10 @@ def _substance(story: Story) -> float:
 
 def _fits(stories: list[Story], topics: Sequence[Topic]) -> dict[str, float]:
     """How well each topic fits, up to 1, the best first. A headline says more than a summary."""
-    said = [(_spaced(terms(story.item.headline)), _spaced(story.weights)) for story in stories]
+    said = [(story.item, _spaced(terms(story.item.headline)), _spaced(story.weights)) for story in stories]
     fits = {}
     for topic in topics:
-        each = [max(_fit(phrase, headline, whole) for phrase in topic.phrases) for headline, whole in said]
+        each = [max(_fit(phrase, *one) for phrase in topic.phrases) for one in said]
         if any(each):
             fits[topic.name] = (max(each) + sum(each) / len(each)) / 2
     return dict(sorted(fits.items(), key=lambda pair: -pair[1]))
@@ -102,14 +106,16 @@ def _spaced(stems: Iterable[str]) -> str:
     return f" {' '.join(stems)} "
 
 
-def _fit(phrase: frozenset[str], headline: str, whole: str) -> float:
+def _fit(phrase: Phrase, item: Item, headline: str, whole: str) -> float:
+    if phrase.spelling and not phrase.spelling.search(f"{item.headline}\n{item.summary}"):
+        return 0
     # A long stem may begin a longer word, as Postgres does PostgreSQL.
-    sought = [f" {stem}" if len(stem) >= 6 else f" {stem} " for stem in phrase]
+    sought = [f" {stem}" if len(stem) >= 6 else f" {stem} " for stem in phrase.stems]
     found = sum(stem in whole for stem in sought)
-    if found == len(phrase):
-        return 0.5 + 0.5 * sum(stem in headline for stem in sought) / len(phrase)
+    if found == len(sought):
+        return 0.5 + 0.5 * sum(stem in headline for stem in sought) / len(sought)
     # Nobody's headline repeats a topic that is written as a sentence.
-    return 0.6 * found / len(phrase) if found >= 2 and 2 * found >= len(phrase) else 0
+    return 0.6 * found / len(sought) if found >= 2 and 2 * found >= len(sought) else 0
 
 
 def _beside_blog(candidate: Candidate, blog: Blog) -> Candidate:

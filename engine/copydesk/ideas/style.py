@@ -14,9 +14,14 @@ _HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(.*)$", re.MULTILINE)
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 
 
+class Phrase(NamedTuple):
+    stems: frozenset[str]
+    spelling: re.Pattern[str] | None  # of a name, which its stems alone would confuse with other words
+
+
 class Topic(NamedTuple):
     name: str
-    phrases: tuple[frozenset[str], ...]  # the stems of each way to say it
+    phrases: tuple[Phrase, ...]  # each way to say it
 
 
 def read_style(snapshot: Snapshot, settings: Settings) -> str:
@@ -48,5 +53,16 @@ def topics_in(style: str) -> list[Topic]:
 
 def _topic(line: str) -> Topic:
     ways = re.split(r"[,;:()/、，：]| (?:and|or|&|[-–—]) ", line)
-    phrases = (frozenset(terms(way)) for way in ways)
-    return Topic(re.split(r"[:(：]| [-–—] ", line)[0].strip(" ."), tuple(filter(None, phrases)))
+    phrases = (Phrase(stems, _spelling(way.strip(" ."))) for way in ways if (stems := frozenset(terms(way))))
+    return Topic(re.split(r"[:(：]| [-–—] ", line)[0].strip(" ."), tuple(phrases))
+
+
+def _spelling(way: str) -> re.Pattern[str] | None:
+    """Go is not the verb, and Red Hat is not any text with a hat and something red."""
+    words = way.split()
+    if len(way) == 2 and way.istitle():
+        return re.compile(rf"\b{re.escape(way)}(?!\w)")
+    if len(words) == 2 and all(word[0].isupper() for word in words):
+        first, second = re.escape(words[0]), re.escape(words[1].removesuffix("s"))
+        return re.compile(rf"\b{first}[\s-]*{second}", re.IGNORECASE)
+    return None
