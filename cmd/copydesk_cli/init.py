@@ -122,7 +122,12 @@ def _steps(done: "Initialised") -> list[str]:
             " variable COPYDESK_SOURCE to a Git URL or a wheel's URL that pip can install"
         )
     if goes_public:
-        steps.append(push_command(done.repo, "origin" if is_rehearsal else settings.remote, settings.branch))
+        remote = "origin" if is_rehearsal else settings.remote
+        push = push_command(done.repo, remote, settings.branch)
+        # Or the next bare `git push` would go to the rehearsal again.
+        if done.repo.setting(f"branch.{settings.branch}.remote") == "local":
+            push = push.replace("git push ", "git push --set-upstream ")
+        steps.append(push)
         steps += _hosting_steps(done)
     return _from_here(done, steps or ['copydesk new "A title"' if done.is_new else "copydesk status"])
 

@@ -242,7 +242,7 @@ def test_a_new_post_follows_the_newest_one_and_replaces_none(tmp_path):
 def test_any_title_is_read_back(title, settings):
     post = parse_post(settings, *new_post(Kept(None, {}), settings, title, NOW))
     assert (post.title, post.problem, post.hidden, post.date.day) == (one_line(title), None, False, 30)
-    assert settings.site.generator == "pelican" or url_path(settings, post)
+    assert (settings.site.generator == "pelican" and not title.isascii()) or url_path(settings, post)
 
 
 def test_a_cover_replaces_no_file_and_stays_out_of_a_shared_bundle(tmp_path):

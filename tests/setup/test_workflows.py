@@ -174,6 +174,42 @@ def test_the_check_judges_a_pull_request_as_it_would_be_merged(tmp_path):
     assert runner.run(steps_of(site.root, "publish"), "main").returncode == 0
 
 
+def test_the_manuals_gitlab_recipe_gates_and_publishes(public, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/ci.md").read_text()
+    jobs = yaml.safe_load(re.search(r"(?s)## GitLab.*?```yaml(.*?)```", manual)[1])
+
+    def run(job, ref):
+        checkout = {"uses": "actions/checkout@", "with": {"fetch-depth": 0}}
+        return runner.run([checkout, *({"run": line} for line in jobs[job]["script"])], ref)
+
+    blog, runner = public.blog, Runner(tmp_path, LINKEDIN_ACCESS_TOKEN=SECRET)
+    blog.git("branch", "proposal")
+    public.pushed()
+    assert (run("publish", "main").returncode, public.sent()) == (0, (1, 1))
+    blog.git("switch", "proposal")
+    blog.commit({"content/posts/eels.md": post_text()})
+    blog.git("push", "origin", "proposal")
+    done = run("gate", "proposal")
+    assert done.returncode == 0 and "eels: not approved" in done.stdout and "tides" not in done.stdout
+    blog.git("merge", "--no-edit", "main")
+    blog.commit({"content/posts/tides.md": post_text("Changed")})
+    blog.git("push", "origin", "proposal")
+    done = run("gate", "proposal")
+    assert done.returncode == 1 and "refused tides" in done.stdout
+
+
+def test_the_steps_from_the_rehearsal_to_pages_come_in_an_order_that_works(blog):
+    said = blog.ok("init", "--ci", "github")
+    steps = (
+        "git remote add",
+        "gh-pages",
+        "ledger init",
+        "git push --set-upstream origin main",
+        "Pages serve",
+    )
+    assert sorted(steps, key=said.index) == list(steps)
+
+
 def test_a_builtin_blog_goes_live_on_pages_while_the_publisher_waits(public, tmp_path):
     blog, runner = public.blog, Runner(tmp_path, WWW=str(public.host.folder))
     blog.configure(site={"output": None, "branch": "gh-pages", "verify_timeout": 60})
