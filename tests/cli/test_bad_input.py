@@ -92,6 +92,8 @@ def test_one_broken_post_does_not_stop_the_others(blog):
     blog.write({"content/posts/twin.md": post_text(), "content/posts/twin/index.md": post_text()})
     assert "content/posts/yaml.md:" in refused(blog, "approve", "yaml", "--yes", code=1)
     assert "same slug" in blog.status("twin")["reason"]
+    said = refused(blog, "approve", "twin", "--yes", code=1)
+    assert "same slug as content/" in said and "--waive" not in said
     blog.draft()
     assert blog.run("advance").exit_code == 1
     stages = {

@@ -31,7 +31,7 @@ def subject_at(snapshot: Snapshot, settings: Settings, slug: str, paths: list[st
     path, post = paths[0], None
     try:
         if len(paths) > 1:
-            raise BadInput(f"{paths[1]} has the same slug", file=path, fix="Rename one of the two.")
+            raise BadInput(f"it has the same slug as {paths[1]}", file=path, fix="Rename one of the two.")
         post = read_post(snapshot, settings, path)
         hashes = {file: snapshot.sha256(file) for file in covered_files(snapshot, settings, post)}
         if odd := next((file for file in hashes if not file.isprintable() and _is_odd(file)), None):

@@ -33,6 +33,7 @@ RULES = {
     "outside-repository": "A path leaves the repository.",
     "symlink": "A covered file is a symlink or lies in a submodule.",
     "file-limit": "A covered file is too large or cannot be read, or an image has too many pixels.",
+    "unreadable": "The post cannot be hashed, as when two files have one slug.",
     "cover": "The cover is missing or is no image.",
     "placeholder": "A placeholder such as TODO stands outside code.",
     "conflict": "A merge left its conflict markers.",
@@ -48,7 +49,9 @@ RULES = {
     "draft": "Warning: the site hides the post, or shows it although it says `draft: true`.",
 }
 # Nothing could be published with these. `secret` is not among them, since a post may show a made-up key.
-UNWAIVABLE = frozenset({"front-matter", "title", "markdown", "symlink", "file-limit", "share-text"})
+UNWAIVABLE = frozenset(
+    {"front-matter", "title", "markdown", "symlink", "file-limit", "unreadable", "share-text"}
+)
 
 # A person needs no more than this of one rule in one file, and a model's prompt no more either.
 _MOST = 50

@@ -65,7 +65,7 @@ def excusing(
 
 def errors(findings: list[Finding], waived: Collection[str] = ()) -> list[Finding]:
     """The findings that fail a post."""
-    let_off = set(waived) - UNWAIVABLE - {UNREADABLE}
+    let_off = set(waived) - UNWAIVABLE
     return [finding for finding in findings if finding.severity == "error" and finding.rule not in let_off]
 
 
