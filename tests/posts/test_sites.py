@@ -157,6 +157,14 @@ def test_a_title_that_the_generator_romanises_is_not_guessed_at(generator, key):
         url_path(settings, parse_post(settings, f"{settings.posts}/a.md", "# Привет".encode()))
 
 
+@pytest.mark.parametrize(("copied", "folder"), [('"images"', "images"), ('{"./www/": "/"}', "www/images")])
+def test_a_cover_goes_where_eleventy_copies_from(tmp_path, copied, folder):
+    snapshot = snapshot_of(tmp_path, {".eleventy.js": f"c.addPassthroughCopy({copied})", "posts/a.md": POST})
+    settings = detect_site(snapshot).settings
+    home = cover_home(snapshot, settings, read_post(snapshot, settings, "posts/a.md"))
+    assert home == (f"{folder}/a-cover.png", "/images/a-cover.png")
+
+
 def test_what_the_gate_cannot_guard_is_named(tmp_path):
     names = (
         "content/en/posts/a.md",

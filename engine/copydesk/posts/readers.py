@@ -138,9 +138,12 @@ def _eleventy(folder: Folder, marker: str) -> Said:
     notes = ["Add `_desk/` to .eleventyignore before you push, or Eleventy will publish the files in it."]
     # Where there is no such file, `init` writes one.
     has_ignores = folder.snapshot.has(".eleventyignore") and "_desk" not in folder.text(".eleventyignore")
+    # Eleventy serves only what it is told to copy: a folder moved to the root, or else one where it lies.
+    moved = re.findall(r"""["']([\w./-]+)["']\s*:\s*["']\.?/["']""", folder.text(marker))
     return Said(
         url=next(filter(None, urls), ""),
         content=content,
+        static=tuple(dict.fromkeys(map(posixpath.normpath, (*moved, content, ".", "public")))),
         permalink=permalink,
         notes=notes if has_ignores and folder.path(content) == "." else [],
     )
