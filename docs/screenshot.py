@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 import tempfile
+from io import BytesIO
 from pathlib import Path
+
+from PIL import Image
 
 from copydesk.checks.browser import chromium
 from copydesk.loopback import serving
@@ -71,7 +74,11 @@ def main() -> None:
         with serving(Desk(blog)) as address, chromium() as browser:
             page = browser.new_page(viewport={"width": 1280, "height": 960})
             page.goto(f"{address}/posts/{SLUG}")
-            page.screenshot(path=Path(__file__).with_name("desk.png"))
+            # The frame is painted by another process, which may lag behind the page.
+            page.frame_locator("iframe").locator("h1").hover()
+            shot = Image.open(BytesIO(page.screenshot())).convert("RGB")
+    small = shot.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
+    small.save(Path(__file__).with_name("desk.png"), optimize=True)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,19 @@
 import re
 import shutil
 
+import pytest
+
 from copydesk.loopback import Response, serving
 from support.blog import Blog, post_text
 from support.browser import browser, new_page, overflows, violations  # noqa: F401
 from support.linkedin import picture
 from support.review import COVER, SHARE, served
 
-# ruff: noqa: F811
+
+@pytest.fixture(scope="module")
+def page(browser):  # noqa: F811
+    with new_page(browser, "phone") as page:
+        yield page
 
 
 def commits(blog):
@@ -16,60 +22,55 @@ def commits(blog):
     return re.sub(r"(?m)^(index |[-+]  at: ).*", "", log)
 
 
-def test_read_a_diff_meet_a_stale_page_and_approve_as_the_command_does(desk, browser, tmp_path):
+def test_read_a_diff_meet_a_stale_page_and_approve_as_the_command_does(desk, page, tmp_path):
     blog = desk.blog
     blog.ok("approve", "tides", "--yes")
     blog.draft(body="Low water is at one. Bring boots.")
     blog.write({SHARE: "One.\nTwo.\nThree.\nBelow the fold.\n"})
-    with new_page(browser) as page:
-        asked = []
-        page.on("request", lambda request: asked.append(request.url))
-        page.goto(desk.url)
-        page.locator(".lane.drafted").get_by_role("link", name="About tides").click()
-        assert [page.locator(mark).first.inner_text() for mark in ("del", "ins")] == ["noon", "one"]
-        preview = page.frame_locator("iframe")
-        assert "Low water is at one." in preview.locator(".prose").inner_text()
-        assert (
-            preview.locator(".cover").evaluate("cover => cover.decode().then(() => cover.naturalWidth)") == 40
-        )
-        assert "Below the fold." not in page.locator("#share").inner_text()
-        page.get_by_label("…more").click()
-        assert "Below the fold." in page.locator("#share").inner_text()
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(desk.url)
+    page.locator(".lane.drafted").get_by_role("link", name="About tides").click()
+    assert [page.locator(mark).first.inner_text() for mark in ("del", "ins")] == ["noon", "one"]
+    preview = page.frame_locator("iframe")
+    assert "Low water is at one." in preview.locator(".prose").inner_text()
+    assert preview.locator(".cover").evaluate("cover => cover.decode().then(() => cover.naturalWidth)") == 40
+    assert "Below the fold." not in page.locator("#share").inner_text()
+    page.get_by_label("…more").click()
+    assert "Below the fold." in page.locator("#share").inner_text()
 
-        blog.draft(body="Low water is at two. Bring boots.")
-        page.get_by_role("button", name="Approve").click()
-        assert page.locator(".notice h1").inner_text() == "Nothing was approved"
-        assert blog.stage() == "drafted"
+    blog.draft(body="Low water is at two. Bring boots.")
+    page.get_by_role("button", name="Approve").click()
+    assert page.locator(".notice h1").inner_text() == "Nothing was approved"
+    assert blog.stage() == "drafted"
 
-        twin = Blog(shutil.copytree(blog.root, tmp_path / "twin"))
-        page.get_by_role("link", name="Open the post again").click()
-        assert page.locator("ins").inner_text() == "two"
-        page.get_by_role("button", name="Approve").click()
-        page.locator(".stage.approved").wait_for()
+    twin = Blog(shutil.copytree(blog.root, tmp_path / "twin"))
+    page.get_by_role("link", name="Open the post again").click()
+    assert page.locator("ins").inner_text() == "two"
+    page.get_by_role("button", name="Approve").click()
+    page.locator(".stage.approved").wait_for()
     twin.ok("approve", "tides", "--yes")
     assert commits(blog) == commits(twin) and "Copydesk-Step: approve" in commits(blog)
     assert blog.git("status", "--short") == ""
     assert [url for url in asked if not url.startswith(desk.url)] == []
 
 
-def test_a_script_in_a_post_never_runs_on_the_desk(blog, browser):
-    heard = []
-    with serving(lambda request: heard.append(request.path) or Response(204)) as other, served(blog) as desk:
+def test_a_script_in_a_post_never_runs_on_the_desk(desk, page):
+    heard, blog = [], desk.blog
+    with serving(lambda request: heard.append(request.path) or Response(204)) as other:
         script = f"document.body.dataset.ran = 1; fetch('{other}/script'); top.document.forms[0].submit()"
-        body = f'Low water.\n\n<script>{script}</script>\n\n<svg onload="{script}"></svg>'
-        blog.approved(body=body)
-        blog.git("push")
+        body = f'<p>Low water.</p>\n\n<script>{script}</script>\n\n<svg onload="{script}"></svg>'
+        blog.write({".git/copydesk/site/index.html": body})
         blog.draft(body=f'{body}\n\n<img src="{other}/image" alt="Far">')
-        with new_page(browser) as page:
-            for path in ("/posts/tides", desk.preview(), "/site/posts/tides/"):
-                page.goto(desk.url + path)
-                post = page.frames[-1]
-                assert post.locator("script").count() == 1
-                assert post.evaluate("[origin, 'ran' in document.body.dataset]") == ["null", False]
+        for path in ("/posts/tides", desk.preview(), "/site/"):
+            page.goto(desk.url + path)
+            post = page.frames[-1]
+            assert post.locator("script").count() == 1
+            assert post.evaluate("[origin, 'ran' in document.body.dataset]") == ["null", False]
     assert heard == [] and blog.stage() == "drafted"
 
 
-def test_another_site_can_neither_read_a_draft_nor_press_the_button(desk, browser):
+def test_another_site_can_neither_read_a_draft_nor_press_the_button(desk, page):
     post, preview = f"{desk.url}/posts/tides", desk.url + desk.preview()
     fields = "".join(f'<input name="{name}" value="{value}">' for name, value in desk.form().items())
     html = (
@@ -78,7 +79,7 @@ def test_another_site_can_neither_read_a_draft_nor_press_the_button(desk, browse
         f'<form method="post" action="{post}">{fields}<button>Go</button></form>'
     )
     site = Response(200, html.encode(), {"Content-Type": "text/html"})
-    with serving(lambda _: site) as other, new_page(browser) as page:
+    with serving(lambda _: site) as other:
         page.goto(other)
         for url in (post, preview):
             assert page.evaluate("url => fetch(url).then(r => r.text(), () => 'refused')", url) == "refused"
@@ -90,7 +91,7 @@ def test_another_site_can_neither_read_a_draft_nor_press_the_button(desk, browse
     assert desk.blog.stage() == "drafted"
 
 
-def test_every_kind_of_page_is_accessible_and_fits_a_phone(blog, browser):
+def test_every_kind_of_page_is_accessible_and_fits_a_phone(blog, page):
     long = "long" * 25
     blog.draft("kelp", title=long)
     blog.ok("approve", "kelp", blog.draft(), "--yes")
@@ -98,8 +99,14 @@ def test_every_kind_of_page_is_accessible_and_fits_a_phone(blog, browser):
     blog.draft(body=f"Low water is at one. {long}\n\n![](tides.png)")
     blog.write({COVER: picture(size=(1200, 600)), SHARE: f"{long}\n" * 4})
     blog.write(
-        {"content/briefs/kilns.md": "# Kilns\n", "content/posts/ar.md": post_text("المد", "TODO المد")}
+        {
+            "content/briefs/kilns.md": "# Kilns\n",
+            "content/posts/ar.md": post_text("المد", "TODO المد", share="false"),
+        }
     )
+    blog.configure(roles={"writer": {"command": ["false"]}})
+    blog.run("advance", "ar", "--budget", "0")
+    assert blog.stage("ar") == "rejected"
     paths = [
         "/",
         "/?stage=drafted",
@@ -110,15 +117,14 @@ def test_every_kind_of_page_is_accessible_and_fits_a_phone(blog, browser):
         "/no",
         "/feed/",
     ]
-    # A preview's policy would stop axe itself.
-    phone = browser.new_page(viewport={"width": 375, "height": 700}, bypass_csp=True)
-    with served(blog) as desk, phone as page:
+    with served(blog) as desk:
 
         def faults():
             page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
             return [*violations(page), *["overflows"] * overflows(page)]
 
-        for path in [*paths, desk.preview()]:
+        # A preview is a page of the site, whose theme has its own test.
+        for path in paths:
             page.goto(desk.url + path)
             assert faults() == [], path
         objection = '{"verdict": "fail", "findings": [{"quote": "at one", "problem": "It is at two."}]}'
