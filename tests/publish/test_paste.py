@@ -40,5 +40,6 @@ def test_a_switch_to_the_api_does_not_send_what_may_have_been_pasted(public, blo
     assert "handed out to be pasted" in blog.run("reconcile", "tides").output
 
     blog.ok("reconcile", "tides", "--not-posted")
+    assert blog.status()["reason"] == "the share is due, and not made yet"
     blog.ok("publish")
     assert public.sent() == (1, 1)

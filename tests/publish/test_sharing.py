@@ -129,6 +129,7 @@ def test_a_share_with_no_id_is_never_sent_again_and_its_link_frees_the_comment(p
     assert public.blog.run("reconcile", "tides", "--not-posted").exit_code == 1
 
     public.blog.ok("reconcile", "tides", "--posted", public.linkedin.shares()[0].urn)
+    assert public.blog.status()["reason"] == "the comment is due, and not made yet"
     public.blog.ok("publish")
     assert public.sent() == (1, 1)
 

@@ -8,13 +8,12 @@ from copydesk.approval.stage import due_audience
 from copydesk.approval.standing import Standing
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
-from copydesk.ledger.attempts import new_attempt, settle
+from copydesk.ledger.attempts import new_attempt, settle, settled
 from copydesk.ledger.book import Ledger, View
 from copydesk.ledger.record import (
     Attempt,
     Outcome,
     Record,
-    appended,
     attempts_at,
     confirmation,
     outcome_of,
@@ -92,7 +91,7 @@ def mark_not_posted(ledger: Ledger, standing: Standing, by: str, *, force: bool)
                 _require_over(record, attempt, standing.slug)
         if any(confirmation(record, attempt.step, attempt.audience) for attempt in attempts):
             raise Held("it has just been confirmed as posted", fix=command("log", standing.slug))
-        return [appended(record, *outcomes)]
+        return [settled(record, *outcomes)]
 
     outcomes = [Outcome(a.nonce, "not-posted", clock.now(), detail=f"according to {by}") for a in attempts]
     ledger.update(decide, f"Record {post_id}: not-posted")

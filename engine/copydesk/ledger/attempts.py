@@ -7,7 +7,16 @@ from datetime import timedelta
 
 from copydesk import clock
 from copydesk.ledger.book import Ledger, View
-from copydesk.ledger.record import Attempt, Outcome, Record, Step, appended, may_have_posted, unsettled
+from copydesk.ledger.record import (
+    Attempt,
+    Outcome,
+    Record,
+    Step,
+    appended,
+    may_have_posted,
+    unsettled,
+    with_page,
+)
 from copydesk.text import one_line
 
 DEADLINE = timedelta(seconds=60)
@@ -45,8 +54,18 @@ def claim(
 def settle(ledger: Ledger, post_id: str, *entries: Attempt | Outcome) -> None:
     verdicts = sorted({entry.verdict for entry in entries if isinstance(entry, Outcome)})
     amend(
-        ledger, post_id, lambda record: appended(record, *entries), f"Record {post_id}: {', '.join(verdicts)}"
+        ledger, post_id, lambda record: settled(record, *entries), f"Record {post_id}: {', '.join(verdicts)}"
     )
+
+
+def settled(record: Record, *entries: Attempt | Outcome) -> Record:
+    """An outcome is newer than any note on why a step was held, and that note's advice would now mislead."""
+    return noted(appended(record, *entries), None)
+
+
+def noted(record: Record, problem: str | None) -> Record:
+    """The record with the reason why its share or comment is held. Why a page is unverified comes first."""
+    return with_page(record, problem=problem) if record.page and record.page.verified else record
 
 
 def amend(ledger: Ledger, post_id: str, change: Callable[[Record], Record], subject: str) -> None:

@@ -12,7 +12,7 @@ from copydesk.config import Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.run import Job, Run
 from copydesk.hosts import is_loopback
-from copydesk.ledger.attempts import amend, claim, new_attempt, settle
+from copydesk.ledger.attempts import amend, claim, new_attempt, noted, settle
 from copydesk.ledger.book import View
 from copydesk.ledger.record import (
     Attempt,
@@ -23,7 +23,6 @@ from copydesk.ledger.record import (
     confirmation,
     may_have_posted,
     unsettled,
-    with_page,
 )
 from copydesk.local.target import feed_folder
 from copydesk.posts.covered import cover_path
@@ -90,11 +89,7 @@ def _holding(run: Run, job: Job, step: Callable[[Run, Job, str], None]) -> None:
         job.trouble = trouble
         problem = " ".join(filter(None, [f"{trouble.summary.splitlines()[0].rstrip('.')}.", trouble.fix]))
     with suppress(CopydeskError):
-        amend(run.ledger, job.id, partial(_noted, problem=problem), f"Note on {job.id}")
-
-
-def _noted(record: Record, problem: str | None) -> Record:
-    return with_page(record, problem=problem) if record.page and record.page.verified else record
+        amend(run.ledger, job.id, partial(noted, problem=problem), f"Note on {job.id}")
 
 
 def _offer(run: Run, job: Job, audience: str) -> None:
