@@ -1,6 +1,7 @@
 """`init` in a repository that already holds a site."""
 
 import json
+from pathlib import Path
 
 import pytest
 import yaml
@@ -8,6 +9,7 @@ import yaml
 from support.blog import Blog, post_text, run_in
 from support.existing import HUGO, JEKYLL, live_site
 from support.git import git, repo_of
+from support.posts import corpus_posts
 
 KELP = "content/posts/kelp.md"
 
@@ -163,3 +165,19 @@ def test_ten_thousand_posts_are_adopted_and_pushed(tmp_path):
     )
     assert "Adopted 10,000 posts" in site.ok("init")
     assert "all passing" in site.git("push")
+
+
+@pytest.mark.slow
+def test_checking_real_posts_changes_no_byte_of_them(tmp_path, corpus):
+    posts = {
+        f"content/posts/{number}{Path(path).suffix}": data
+        for number, (_, path, data) in enumerate(corpus_posts(corpus))
+    }
+    site = live_site(tmp_path)
+    site.ok("init")
+    site.commit(posts)
+    before = site.git("rev-parse", "HEAD:content")
+    checked = json.loads(site.run("check", "--json").stdout)["posts"]
+    assert len(posts) == 120 and {str(number) for number in range(120)} <= {one["slug"] for one in checked}
+    assert (site.git("rev-parse", "HEAD:content"), site.git("status", "--porcelain")) == (before, "")
+    assert all((site.root / path).read_bytes() == data for path, data in posts.items())
