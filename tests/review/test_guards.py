@@ -64,14 +64,18 @@ def test_no_address_leads_to_a_file_that_is_not_the_posts(desk):
         assert answer.status == 404 and "PRIVATE" not in answer.text, path
 
 
-def test_an_image_that_could_hold_a_script_is_sandboxed(desk):
+def test_whatever_could_hold_a_posts_script_is_sandboxed(desk):
     desk.blog.draft(body="![A chart](chart.svg)")
     desk.blog.write({"content/posts/chart.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>'})
-    for path in ("/images/tides/content%2Fposts%2Fchart.svg", f"{desk.preview()}chart.svg"):
+    preview = desk.preview()
+    for path in ("/images/tides/content%2Fposts%2Fchart.svg", preview, f"{preview}chart.svg"):
         answer = desk.ask(path)
         policy = answer.getheader("Content-Security-Policy")
         assert answer.status == 200 and policy.startswith("sandbox") and "default-src 'none'" in policy
         assert "allow-scripts" not in policy and "allow-same-origin" not in policy
+    desk.blog.write({".git/copydesk/site/index.html": "The site"})
+    policy = desk.ask("/site/").getheader("Content-Security-Policy")
+    assert policy.startswith("sandbox") and "script-src 'none'" in policy and "same-origin" not in policy
 
 
 def test_markup_in_a_title_tag_or_share_text_stays_text(blog):
