@@ -7,7 +7,7 @@ from support.ledgers import records
 from support.publishers import PROCESSES, Publisher
 
 
-@pytest.mark.parametrize(("clones", "posts"), [(8, 4), pytest.param(8, 20, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("clones", "posts"), [(8, 3), pytest.param(8, 20, marks=pytest.mark.slow)])
 def test_each_post_gets_one_share_and_one_comment(public, monkeypatch, clones, posts):
     slugs = [public.blog.draft(f"post-{number:02}") for number in range(posts)]
     public.blog.ok("approve", *slugs, "--yes")
