@@ -107,8 +107,3 @@ def measure() -> dict[str, float]:
         "ideas_10000": large,
         "ideas_ratio": large / small,
     }
-
-
-if __name__ == "__main__":
-    for name, figure in measure().items():
-        print(f"{name:<16}{figure:8.2f}")

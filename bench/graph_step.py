@@ -49,10 +49,3 @@ def measure() -> dict[str, float]:
         for name, (state_graph, saver) in runtimes.items():
             samples[name].append(_microseconds_a_step(_loop(state_graph, saver())))
     return {name: statistics.median(times) for name, times in samples.items()}
-
-
-if __name__ == "__main__":
-    figures = measure()
-    for runtime, figure in figures.items():
-        print(f"{runtime:<10}{figure:8.1f} µs a step")
-    print(f"{'ratio':<10}{figures['copydesk'] / figures['langgraph']:8.3f}")
