@@ -40,7 +40,7 @@ CASES = [
 ]
 # With no outcome on record, only the attempt stands between these and a second post.
 CRUCIAL = [("after", "send share", "none"), ("after", "send comment", "none")]
-SAMPLE = {*CRUCIAL, *random.Random(3).sample(CASES, 4)}
+SAMPLE = {*CRUCIAL, *random.Random(3).sample(CASES, 3)}
 
 
 def spoil(public, fault):

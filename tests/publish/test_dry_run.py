@@ -16,7 +16,9 @@ def site_files(public):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize("branch", [False, True], ids=["folder", "branch"])
+@pytest.mark.parametrize(
+    "branch", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["folder", "branch"]
+)
 def test_it_writes_nothing_and_shows_the_pages_and_requests_of_the_real_run(public, branch):
     blog, linkedin = public.blog, public.linkedin
     if branch:

@@ -79,7 +79,9 @@ def test_a_site_branch_is_served_under_a_prefix_and_stamped_with_each_source(pub
     assert source in git(public.remote, "log", "-1", "--format=%B", "gh-pages")
 
 
-@pytest.mark.parametrize("overtaken_at", ["Render the site", "Record 1 page"])
+@pytest.mark.parametrize(
+    "overtaken_at", ["Render the site", pytest.param("Record 1 page", marks=pytest.mark.slow)]
+)
 def test_a_slow_publisher_does_not_put_its_older_page_over_a_newer_one(public, overtaken_at):
     blog = public.blog
     use_site_branch(public)
