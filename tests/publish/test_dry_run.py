@@ -43,6 +43,7 @@ def test_it_writes_nothing_and_shows_the_pages_and_requests_of_the_real_run(publ
     assert again["posts"] == again["written"] == []
 
 
+@pytest.mark.slow
 def test_it_shows_what_would_be_held_or_removed(public):
     blog = public.blog
     public.pushed("old")

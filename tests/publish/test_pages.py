@@ -135,6 +135,7 @@ def test_export_attributes_and_the_execute_bit_change_nothing_and_a_submodule_is
     assert result.exit_code == 1 and f"refused: {COVER}" in result.output
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(shutil.which("git-lfs") is None, reason="Git LFS is not installed")
 def test_a_cover_in_lfs_is_resolved_or_holds_its_post_alone(public):
     blog = public.blog

@@ -91,7 +91,9 @@ def test_a_comment_that_meets_404_is_tried_a_few_times_and_then_owed(public, mon
     assert "/feed/update/urn:li:ugcPost:" in output and public.blog.stage() == "published"
 
 
-@pytest.mark.parametrize("cover", [True, False], ids=["at the upload", "at the share"])
+@pytest.mark.parametrize(
+    "cover", [pytest.param(True, marks=pytest.mark.slow), False], ids=["at the upload", "at the share"]
+)
 def test_a_retired_version_and_an_expired_token_are_refusals_that_name_their_fix(public, cover):
     blog, linkedin = public.blog, public.linkedin
     blog.configure(linkedin={"version": "202501"})
