@@ -17,7 +17,7 @@ from pathlib import Path
 
 import feeds
 import graph_step
-from workspaces import add_history, build, run
+from workspaces import build, run, with_history
 
 from copydesk import loopback
 from copydesk.site.static import folder_app
@@ -28,10 +28,11 @@ PEERS = {
     STATUS: ("hugo list all", 3),
     PUBLISH: ("hugo", 2),
     RESTORE: ("pelican", 1),
+    # A long history may cost nothing, and a quarter is allowed for noise.
+    **{f"{name}, long history": (f"{name}, short history", 1.25) for name in (GATE, STATUS)},
 }
 MOST_MB = 500
 HISTORY = 20_000
-NOISE = 1.25  # what a long history may seem to cost
 
 # A child inherits its parent's peak memory, so each command is started from a small process.
 METER = """
@@ -87,13 +88,19 @@ def measure(folder, size, rounds):
             samples.take(RESTORE, blog, "copydesk", "publish")
             assert len(list(www.glob("posts/*/index.html"))) == size
             samples.take("pelican", folder / "pelican", "pelican", "--quiet", "--delete-output-directory")
-        add_history(blog, HISTORY)
-        for number in range(rounds):
-            edit(Samples(), blog, number)
-            samples.take(f"{GATE}, long history", blog, "git", "push", "--dry-run")
-            run(blog, "git", "push")
-            samples.take(f"{STATUS}, long history", blog, "copydesk", "status", "--json")
+    measure_history(samples, blog, rounds)
     return samples
+
+
+def measure_history(samples, blog, rounds):
+    """The same workspace with a short and a long history, in turn."""
+    twins = {"short history": blog, "long history": with_history(blog, HISTORY)}
+    for number in range(rounds):
+        for name, twin in twins.items():
+            edit(Samples(), twin, number)
+            samples.take(f"{GATE}, {name}", twin, "git", "push", "--dry-run")
+            run(twin, "git", "push")
+            samples.take(f"{STATUS}, {name}", twin, "copydesk", "status", "--json")
 
 
 def edit(samples, blog, number):
@@ -113,14 +120,11 @@ def report(size, samples):
         if peer:
             ratio = samples.seconds(name) / samples.seconds(peer[0])
             row += [peer[0], *figures(samples, peer[0]), f"{ratio:.2f}"]
-            if size == 1000 and ratio > peer[1]:
+            if (size == 1000 or "history" in name) and ratio > peer[1]:
                 yield f"{name} takes {ratio:.2f} times as long as {peer[0]}"
         print("| " + " | ".join(row + [""] * (7 - len(row))) + " |", flush=True)
         if samples.megabytes(name) > MOST_MB:
             yield f"{name} needs over {MOST_MB} MB"
-    for name in (GATE, STATUS):
-        if samples.seconds(f"{name}, long history") > NOISE * samples.seconds(name):
-            yield f"{HISTORY:,} commits slow {name} at {size:,} posts"
 
 
 def scaling(small, large):
@@ -166,7 +170,7 @@ def main(sizes):
         os.environ |= {"HOME": scratch, "GIT_CONFIG_NOSYSTEM": "1"}
         os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         for size in sizes or (1000, 10_000):
-            measured[size] = measure(Path(scratch, str(size)), size, rounds=9 if size <= 1000 else 5)
+            measured[size] = measure(Path(scratch, str(size)), size, rounds=15 if size <= 1000 else 9)
             missed += report(size, measured[size])
         if not sizes:
             missed += [*scaling(measured[1000], measured[10_000]), *parts()]

@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import shutil
 import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -102,7 +103,11 @@ def approval_of(slug, covered):
     return encode(replace(new_entry(slug, ()), check=check, approval=approval)).decode()
 
 
-def add_history(blog, commits):
+def with_history(original, commits):
+    """A copy of the workspace and its remote, with this many more commits."""
+    blog = shutil.copytree(original, original.with_name("long"), symlinks=True)
+    remote = shutil.copytree(original.with_name("remote.git"), original.with_name("long.git"))
+    run(blog, "git", "remote", "set-url", "origin", remote)
     stream = "".join(
         f"commit refs/heads/main\ncommitter B <b@blog.example> {1_600_000_000 + number} +0000\ndata 4\nNote\n"
         + ("from refs/heads/main^0\n" if number == 0 else "")
@@ -112,3 +117,4 @@ def add_history(blog, commits):
     run(blog, "git", "fast-import", "--quiet", stdin=stream.encode())
     run(blog, "git", "checkout", "HEAD", "--", "notes.txt")
     run(blog, "git", "push", "--no-verify")
+    return blog

@@ -1,5 +1,7 @@
 """The `copydesk` command: parse, call the engine, print."""
 
+import atexit
+import gc
 import sys
 from types import TracebackType
 
@@ -11,3 +13,7 @@ def _show_failure(kind: type[BaseException], error: BaseException, trace: Traceb
 
 
 sys.excepthook = _show_failure
+
+# A command makes many small objects and few cycles, and at its end nothing is worth collecting.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)

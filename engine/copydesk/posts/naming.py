@@ -105,6 +105,11 @@ def split_language(slug: str) -> tuple[str, str | None]:
 
 def slugify(title: str) -> str:
     """Lower-case words joined by hyphens. Latin letters lose their accents; other scripts are kept."""
+    if title.isascii():
+        return (
+            "-".join(re.findall("[a-z0-9]+", title.replace("'", "").lower()))[:SLUG_BYTES].strip("-")
+            or "post"
+        )
     letters: list[str] = []
     for letter in unicodedata.normalize("NFKD", re.sub("['’]", "", title)).lower():
         kind = unicodedata.category(letter)[0]

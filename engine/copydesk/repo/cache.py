@@ -1,7 +1,6 @@
 """Answers worked out from files, kept between runs. Losing or damaging them costs only time."""
 
 import hashlib
-import os
 import threading
 import zlib
 from collections.abc import Callable
@@ -9,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from msgspec import msgpack
+from msgspec import ValidationError, msgpack
 
 from copydesk.files import write_whole
 
@@ -32,10 +31,13 @@ class Cache:
     def get(self, kind: str, path: str, version: str, answer_type: type[T], compute: Callable[[], T]) -> T:
         if kind not in self._shelves:
             self._shelves[kind] = self._load(kind)
-        shelf, key = self._shelves[kind], os.fsencode(path)
+        shelf, key = self._shelves[kind], path.encode("utf-8", "surrogatepass")
         kept = shelf.get(key)
         if kept and kept[0] == version:
-            return msgpack.decode(kept[1], type=answer_type)
+            try:
+                return msgpack.decode(kept[1], type=answer_type)
+            except ValidationError:
+                pass  # An editable install's code can change with no new installation.
         answer = compute()
         # An answer that holds an undecodable file name is simply not kept.
         with self._lock, suppress(UnicodeEncodeError):

@@ -1,5 +1,7 @@
 """The settings, as a commit or the working tree has them."""
 
+from hashlib import sha256
+
 from copydesk import config, limits
 from copydesk.config import Settings
 from copydesk.config.parse import parse_settings
@@ -10,7 +12,7 @@ from copydesk.repo.snapshot import Snapshot
 
 def settings_in(snapshot: Snapshot) -> Settings | None:
     present = snapshot.has(config.FILE) or snapshot.is_link(config.FILE)
-    return parse_settings(snapshot.read(config.FILE)) if present else None
+    return _parsed(snapshot.repo, snapshot.read(config.FILE)) if present else None
 
 
 def working_settings(repo: Repo) -> Settings:
@@ -18,4 +20,9 @@ def working_settings(repo: Repo) -> Settings:
     if not file.is_file():
         raise BadInput(f"{repo.root} has no {config.FILE}", fix="Set it up with: copydesk init")
     limits.refuse_above(limits.TEXT_BYTES, file.stat().st_size, config.FILE)
-    return parse_settings(file.read_bytes())
+    return _parsed(repo, file.read_bytes())
+
+
+def _parsed(repo: Repo, data: bytes) -> Settings:
+    """The content is its own name in the cache, since a push compares two versions."""
+    return repo.cache.get("settings", sha256(data).hexdigest(), "", Settings, lambda: parse_settings(data))

@@ -1,9 +1,4 @@
-"""YAML as people mean it: every scalar stays the text that was typed, and every key knows its line.
-
-A resolving loader would turn the title `No` into a boolean, the branch `1.10` into 1.1 and a hash of digits
-into a number. Whoever knows a value's type converts it. Reading events, not a finished tree, lets deep
-nesting and alias bombs be refused before they cost anything.
-"""
+"""Reading YAML as events, so that deep nesting and alias bombs are refused before they cost anything."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,16 +7,13 @@ import yaml
 
 from copydesk import limits
 from copydesk.errors import BadInput
-
-Lines = dict[tuple[str, ...], int]
+from copydesk.yamlfile import Lines
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def load(text: str, file: str, first_line: int = 1) -> tuple[Any, Lines]:
-    """The value (dicts, lists, strings and None), and the line of each path of keys in it."""
+def read(text: str, file: str, first_line: int) -> tuple[Any, Lines]:
     reader = _Reader(yaml.parse(text, Loader=_LOADER), file, first_line)
     try:
         return reader.document(), reader.lines
@@ -37,29 +29,6 @@ def load(text: str, file: str, first_line: int = 1) -> tuple[Any, Lines]:
         raise BadInput(
             "the YAML holds a control character", file=file, line=first_line, fix="Remove it."
         ) from None
-
-
-def dump(value: object) -> str:
-    """Block style in the given order, one value a line."""
-    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100_000)
-
-
-def boolean(value: object) -> bool | None:
-    """What a value says as a yes or no, if it says either."""
-    return _BOOLEANS.get(str(value).strip().lower())
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-    def represent_str(self, data: str) -> yaml.ScalarNode:
-        # PyYAML would write some of Unicode's line breaks bare, and then read them as spaces.
-        style = '"' if not data.replace("\n", "").isprintable() else "|" if "\n" in data else None
-        return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
-
-
-_Dumper.add_representer(str, _Dumper.represent_str)
 
 
 class _Reader:

@@ -1,0 +1,20 @@
+"""Writing YAML that reads well in a diff, and reads back the same."""
+
+import yaml
+
+
+def written(value: object) -> str:
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100_000)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        # PyYAML would write some of Unicode's line breaks bare, and then read them as spaces.
+        style = '"' if not data.replace("\n", "").isprintable() else "|" if "\n" in data else None
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
