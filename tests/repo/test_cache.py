@@ -35,7 +35,8 @@ def test_a_lost_or_damaged_cache_gives_the_same_status_and_site(blog):
         return blog.ok("status", "--json"), page.read_bytes()
 
     for damage in (flip_a_bit, lambda data: data[: len(data) // 2], lambda data: b""):
-        assert len(files := list(cache.iterdir())) > 3
+        files = list(cache.iterdir())
+        assert len(files) > 3
         for file in files:
             file.write_bytes(damage(file.read_bytes() or b"empty"))
         assert answers() == expected
