@@ -1,6 +1,8 @@
 import os
+import shutil
 import socket
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -25,7 +27,7 @@ def sealed(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     (home / ".gitconfig").write_text(
         "[user]\nname = Test Writer\nemail = writer@blog.example\n"
-        "[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+        "[init]\ndefaultBranch = main\n[core]\nfsync = none\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
     )
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -56,13 +58,24 @@ def corpus():
     return folder
 
 
+@cache
+def first_blog(base):
+    return Blog.init(base / "first" / "blog").root
+
+
 @pytest.fixture
-def blog(tmp_path):
+def new_blog(tmp_path, tmp_path_factory):
+    """Copying what `init` made is much quicker than running it."""
+    return lambda: Blog(shutil.copytree(first_blog(tmp_path_factory.getbasetemp()), tmp_path / "blog"))
+
+
+@pytest.fixture
+def blog(new_blog):
     """A new workspace on the local target."""
-    return Blog.init(tmp_path / "blog")
+    return new_blog()
 
 
 @pytest.fixture
-def public(tmp_path):
-    with public_setup(tmp_path) as setup:
+def public(tmp_path, new_blog):
+    with public_setup(tmp_path, new_blog()) as setup:
         yield setup

@@ -45,7 +45,7 @@ def say_json(report: object) -> None:
     # Escaped to ASCII, so that no control character and no undecodable file name reaches the terminal.
     import json
 
-    print(json.dumps(msgspec.to_builtins(report)))
+    print(json.dumps(msgspec.to_builtins(report)), flush=True)
 
 
 def indented(text: str, by: int = 2) -> str:

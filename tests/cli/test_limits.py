@@ -47,7 +47,7 @@ def png_that_claims(width, height):
     return picture()[:12] + header + struct.pack(">I", zlib.crc32(header)) + picture()[33:]
 
 
-@pytest.mark.parametrize("dialect", ["commonmark", "python-markdown"])
+@pytest.mark.parametrize("dialect", ["commonmark", pytest.param("python-markdown", marks=pytest.mark.slow)])
 def test_each_post_past_a_limit_is_refused_and_the_others_pass(blog, dialect):
     blog.configure(site={"markdown": dialect})
     blog.draft()

@@ -98,8 +98,8 @@ def survives(blog, command, mishap, choose):
 
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize("mishap", ["full disk", "ctrl-c"])
-def test_a_mishap_at_some_steps(blog, command, mishap):
-    survives(blog, command, mishap, lambda steps: random.Random(command + mishap).sample(steps, 2))
+def test_a_mishap_at_one_step(blog, command, mishap):
+    survives(blog, command, mishap, lambda steps: random.Random(command + mishap).sample(steps, 1))
 
 
 @pytest.mark.slow

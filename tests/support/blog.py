@@ -152,9 +152,9 @@ class Public:
 
 
 @contextmanager
-def public_setup(folder, **switches):
+def public_setup(folder, blog=None, **switches):
     """LinkedIn's own guard against duplicates is off, so that only ours is tested."""
-    blog, remote, host = Blog.init(folder / "blog"), folder / "remote.git", Host(folder / "www")
+    blog, remote, host = blog or Blog.init(folder / "blog"), folder / "remote.git", Host(folder / "www")
     with (
         loopback.serving(host) as host.url,
         running(folder / "linkedin", **{"duplicate_window": 0, **switches}) as linkedin,
