@@ -11,7 +11,7 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.ledger.book import View
 from copydesk.posts.brief import find_briefs
-from copydesk.posts.naming import find_posts, slug_of
+from copydesk.posts.naming import find_posts, locate, slug_of
 from copydesk.repo.git import Repo
 from copydesk.repo.worktree import Worktree
 
@@ -19,8 +19,9 @@ from copydesk.repo.worktree import Worktree
 def resolve_slugs(
     worktree: Worktree, settings: Settings, names: Iterable[str], ledger: Callable[[], View]
 ) -> list[str]:
-    if not (names := list(names)):
-        return []
+    names = list(dict.fromkeys(names))
+    if all(locate(worktree, settings, name) for name in names):
+        return names
     briefs = find_briefs(worktree, settings)
     known = {*find_posts(worktree, settings), *briefs}
     if not known.issuperset(names):

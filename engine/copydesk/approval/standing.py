@@ -13,7 +13,7 @@ from copydesk.errors import CopydeskError
 from copydesk.ledger.book import View
 from copydesk.ledger.record import Hashes, Record
 from copydesk.posts.brief import find_briefs
-from copydesk.posts.naming import find_posts
+from copydesk.posts.naming import find_posts, locate
 from copydesk.repo.snapshot import Snapshot, at
 from copydesk.repo.worktree import Worktree
 
@@ -52,7 +52,12 @@ def working_standings(
     worktree: Worktree, settings: Settings, ledger: View, slugs: list[str] | None = None
 ) -> list[Standing]:
     """The working tree's bytes and checks, with the approvals of HEAD. With no slugs, everything."""
-    head, posts = at(worktree.repo), find_posts(worktree, settings)
+    head = at(worktree.repo)
+    posts = (
+        find_posts(worktree, settings)
+        if slugs is None
+        else {slug: paths for slug in slugs if (paths := locate(worktree, settings, slug))}
+    )
     approvers = approvers_in(head, settings)
 
     def standing(slug: str) -> Standing:
@@ -76,7 +81,7 @@ def working_standings(
 def record_of(ledger: View, slug: str, entry: Entry | None) -> Record | None:
     """With no entry to give the id, only a record that holds the post back is looked for."""
     if entry:
-        return ledger.records.get(entry.id)
+        return ledger.record(entry.id)
     return ledger.held.get(slug)
 
 

@@ -23,13 +23,16 @@ class View:
     def __init__(self, repo: Repo, tip: str | None) -> None:
         self.tip = tip
         self.files = Committed(repo, tip)
+        self._read: dict[str, Record] = {}
 
     def record(self, post_id: str) -> Record | None:
         path = record_path(post_id)
-        return self.read(path) if self.files.has(path) else None
+        return self.read(path) if path in self._read or self.files.has(path) else None
 
     def read(self, path: str) -> Record:
-        return self.files.remember("record", path, Record, partial(decode, path=path))
+        if path not in self._read:
+            self._read[path] = self.files.remember("record", path, Record, partial(decode, path=path))
+        return self._read[path]
 
     @cached_property
     def records(self) -> dict[str, Record]:
