@@ -6,7 +6,7 @@ import click
 
 from copydesk.text import command
 from copydesk_cli.common import workspace
-from copydesk_cli.output import next_step, say
+from copydesk_cli.output import next_step, say, warn
 
 
 @click.command()
@@ -18,6 +18,8 @@ def new(title: str, brief: bool) -> None:
     file = blog.new(title, brief=brief)
     say(f"Created {os.path.relpath(file)}")
     (slug,) = blog.slugs([file])
+    if brief and blog.settings.roles.writer is None:
+        warn("no writer is set to draft it: name a model under `roles.writer` in copydesk.yaml")
     next_step(
         f"{'fill it in' if brief else 'write it'} in your editor, then run `{command('advance', slug)}`"
     )

@@ -41,7 +41,7 @@ def publish(slugs: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
 
 def _warn_of_unpushed(blog: "Workspace") -> None:
     if blog.has_unpushed_entries():
-        warn(f"only what is pushed is published, and the remote lacks some entries: {blog.push_command()}")
+        warn(f"only what is pushed is published, and some of your work is not: {blog.push_command()}")
 
 
 def _dry_run(blog: "Workspace", slugs: tuple[str, ...], as_json: bool) -> int:

@@ -12,7 +12,8 @@ from copydesk_cli.output import next_step, say, warn
 def rename(old: str, new: str) -> None:
     """Move a post with its files and its approval. It is not shared again."""
     blog = workspace()
-    for path, to in blog.rename(old, new).items():
+    moves = blog.rename(old, new)
+    for path, to in moves.items():
         say(f"{path} -> {to}")
     if blog.settings.site.kind == "external":
         warn(
@@ -20,4 +21,5 @@ def rename(old: str, new: str) -> None:
         )
     else:
         say("If its page is live, the old address will redirect to the new one.")
-    next_step(blog.status([new])[0].next or blog.push_command())
+    post = blog.root / next(iter(moves.values()))
+    next_step(blog.status([post])[0].next or blog.push_command())

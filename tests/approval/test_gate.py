@@ -60,7 +60,52 @@ def test_a_way_out_works_as_pasted_in_any_folder(public, label):
     subprocess.run(command, shell=True, cwd=blog.root / "content", check=True, capture_output=True)
     assert blog.push().returncode == 0
     assert blog.stage(slug) == "approved"
-    assert ("draft/its-a-post" in blog.git("branch", "--points-at", edited)) == ("branch" in label)
+    assert ("draft-its-a-post" in blog.git("branch", "--points-at", edited)) == ("branch" in label)
+
+
+def test_an_edit_can_be_moved_to_a_branch_twice_and_takes_uncommitted_words_along(public):
+    blog = public.blog
+    blog.approved()
+    blog.git("branch", "draft")
+    for words in ("First thoughts.", "Second thoughts."):
+        blog.commit({POST: post_text(body="Other words.")})
+        blog.write({POST: post_text(body=words)})
+        command = way_out(blog.push().stdout, "move the edit to a branch")
+        subprocess.run(command, shell=True, cwd=blog.root, check=True, capture_output=True)
+        assert words in blog.git("show", f"{blog.git('branch', '--points-at', 'HEAD^').strip()}:{POST}")
+        assert blog.stage() == "approved"
+
+
+def test_status_follows_a_deleted_post_until_its_page_is_down(blog):
+    def advice():
+        return blog.status()["reason"], blog.status()["next"]
+
+    blog.approved()
+    blog.push()
+    blog.commit({POST: None})
+    assert advice() == ("it was deleted while approved", "copydesk withdraw tides")
+    blog.ok("withdraw", "tides")
+    assert advice() == ("withdrawn, and its page is still up", "git push")
+    blog.push()
+    assert advice() == ("withdrawn and removed", "")
+
+
+def test_a_new_name_may_be_given_as_a_path(blog):
+    blog.draft()
+    for old, new, slug in (
+        ("tides", "content/posts/sea/ebb.md", "sea/ebb"),
+        ("sea/ebb", "flow.md", "flow"),
+        ("flow", "content/posts/neap/", "neap"),
+    ):
+        blog.ok("rename", old, new)
+        assert (blog.root / f"content/posts/{slug}.md").is_file()
+
+
+def test_a_brief_with_no_writer_says_so_from_the_start(blog):
+    assert "roles.writer" in blog.run("new", "--brief", "Tides").stderr
+    blog.run("advance", "tides")
+    again = blog.run("advance", "tides")
+    assert again.exit_code == 2 and "interrupted" not in again.output
 
 
 def test_no_edit_to_an_entry_ends_an_approval_that_the_remote_has(public):

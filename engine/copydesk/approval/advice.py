@@ -44,7 +44,14 @@ def advise(
         return Advice(
             f"the {attempt.step} may or may not have been posted: {detail}", command("reconcile", slug)
         )
+    withdrawn = standing.entry is not None and standing.entry.withdrawal is not None
+    if withdrawn and record and record.page and settings.site.kind == "builtin" and not standing.doubt:
+        return Advice("withdrawn, and its page is still up", sending(slug))
     if standing.subject is None:
+        if deleted := changes_in(standing):
+            return Advice(deleted, command("withdraw", slug))
+        if withdrawn:
+            return Advice("withdrawn and removed")
         return Advice("a brief, with no draft yet", command("advance", slug))
     if standing.approval is None:
         return _unapproved(standing)

@@ -95,7 +95,7 @@ def _rule(push: Push, now: Standing, decided: dict[str, str]) -> Ruling | None:
         return Ruling(slug, f"{changes_in(now)}", for_changed_bytes(push.head, now))
     if now.doubt and _claims_a_decision(push, slug):
         return Ruling(slug, now.doubt.summary, [Way("sign it", now.doubt.fix or "")])
-    return _rule_on_draft(settings, now)
+    return _rule_on_draft(push.head, settings, now)
 
 
 def _claims_a_decision(push: Push, slug: str) -> bool:
@@ -105,7 +105,7 @@ def _claims_a_decision(push: Push, slug: str) -> bool:
     return entry is not None and push.base.blob(path) != push.head.blob(path)
 
 
-def _rule_on_draft(settings: Settings, now: Standing) -> Ruling | None:
+def _rule_on_draft(head: Committed, settings: Settings, now: Standing) -> Ruling | None:
     withdrawn = bool(now.entry and now.entry.withdrawal)
     if now.subject is None:
         return Ruling(now.slug, "withdrawn and removed", publishes=True) if withdrawn else None
@@ -116,4 +116,4 @@ def _rule_on_draft(settings: Settings, now: Standing) -> Ruling | None:
     if post and post.hidden:
         return Ruling(now.slug, f"stays a draft, hidden by {post.hidden_by}{doubt}", publishes=withdrawn)
     cause = f"{argument(now.subject.path)} is not approved, and the site would publish it{doubt}"
-    return Ruling(now.slug, cause, for_unapproved(settings, now.subject))
+    return Ruling(now.slug, cause, for_unapproved(head, settings, now.subject))

@@ -11,7 +11,9 @@ from copydesk.ledger.record import Hashes
 from copydesk.posts.generators import facts_of
 from copydesk.posts.naming import slugify
 from copydesk.repo import history
-from copydesk.repo.snapshot import Committed, Snapshot
+from copydesk.repo.git import Repo
+from copydesk.repo.snapshot import Committed, Snapshot, at
+from copydesk.repo.worktree import Worktree
 from copydesk.text import argument, command
 
 
@@ -27,9 +29,10 @@ def for_changed_bytes(head: Committed, now: Standing) -> list[Way]:
     ways = [Way("approve it", command("approve", now.slug))] if now.subject else [_withdraw(now.slug)]
     if source := commit_with(head, approved, paths):
         restore = _restore(source, paths, "Restore the approved bytes")
-        ways.append(Way("restore the approved bytes", restore))
+        keep = _keep_edits(head.repo, paths)
+        ways.append(Way("restore the approved bytes", keep + restore))
         if now.subject:
-            ways.append(Way("move the edit to a branch", f"{_branch(now.slug)} && {restore}"))
+            ways.append(Way("move the edit to a branch", f"{keep}{_branch(head, now.slug)} && {restore}"))
     return ways
 
 
@@ -40,14 +43,14 @@ def for_lost_approval(base: Committed, settings: Settings, now: Standing) -> lis
     return [*approve, _withdraw(now.slug), restore]
 
 
-def for_unapproved(settings: Settings, subject: Subject) -> list[Way]:
+def for_unapproved(head: Committed, settings: Settings, subject: Subject) -> list[Way]:
     path = _from_root(subject.path)
     remove = f"git rm -q -- {path} && git commit -m 'Keep a draft on its branch' -- {path}"
     hiders = [f"add `{key}: {value}` to its front matter" for key, value in facts_of(settings).hides]
     return [
         Way("approve it", command("approve", subject.slug)),
         *(Way("hide it", hider) for hider in hiders[:1]),
-        Way("move it to a branch", f"{_branch(subject.slug)} && {remove}"),
+        Way("move it to a branch", f"{_branch(head, subject.slug)} && {remove}"),
     ]
 
 
@@ -73,8 +76,19 @@ def _withdraw(slug: str) -> Way:
     return Way("withdraw it", command("withdraw", slug))
 
 
-def _branch(slug: str) -> str:
-    return f"git branch draft/{slugify(slug)}"
+def _branch(head: Committed, slug: str) -> str:
+    """The commit makes the name a new one each time. With no slash, a branch `draft` is not in the way."""
+    return f"git branch draft-{slugify(slug)}-{(head.commit or '')[:7]}"
+
+
+def _keep_edits(repo: Repo, paths: list[str]) -> str:
+    """`git restore` overwrites what is not committed, so any such edit is committed before it."""
+    if repo.is_bare:
+        return ""
+    disk, head = Worktree(repo), at(repo)
+    edited = [path for path in paths if _hash(disk, path) not in (None, _hash(head, path))]
+    files = " ".join(map(_from_root, edited))
+    return f"git add -- {files} && git commit -m 'Keep the latest edits' -- {files} && " if edited else ""
 
 
 def _restore(commit: str, paths: list[str], subject: str) -> str:

@@ -1,6 +1,8 @@
 """Moving a post. No byte of it changes and its id stays, so its approval and its share go with it."""
 
+import os
 import posixpath
+from pathlib import Path
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -12,7 +14,7 @@ from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts.covered import is_inside, resolve
-from copydesk.posts.naming import bundle_of, find_posts, locate, slug_of
+from copydesk.posts.naming import bundle_of, find_posts, is_markdown, locate, slug_of
 from copydesk.repo.commits import Message, commit_edits, commit_files, identity, on_disk, require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import at
@@ -22,12 +24,15 @@ Hashed = TypeVar("Hashed", Check, Approval)
 
 
 def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]:
-    """Returns each file that moved, with its new path."""
+    """Returns each file that moved, the post first, with its new path."""
     require_ready(repo)
-    worktree = Worktree(repo)
+    worktree, new = Worktree(repo), _new_slug(repo, settings, new)
     subject = find_subject(worktree, settings, old)
     if subject is None:
-        raise BadInput(f"`{old}` has no draft to rename", fix="Move a brief with `git mv`.")
+        raise BadInput(
+            f"`{old}` has no draft to rename",
+            fix="If you moved the post by hand, move it back first. Move a brief with `git mv`.",
+        )
     if subject.problem:
         raise subject.problem
     moves = _covered_moves(worktree, settings, subject, new) | _desk_moves(worktree, settings, old, new)
@@ -45,6 +50,15 @@ def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]
         repo, files, Message(f"Rename {old} to {new}", "rename", new, trailers={"Renamed-From": old})
     )
     return moves
+
+
+def _new_slug(repo: Repo, settings: Settings, name: str) -> str:
+    """A file's name or path, as one would give it to `mv`, stands for its slug."""
+    if not is_markdown(name):
+        return name.removeprefix(f"{settings.posts}/").rstrip("/")
+    paths = (os.path.relpath(Path.cwd() / name, repo.root), name, f"{settings.posts}/{name}")
+    slugs = (slug_of(settings, path) for path in paths if is_inside(path))
+    return next(filter(None, slugs), name)
 
 
 def _covered_moves(worktree: Worktree, settings: Settings, subject: Subject, new: str) -> dict[str, str]:

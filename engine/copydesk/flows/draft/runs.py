@@ -120,7 +120,8 @@ def _can_resume(route: CompiledStateGraph[State], config: Config, given: Mapping
         if unusable.__cause__ is None:  # it is sound, but of a newer format
             raise
         return False
-    return saved.next not in ((), ("approve",)) and given.items() <= saved.values.items()
+    # A run that stopped at its first node has nothing to go on from.
+    return saved.next not in ((), ("draft",), ("approve",)) and given.items() <= saved.values.items()
 
 
 def _still_stands(run: Run, earlier: Check) -> bool:
