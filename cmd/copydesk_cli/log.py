@@ -32,7 +32,8 @@ def log(slug: str, fetch: bool, as_json: bool) -> None:
     story, row = story_of(past), blog.status([past.slug])[0]
     if is_shallow(blog.repo):
         warn("this clone is shallow, so earlier revisions may be missing; run `git fetch --unshallow`")
-    stage = row.stage if past.standing.subject or not past.revisions or row.stage != "briefed" else None
+    is_gone = past.revisions and not past.standing.subject and row.stage != "unconfirmed"
+    stage = None if is_gone else row.stage
     if as_json:
         facts = {"slug": row.slug, "title": row.title, "stage": stage, "uncommitted": past.uncommitted}
         say_json({**facts, "events": story})

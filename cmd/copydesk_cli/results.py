@@ -31,7 +31,7 @@ def show_published(published: Published) -> None:
 def _show(post: Result) -> None:
     say(f"{one_line(post.slug)}: {post.stage}", colour="red" if post.held else "green", bold=True)
     if post.reason != post.url:
-        say(indented(post.reason))
+        say(indented(post.reason.removeprefix(f"{post.url}; ")))
     if post.url and not post.paste:
         say(f"  page   {post.url}")
     if post.share:

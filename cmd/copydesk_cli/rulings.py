@@ -7,17 +7,20 @@ from copydesk.text import count, one_line
 from copydesk_cli.output import indented, next_step, say
 
 LISTED = 10  # posts that pass; the rest are counted
+BEHIND = "copydesk: the remote has commits that yours lack, and what follows may be their work. Pull first."
 
 
 def show_rulings(rulings: list[Ruling], *, behind: bool = False) -> bool:
     """True if the push passes. `behind`: the remote has commits that the pushed one lacks."""
     refused = [ruling for ruling in rulings if ruling.refused]
+    if refused and behind:
+        say(BEHIND, bold=True)
     for ruling in refused:
         say(f"copydesk: refused {one_line(ruling.slug)}: {ruling.said}", colour="red", bold=True)
         for way in ruling.ways_out:
             say(f"  To {way.what}:\n{indented(way.how, 4)}")
     if refused:
-        pull = "the remote has commits that yours lack, so try `git pull` first; or " if behind else ""
+        pull = "`git pull`; or, to rewrite the remote's history, " if behind else ""
         next_step(f"{pull}take one way out for each refused post, then push again")
         return False
     passing = sorted(rulings, key=lambda ruling: ruling.said == "adopted")

@@ -18,4 +18,4 @@ def withdraw(slug: str) -> None:
     if blog.settings.site.kind == "external":
         next_step(f"hide or remove the post, keep its entry, and commit; then {blog.push_command()}")
     else:
-        next_step(f"{blog.push_command()}, which takes its page down")
+        next_step(f"{blog.push_command()}; its page comes down when that is published")

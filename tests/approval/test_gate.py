@@ -84,6 +84,7 @@ def test_status_follows_a_deleted_post_until_its_page_is_down(blog):
     blog.push()
     blog.commit({POST: None})
     assert advice() == ("it was deleted while approved", "copydesk withdraw tides")
+    assert "deleted while approved" in blog.ok("status") and blog.stage() == "drafted"
     blog.ok("withdraw", "tides")
     assert advice() == ("withdrawn, and its page is still up", "git push")
     blog.push()
@@ -238,3 +239,44 @@ def test_a_sha256_repository_publishes(tmp_path):
     assert blog.push("local", "main", "main:side").returncode == 0
     assert blog.push("local", ":side").returncode == 0
     assert blog.stage() == "published"
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [{"posts/tides": "posts/ebb"}, {"posts/tides": "posts/ebb", "linkedin/tides.txt": "linkedin/ebb.txt"}],
+)
+def test_a_post_moved_by_hand_keeps_its_approval_by_the_way_out(public, moves):
+    blog = public.blog
+    blog.write({"content/posts/tides/index.md": post_text(), "content/posts/tides/data.csv": "1"})
+    blog.write({"content/linkedin/tides.txt": "Words."})
+    blog.ok("approve", "tides", "--yes")
+    blog.git("push", "--no-verify")
+    blog.ok("publish")
+    for old, new in moves.items():
+        blog.git("mv", f"content/{old}", f"content/{new}")
+    blog.commit()
+    assert (
+        way_out(blog.push().stdout, "keep its approval and share under the new name")
+        == "copydesk rename tides ebb"
+    )
+    blog.ok("rename", "tides", "ebb")
+    assert blog.git("status", "--short") == "" and blog.push().returncode == 0
+    blog.ok("publish")
+    assert (blog.stage("ebb"), public.sent()) == ("published", (1, 1))
+    assert "posts/ebb/" in public.page("tides")
+
+
+def test_a_post_moved_and_edited_by_hand_keeps_its_id_and_not_its_approval(blog):
+    blog.approved()
+    identity = blog.read("content/manifest/tides.yaml").splitlines()[1]
+    blog.write({POST: None, "content/posts/ebb.md": blog.read(POST) + "More.\n"})
+    blog.ok("rename", "tides", "ebb")
+    assert blog.stage("ebb") == "drafted" and identity in blog.read("content/manifest/ebb.yaml")
+    assert blog.git("status", "--short") == ""
+
+
+def test_a_deleted_post_cannot_take_the_place_of_an_approved_one(blog):
+    blog.approved(), blog.approved("ebb")
+    blog.commit({POST: None})
+    result = blog.run("rename", "tides", "ebb")
+    assert result.exit_code == 2 and "is taken" in result.output and blog.stage("ebb") == "approved"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from copydesk.approval.advice import changes_in
-from copydesk.approval.remedies import Way, for_changed_bytes, for_lost_approval, for_unapproved
+from copydesk.approval.remedies import Way, for_changed_bytes, for_lost_approval, for_moved, for_unapproved
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import UNAPPROVED
 from copydesk.approval.standing import Standing, committed_standing
@@ -78,10 +78,10 @@ def _rulings(push: Push) -> dict[str, Ruling]:
     standings = [committed_standing(push.head, push.settings, slug, push.approvers) for slug in slugs]
     # A renamed post takes its id along, and is judged under its new slug.
     decided = {s.entry.id: s.slug for s in standings if s.entry and (s.entry.approval or s.entry.withdrawal)}
-    return {one.slug: ruling for one in standings if (ruling := _rule(push, one, decided))}
+    return {one.slug: ruling for one in standings if (ruling := _rule(push, one, decided, standings))}
 
 
-def _rule(push: Push, now: Standing, decided: dict[str, str]) -> Ruling | None:
+def _rule(push: Push, now: Standing, decided: dict[str, str], touched: list[Standing]) -> Ruling | None:
     slug, entry, settings = now.slug, now.entry, push.settings
     earlier, _ = trusted_entry(push.base, settings, slug, push.approvers)
     if earlier and earlier.approval and earlier.id not in decided:
@@ -92,7 +92,7 @@ def _rule(push: Push, now: Standing, decided: dict[str, str]) -> Ruling | None:
         adopted = bool(now.approval and now.approval.adopted)
         return Ruling(slug, "adopted" if adopted else "approved", approved=True, publishes=not adopted)
     if entry and entry.approval:
-        return Ruling(slug, f"{changes_in(now)}", for_changed_bytes(push.head, now))
+        return Ruling(slug, f"{changes_in(now)}", for_moved(now, touched) + for_changed_bytes(push.head, now))
     if now.doubt and _claims_a_decision(push, slug):
         return Ruling(slug, now.doubt.summary, [Way("sign it", now.doubt.fix or "")])
     return _rule_on_draft(push.head, settings, now)

@@ -36,6 +36,17 @@ def for_changed_bytes(head: Committed, now: Standing) -> list[Way]:
     return ways
 
 
+def for_moved(gone: Standing, touched: list[Standing]) -> list[Way]:
+    """If a deleted post's approved bytes have turned up under a new name."""
+    approved = gone.entry.approval.files.values() if gone.entry and gone.entry.approval else ()
+    subjects = (one.subject for one in touched if one.subject and not one.approval)
+    twins = [new.slug for new in subjects if not gone.subject and new.hashes[new.path] in approved]
+    return [
+        Way("keep its approval and share under the new name", command("rename", gone.slug, new))
+        for new in twins[:1]
+    ]
+
+
 def for_lost_approval(base: Committed, settings: Settings, now: Standing) -> list[Way]:
     path = settings.entry_path(now.slug)
     restore = Way("restore the entry", _restore(base.commit or "", [path], "Restore the entry"))

@@ -29,10 +29,7 @@ def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]
     worktree, new = Worktree(repo), _new_slug(repo, settings, new)
     subject = find_subject(worktree, settings, old)
     if subject is None:
-        raise BadInput(
-            f"`{old}` has no draft to rename",
-            fix="If you moved the post by hand, move it back first. Move a brief with `git mv`.",
-        )
+        return _follow(worktree, settings, old, new)
     if subject.problem:
         raise subject.problem
     moves = _covered_moves(worktree, settings, subject, new) | _desk_moves(worktree, settings, old, new)
@@ -46,10 +43,43 @@ def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]
         files[settings.entry_path(old)] = None
     save_edits(repo, settings, old)
     commit_edits(repo, moves, Message(f"Edit the notes on {old}", "edit", old))
-    commit_files(
-        repo, files, Message(f"Rename {old} to {new}", "rename", new, trailers={"Renamed-From": old})
-    )
+    commit_files(repo, files, _message(old, new))
     return moves
+
+
+def _follow(worktree: Worktree, settings: Settings, old: str, new: str) -> dict[str, str]:
+    """The post was moved by hand, and its entry and its files on the desk go after it."""
+    repo, moved = worktree.repo, find_subject(worktree, settings, new)
+    approval = entry_to_change(repo, settings, old).approval
+    was = (
+        next((path for path in approval.files if slug_of(settings, path) == old), None) if approval else None
+    )
+    if not (moved and approval and was):
+        raise BadInput(f"`{old}` has no draft to rename", fix="Move a brief with `git mv`.")
+    there = entry_to_change(repo, settings, new)
+    desk = _desk_moves(worktree, settings, old, new)
+    taken = [path for path in desk.values() if on_disk(repo, path).exists()]
+    if taken := [settings.entry_path(new)] if there.approval or there.withdrawal else taken:
+        raise BadInput(f"`{new}` is taken", file=taken[0], fix="Remove that file, or choose another name.")
+    gone = {path: _beside(path, was, moved.path) for path in approval.files if not worktree.has(path)}
+    gone |= {was: moved.path, settings.share_path(old): settings.share_path(new)}
+    moves = {was: moved.path} | {path: to for path, to in gone.items() if to in moved.hashes} | desk
+    files: dict[str, bytes | None] = {to: on_disk(repo, path).read_bytes() for path, to in desk.items()}
+    files |= dict.fromkeys([*desk, settings.entry_path(old)])
+    files[settings.entry_path(new)] = encode(_carried(repo, settings, old, new, moves))
+    commit_edits(repo, [*moves, *moved.hashes], Message(f"Move {old} to {new}", "edit", new))
+    commit_files(repo, files, _message(old, new))
+    return moves
+
+
+def _message(old: str, new: str) -> Message:
+    return Message(f"Rename {old} to {new}", "rename", new, trailers={"Renamed-From": old})
+
+
+def _beside(file: str, old_post: str, new_post: str) -> str:
+    """Where a file lies that keeps its path from the post."""
+    from_post = posixpath.relpath(file, posixpath.dirname(old_post) or ".")
+    return posixpath.normpath(posixpath.join(posixpath.dirname(new_post), from_post))
 
 
 def _new_slug(repo: Repo, settings: Settings, name: str) -> str:
@@ -74,8 +104,7 @@ def _covered_moves(worktree: Worktree, settings: Settings, subject: Subject, new
     files |= {file for file in subject.hashes if bundle and file.startswith(f"{bundle}/")}
     moves = {subject.path: path}
     for file in filter(None, files - {subject.path}):
-        from_post = posixpath.relpath(file, posixpath.dirname(subject.path) or ".")
-        to = posixpath.normpath(posixpath.join(posixpath.dirname(path), from_post))
+        to = _beside(file, subject.path, path)
         if not is_inside(to):
             raise BadInput(f"from `{new}`, its path would leave the repository", file=file)
         if to != file:

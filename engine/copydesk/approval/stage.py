@@ -27,7 +27,8 @@ def stage_of(hashes: Mapping[str, str], entry: Entry | None = None, record: Reco
     if record and unsettled(record):
         return Stage.UNCONFIRMED
     if not hashes:
-        return Stage.BRIEFED
+        # A post that was decided on and then deleted is no brief.
+        return Stage.DRAFTED if entry and (entry.approval or entry.withdrawal) else Stage.BRIEFED
     approval = covering(hashes, entry)
     if approval is None:
         verdict = entry.check.verdict if entry and entry.check and entry.check.files == hashes else "failed"

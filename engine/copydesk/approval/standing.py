@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from copydesk.approval.entry import Approval, Entry
+from copydesk.approval.entry import Approval, Entry, entry_slugs
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import Stage, covering, stage_of
 from copydesk.approval.subject import Subject, find_subject, subject_at
@@ -71,7 +71,11 @@ def working_standings(
 
     if slugs is not None:
         return list(map(standing, slugs))
-    found = list(map(standing, sorted({*posts, *find_briefs(worktree, settings)})))
+    present = {*posts, *find_briefs(worktree, settings)}
+    found = list(map(standing, sorted(present)))
+    # A post that was deleted while approved is still live, and will stop the next push.
+    deleted = map(standing, sorted(set(entry_slugs(head, settings)) - present))
+    found += (one for one in deleted if one.entry and one.entry.approval)
     # An unknown outcome stays in sight even when its post has been deleted.
     shown = {one.record.id for one in found if one.record}
     orphans = (record for record in ledger.held.values() if record.id not in shown)

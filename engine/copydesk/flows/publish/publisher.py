@@ -75,7 +75,7 @@ def _results(run: Run, state: State) -> Iterator[Result]:
         gone = (
             "its page is down" if run.settings.site.kind == "builtin" else "its page is your host's to remove"
         )
-        stage = standing.stage if standing.subject or standing.stage is Stage.UNCONFIRMED else Stage.DRAFTED
+        stage = standing.stage
         yield Result(standing.slug, stage, f"withdrawn: {gone}", held=stage is Stage.UNCONFIRMED)
     # A named post is reported even when there was nothing to do for it.
     for job in admitted.jobs if run.named else ended:
