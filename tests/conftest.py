@@ -28,6 +28,7 @@ def sealed(tmp_path_factory, monkeypatch):
     (home / ".gitconfig").write_text(
         "[user]\nname = Test Writer\nemail = writer@blog.example\n"
         "[init]\ndefaultBranch = main\n[core]\nfsync = none\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+        "[receive]\nautogc = false\n"
     )
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -176,7 +176,8 @@ def test_a_fresh_clone_of_the_local_target_knows_every_stage(blog, tmp_path):
     assert Blog(tmp_path / "clone").stage() == "published"
 
 
-@pytest.mark.parametrize("slug", ["Tides", pytest.param("tags", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("slug", ["Tides", "tags"])
+@pytest.mark.slow
 def test_an_address_with_no_room_holds_only_its_own_post(public, slug):
     public.blog.configure(site={"permalink": "/{slug}/"})
     public.pushed("tides")

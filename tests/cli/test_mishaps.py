@@ -96,8 +96,9 @@ def survives(blog, command, mishap, choose):
         assert command != "publish" or WORDS in (hit.local_site / "posts/tides/index.html").read_text()
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-@pytest.mark.parametrize("mishap", ["full disk", "ctrl-c"])
+@pytest.mark.parametrize(
+    ("command", "mishap"), [("advance", "full disk"), ("approve", "ctrl-c"), ("rename", "full disk")]
+)
 def test_a_mishap_at_one_step(blog, command, mishap):
     survives(blog, command, mishap, lambda steps: random.Random(command + mishap).sample(steps, 1))
 

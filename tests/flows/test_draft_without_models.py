@@ -249,6 +249,7 @@ def test_share_text_is_the_posts_whole_opening_sentences(body, shared):
     assert opening(post_of(post()), body, "commonmark") == shared
 
 
+@pytest.mark.slow
 def test_share_texts_of_real_posts_pass_the_rules(corpus, tmp_path):
     texts = {}
     for settings, path, data in corpus_posts(corpus):

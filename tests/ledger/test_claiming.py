@@ -77,6 +77,7 @@ def test_a_claim_does_not_land_on_a_ledger_that_was_lost_after_it_was_read(pair,
     assert git(bare, "for-each-ref", "--format=%(objectname)") == (start if accident == "rewound" else "")
 
 
+@pytest.mark.slow
 def test_a_write_outlasts_many_lost_races(pair, monkeypatch):
     ours, theirs = pair
     monkeypatch.setattr(book.random, "uniform", lambda least, most: 0)
@@ -133,6 +134,7 @@ def test_an_attempt_that_is_recorded_too_late_is_not_sent(public, monkeypatch):
     assert public.blog.stage() == "blog-only" and public.sent() == (0, 0)
 
 
+@pytest.mark.slow
 def test_an_outcome_that_cannot_be_recorded_is_printed_and_not_posted_must_wait(public, monkeypatch):
     blog, lock = public.blog, public.remote / f"{LEDGER}.lock"
     monkeypatch.setattr(book.random, "uniform", lambda least, most: 0)

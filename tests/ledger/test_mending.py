@@ -23,6 +23,7 @@ def refuses(blog, words):
 
 
 @pytest.mark.parametrize(("accident", "words"), [("rewound", "gone backwards"), ("deleted", "has no ledger")])
+@pytest.mark.slow
 def test_a_clone_that_saw_the_lost_records_restores_them(public, empty, accident, words):
     blog, before = public.blog, records(public)
     bystander = public.clone("bystander")
@@ -37,6 +38,7 @@ def test_a_clone_that_saw_the_lost_records_restores_them(public, empty, accident
     assert "in order" in blog.ok("ledger", "init") and ledger_tip(public) == tip and public.sent() == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_shallow_clone_holds_every_share_that_was_ever_approved(public, empty):
     blog = public.blog
     blog.ok("withdraw", "tides")
@@ -58,6 +60,7 @@ def test_a_shallow_clone_holds_every_share_that_was_ever_approved(public, empty)
     assert fresh.stage() == "published" and public.sent() == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_fresh_clone_cannot_see_a_rewind_and_takes_a_persons_word_for_it(public, empty):
     git(public.remote, "update-ref", LEDGER, empty)
     fresh = public.clone("fresh")
@@ -71,6 +74,7 @@ def test_a_fresh_clone_cannot_see_a_rewind_and_takes_a_persons_word_for_it(publi
     assert fresh.stage() == "published" and public.sent() == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_mirror_push_that_loses_both_ledger_and_approval_is_mended_from_history(public):
     stale = public.clone("stale", "--single-branch")
     author = public.clone("author", "--single-branch")

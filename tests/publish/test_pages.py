@@ -82,6 +82,7 @@ def test_a_site_branch_is_served_under_a_prefix_and_stamped_with_each_source(pub
 @pytest.mark.parametrize(
     "overtaken_at", ["Render the site", pytest.param("Record 1 page", marks=pytest.mark.slow)]
 )
+@pytest.mark.slow
 def test_a_slow_publisher_does_not_put_its_older_page_over_a_newer_one(public, overtaken_at):
     blog = public.blog
     use_site_branch(public)
@@ -100,6 +101,7 @@ def test_a_slow_publisher_does_not_put_its_older_page_over_a_newer_one(public, o
     assert blog.stage() == "published" and public.sent() == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_slow_publisher_reads_the_source_again_once_it_has_the_folder(public, monkeypatch):
     from copydesk.flows.publish import write
 

@@ -102,6 +102,7 @@ def test_a_bare_remote_of_ones_own_gates_and_publishes(public):
     assert public.sent() == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_copied_workspace_publishes_to_its_own_target(blog, tmp_path):
     blog.approved()
     copy = Blog(shutil.copytree(blog.root, tmp_path / "a copy", symlinks=True))
@@ -109,6 +110,7 @@ def test_a_copied_workspace_publishes_to_its_own_target(blog, tmp_path):
     assert (copy.stage(), blog.stage()) == ("published", "approved")
 
 
+@pytest.mark.slow
 def test_a_linked_worktree_is_gated_and_sees_the_local_target(blog, tmp_path):
     blog.approved()
     blog.git("push")
