@@ -5,12 +5,16 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-com
 # Without bytecode, every hook that a test or the benchmark runs would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint docs sweep test-slow test-jekyll test-model bench screenshot
+.PHONY: demo test pytest lint docs sweep test-slow test-jekyll test-model bench screenshot
 
 demo: .venv/product
 	$(BIN)/copydesk demo
 
-test: lint
+# Side by side, since the linters use one core.
+test: .venv/tests
+	@$(MAKE) --no-print-directory --jobs=2 lint pytest
+
+pytest: .venv/tests
 	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/tests

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import socket
 import sys
 from functools import cache
@@ -14,6 +15,9 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 INHERITED = ("GIT_", "XDG_", "COPYDESK_", "LINKEDIN_", "OPENAI_", "LANGSMITH_", "GITHUB_", "SSH_AUTH")
 

@@ -169,6 +169,7 @@ def test_withdrawing_takes_the_page_down_and_approving_again_shares_nothing(publ
     assert public.page() and public.sent() == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_fresh_clone_of_the_local_target_knows_every_stage(blog, tmp_path):
     blog.approved()
     blog.git("push")

@@ -1,6 +1,8 @@
 import hashlib
 import json
 
+import pytest
+
 from support.blog import Blog, post_text
 from support.git import git, repo_of
 from support.models import TOKENS_IN, TOKENS_OUT, scripted, verdict
@@ -51,6 +53,7 @@ def test_a_fresh_clone_tells_who_approved_what_when_it_went_live_and_where_it_wa
         assert fact in output
 
 
+@pytest.mark.slow
 def test_a_later_approval_promises_no_second_share(public):
     public.pushed()
     public.linkedin.fail("share", "drop")

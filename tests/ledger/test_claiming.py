@@ -126,6 +126,7 @@ def shift_clock(monkeypatch, seconds):
     monkeypatch.setattr(clock, "now", lambda: later)
 
 
+@pytest.mark.slow
 def test_an_attempt_that_is_recorded_too_late_is_not_sent(public, monkeypatch):
     public.pushed()
     with before_push("Attempt a share", lambda: shift_clock(monkeypatch, 61)):

@@ -89,6 +89,7 @@ def test_a_mirror_push_that_loses_both_ledger_and_approval_is_mended_from_histor
     assert "tides: unconfirmed" in author.run("publish").output and public.sent() == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_damaged_record_holds_the_publisher_and_is_restored(public, empty):
     before, vandal = records(public), public.clone("vandal", "--branch=copydesk-ledger")
     vandal.commit({record_path(before["tides"].id): "<<<<<<< HEAD\n"})

@@ -3,7 +3,6 @@
 import re
 import runpy
 import shlex
-import signal
 import subprocess
 import sys
 import urllib.request
@@ -38,7 +37,7 @@ def follow(blog, line):
             address = next(found[0] for said in desk.stdout if (found := re.search(r"http://\S+", said)))
             with urllib.request.urlopen(address) as board:
                 assert b"Keeping a log" in board.read()
-            desk.send_signal(signal.SIGINT)
+            desk.terminate()
         return
     # A reader answers the question; a test has no terminal.
     typed = f"{line} --yes" if line.startswith("copydesk approve") else line

@@ -30,6 +30,7 @@ def test_a_rename_leaves_a_redirect_and_shares_nothing(public):
     assert [public.page(slug) for slug in ("tides", "sea/tides", "ebb")] == [None] * 3
 
 
+@pytest.mark.slow
 def test_neither_a_reverted_approval_nor_a_rewound_branch_takes_a_page_down(public):
     blog, start = public.blog, public.blog.git("rev-parse", "HEAD")
     public.pushed()
@@ -120,6 +121,7 @@ def test_a_slow_publisher_reads_the_source_again_once_it_has_the_folder(public, 
     assert "The newer words." in public.page() and public.sent() == (1, 1)
 
 
+@pytest.mark.slow
 def test_export_attributes_and_the_execute_bit_change_nothing_and_a_submodule_is_refused(public):
     blog = public.blog
     blog.commit({".gitattributes": "*.md export-subst\n*.png export-ignore\n"})

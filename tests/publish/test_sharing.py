@@ -111,6 +111,7 @@ def test_a_retired_version_and_an_expired_token_are_refusals_that_name_their_fix
     assert [len(share.comments) for share in linkedin.shares()] == [1]
 
 
+@pytest.mark.slow
 def test_where_a_token_may_not_comment_the_way_out_is_a_comment_by_hand(public):
     public.linkedin.change(v2_comments=False)
     public.pushed()
@@ -136,6 +137,7 @@ def test_a_share_with_no_id_is_never_sent_again_and_its_link_frees_the_comment(p
     assert public.sent() == (1, 1)
 
 
+@pytest.mark.slow
 def test_the_post_that_a_duplicate_error_names_is_only_a_candidate(public):
     linkedin = public.linkedin
     linkedin.change(duplicate_window=600, duplicate_names_dead_urn=True)
@@ -195,6 +197,7 @@ def test_a_post_approved_in_rehearsal_is_not_sent_to_the_real_account_until_appr
     assert public.sent() == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_copied_link_names_the_feeds_item_and_a_wrong_one_can_be_corrected(public):
     blog, linkedin = public.blog, public.linkedin
     public.pushed()

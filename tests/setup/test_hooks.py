@@ -73,6 +73,7 @@ def test_a_hooks_path_keeps_its_files_and_its_hooks(tampered, tmp_path, scope):
     assert tampered.git("config", "--get-all", "core.hooksPath") == value
 
 
+@pytest.mark.slow
 def test_a_global_hooks_path_does_not_switch_off_the_local_target(tmp_path):
     git(tmp_path, "config", "--global", "core.hooksPath", "")
     blog = Blog.init(tmp_path / "blog")
@@ -94,6 +95,7 @@ def test_when_its_python_is_gone_the_hook_uses_the_path_or_refuses(tampered, mon
     assert pushed.returncode == 1 and "copydesk hooks install" in pushed.stdout
 
 
+@pytest.mark.slow
 def test_a_bare_remote_of_ones_own_gates_and_publishes(public):
     assert run_in(public.remote, "hooks", "install").exit_code == 0
     public.blog.approved()
