@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from support.blog import Blog, public_setup
+from support.models import scripted
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -84,3 +85,9 @@ def blog(new_blog):
 def public(tmp_path, new_blog):
     with public_setup(tmp_path, new_blog()) as setup:
         yield setup
+
+
+@pytest.fixture
+def server():
+    with scripted() as script:
+        yield script

@@ -12,18 +12,12 @@ from copydesk.errors import BadInput, Held
 from copydesk.models.answer import Unreadable
 from support.drafts import BRIEFED, POST, SHARE, post
 from support.git import snapshot_of
-from support.models import scripted, status, verdict
+from support.models import status, verdict
 
 TEXT = (
     "---\ntitle: It’s slow\n---\nFirst.\n\nIt’s **slow**, says [the\nlog](https://log.example). Wait a day.\n"
 )
 DRAFT = Draft(Text("post.md", TEXT, 4), Text("share.txt", "Hello.\nWait a day."))
-
-
-@pytest.fixture
-def server():
-    with scripted() as script:
-        yield script
 
 
 def judged(server, reply):

@@ -9,13 +9,7 @@ from click.testing import CliRunner
 
 from copydesk_cli.main import main
 from support.drafts import BODY, BRIEFED, POST, Desk, bare, post
-from support.models import scripted, verdict
-
-
-@pytest.fixture
-def server():
-    with scripted() as script:
-        yield script
+from support.models import verdict
 
 
 @pytest.fixture

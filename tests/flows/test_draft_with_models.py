@@ -13,18 +13,12 @@ from copydesk.graph import FileSaver
 from copydesk.loopback import Response
 from copydesk.repo.worktree import Worktree
 from support.drafts import BODY, BRIEF, BRIEFED, POST, SHARE, SOURCE, Desk, bare, post, rules_of
-from support.models import calls, cut, scripted, status, verdict
+from support.models import calls, cut, status, verdict
 
 WRONG = BODY.replace("14", "41")
 OBJECTION = verdict(("cools for 41 hours", "The log says 14."))
 REPORT = "content/reports/kilns.md"
 KEY = "ghp_" + "a1B2c3D4e5F6g7H8i9J0" + "k1L2m3N4o5P6q7R8"
-
-
-@pytest.fixture
-def server():
-    with scripted() as script:
-        yield script
 
 
 @pytest.fixture

@@ -11,16 +11,10 @@ from copydesk.models.matrix import matrix
 from copydesk.models.prompts import prompt, tagged
 from copydesk.models.roles import ask
 from support.git import snapshot_of
-from support.models import calls, completion, cut, scripted, status
+from support.models import calls, completion, cut, status
 
 HELLO = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hello"}]
 TOOLS = [{"type": "function", "function": {"name": "fetch", "parameters": {"type": "object"}}}]
-
-
-@pytest.fixture
-def server():
-    with scripted() as script:
-        yield script
 
 
 def python(code, **more):

@@ -58,8 +58,9 @@ def _follow(worktree: Worktree, settings: Settings, old: str, new: str) -> dict[
         raise BadInput(f"`{old}` has no draft to rename", fix="Move a brief with `git mv`.")
     there = entry_to_change(repo, settings, new)
     desk = _desk_moves(worktree, settings, old, new)
-    taken = [path for path in desk.values() if on_disk(repo, path).exists()]
-    if taken := [settings.entry_path(new)] if there.approval or there.withdrawal else taken:
+    taken = [settings.entry_path(new)] if there.approval or there.withdrawal else []
+    taken += (path for path in desk.values() if on_disk(repo, path).exists())
+    if taken:
         raise BadInput(f"`{new}` is taken", file=taken[0], fix="Remove that file, or choose another name.")
     gone = {path: _beside(path, was, moved.path) for path in approval.files if not worktree.has(path)}
     gone |= {was: moved.path, settings.share_path(old): settings.share_path(new)}
