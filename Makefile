@@ -31,10 +31,10 @@ screenshot: .venv/tests
 	$(BIN)/python docs/screenshot.py
 
 sweep: .venv/tests
-	$(BIN)/pytest -n auto -m slow tests/publish
+	$(BIN)/pytest -n auto -m slow tests/flows/publish
 
 test-slow: .venv/tests
-	$(BIN)/pytest -n auto -m slow -k "not jekyll" --ignore tests/publish --ignore tests/real_model
+	$(BIN)/pytest -n auto -m slow -k "not jekyll" --ignore tests/flows/publish --ignore tests/real_model
 
 # Needs Jekyll on the PATH; on Debian, `apt-get install jekyll`.
 test-jekyll: .venv/tests

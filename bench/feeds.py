@@ -10,10 +10,10 @@ from datetime import timedelta
 from itertools import accumulate
 from pathlib import Path
 
-from copydesk import clock
 from copydesk.config import Settings
 from copydesk.ideas.seen import Item, Record, key, record_file
-from copydesk.loopback import Request, Response, serving
+from copydesk.net.loopback import Request, Response, serving
+from copydesk.util import clock
 
 FEEDS, ITEMS_A_FEED, DELAY = 200, 20, 0.2
 RUNS = 3

@@ -19,8 +19,8 @@ import feeds
 import graph_step
 from workspaces import build, run, with_history
 
-from copydesk import loopback
-from copydesk.site.static import folder_app
+from copydesk.net import loopback
+from copydesk.site.deploy.static_server import folder_app
 
 GATE, STATUS, PUBLISH, RESTORE = "gate", "status --json", "publish one", "restore the site"
 PEERS = {

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from copydesk import limits
-from copydesk.checks.rules import RULES, UNWAIVABLE
-from copydesk.flows.draft.ruling import MORE_RULES
+from copydesk.checks.rules.basic import RULES, UNWAIVABLE
+from copydesk.checks.run import MORE_RULES
 from copydesk.flows.routes import route
 from copydesk.posts import markdown, urls
+from copydesk.util import limits
 from copydesk_cli.main import SECTIONS, main
 
 DOCS = Path(__file__).parent

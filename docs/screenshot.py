@@ -9,9 +9,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from copydesk.checks.browser import chromium
-from copydesk.loopback import serving
-from copydesk.review.desk import Desk
+from copydesk.checks.judges.browser import chromium
+from copydesk.desk.app import Desk
+from copydesk.net.loopback import serving
 
 SLUG = "tide-tables"
 POST = """\

@@ -5,14 +5,20 @@ import sys
 from pathlib import Path
 
 from copydesk import config
-from copydesk.approval.gate import judge, usable_settings
-from copydesk.approval.pushes import Update, is_destination, protect_ledger, publishing_settings, updates_in
+from copydesk.approval.gate.judge import judge, usable_settings
+from copydesk.approval.gate.pushes import (
+    Update,
+    is_destination,
+    protect_ledger,
+    publishing_settings,
+    updates_in,
+)
 from copydesk.repo.git import Repo, open_git_dir, open_repo
 from copydesk.repo.remote import Itself, Remote, absolute
 from copydesk.repo.snapshot import Committed, at
-from copydesk_cli.failures import handled
-from copydesk_cli.output import say
-from copydesk_cli.rulings import say_how_to_publish, show_rulings
+from copydesk_cli.error_handler import handled
+from copydesk_cli.render.gate_report import say_how_to_publish, show_rulings
+from copydesk_cli.render.output import say
 
 
 def main(arguments: list[str]) -> None:
@@ -64,7 +70,7 @@ def post_receive(updates: list[Update]) -> bool:
     if branch is None:
         return True
     from copydesk.flows.publish.publisher import publish
-    from copydesk_cli.results import show_published
+    from copydesk_cli.render.publish_report import show_published
 
     published = publish(Itself(repo, config.LOCAL if repo.is_local_target else "origin"), branch, [], say)
     show_published(published)

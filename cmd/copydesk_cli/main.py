@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from copydesk_cli.failures import handled
+from copydesk_cli.error_handler import handled
 
 # Each command lives in the module of its own name.
 SECTIONS = {
@@ -24,7 +24,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        module = import_module(f"copydesk_cli.{cmd_name}")
+        module = import_module(f"copydesk_cli.commands.{cmd_name}")
         return next(
             value
             for value in vars(module).values()

@@ -6,26 +6,26 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from copydesk import clock
 from copydesk.approval.advice import PUBLISH, advise
-from copydesk.approval.naming import resolve_slugs
+from copydesk.approval.slugs import resolve_slugs
 from copydesk.approval.stage import Stage
-from copydesk.approval.standing import Standing, working_standings
+from copydesk.approval.status import Standing, working_standings
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput
-from copydesk.ledger.book import Ledger, View, last_known
-from copydesk.local.target import publishing_remote
+from copydesk.ledger.store import Ledger, View, last_known
 from copydesk.posts.brief import new_brief, read_brief
 from copydesk.repo import history
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo, open_repo
+from copydesk.repo.local_target import publishing_remote
 from copydesk.repo.settings import working_settings
 from copydesk.repo.snapshot import Committed, at
 from copydesk.repo.worktree import Worktree
+from copydesk.util import clock
 
 if TYPE_CHECKING:
-    from copydesk.flows.approving import Proposal
-    from copydesk.flows.draft.runs import Result
+    from copydesk.flows.approve import Proposal
+    from copydesk.flows.draft.drafter import Result
     from copydesk.flows.publish.publisher import Published
 
 Name = str | Path
@@ -92,9 +92,9 @@ class Workspace:
 
     def new(self, title: str, *, brief: bool = False) -> Path:
         """Start a post or a brief, and return its file. Nothing is committed until it is checked."""
-        from copydesk.files import write_whole
         from copydesk.posts.new import new_post
         from copydesk.repo.commits import on_disk
+        from copydesk.util.files import write_whole
 
         if not title.strip():
             raise BadInput("the title is empty", fix='copydesk new "A title"')
@@ -112,7 +112,7 @@ class Workspace:
 
     def check(self, names: Iterable[Name] = (), *, tell: Tell = _quiet) -> "list[Result]":
         """Check once and commit the verdict. With no names, every post that is not approved."""
-        from copydesk.flows.draft.runs import check
+        from copydesk.flows.draft.drafter import check
 
         return check(self.repo, self.settings, self.slugs(names), tell)
 
@@ -120,19 +120,19 @@ class Workspace:
         self, names: Iterable[Name] = (), *, budget: int | None = None, tell: Tell = _quiet
     ) -> "list[Result]":
         """Take posts along the draft route. With no names, every brief and draft."""
-        from copydesk.flows.draft.runs import advance
+        from copydesk.flows.draft.drafter import advance
 
         return advance(self.repo, self.settings, self.slugs(names), budget, tell)
 
     def propose(self, name: Name, *, waive: Collection[str] = (), tell: Tell = _quiet) -> "Proposal":
         """Check a post as it is now, and say what approving it would mean. Nothing is changed."""
-        from copydesk.flows.approving import propose
+        from copydesk.flows.approve import propose
 
         return propose(self.repo, self.settings, self.standings([name])[0], waive, tell)
 
     def approve(self, post: "Name | Proposal", *, commit: bool = True) -> Stage:
         """Approve a post as it is now or, given a proposal, only if its bytes are still those."""
-        from copydesk.flows.approving import Proposal, accept
+        from copydesk.flows.approve import Proposal, accept
 
         proposal = post if isinstance(post, Proposal) else self.propose(post)
         accept(self.repo, self.settings, proposal, commit=commit)

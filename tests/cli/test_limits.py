@@ -8,7 +8,7 @@ import zlib
 
 import pytest
 
-from copydesk import limits
+from copydesk.util import limits
 from support.blog import post_text
 from support.linkedin import picture
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 import pytest
 import yaml
 
-from copydesk import clock
-from copydesk.loopback import Response
+from copydesk.net.loopback import Response
+from copydesk.util import clock
 from support.blog import Blog, post_text
 
 POST, COVER, SHARE = "content/posts/tides.md", "content/posts/tides.png", "content/linkedin/tides.txt"

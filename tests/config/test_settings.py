@@ -7,10 +7,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from copydesk import yamlfile
 from copydesk.config import Settings
 from copydesk.config.parse import parse_settings
 from copydesk.errors import BadInput, NewerFormat
+from copydesk.util import yamlfile
 
 CLEAN = """\
 version: 1

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from copydesk import loopback
-from copydesk.ledger.book import record_path
-from copydesk.share import token
-from copydesk.site.static import folder_app
+from copydesk.channels.linkedin import token
+from copydesk.ledger.store import record_path
+from copydesk.net import loopback
+from copydesk.site.deploy.static_server import folder_app
 from support.blog import Blog
 from support.git import commit, git, repo_of, write
 from support.linkedin import running

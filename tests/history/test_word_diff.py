@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from copydesk.history.words import compare_words
+from copydesk.history.word_diff import compare_words
 from support.git import repo_of
 
 WORDS = [

@@ -1,8 +1,8 @@
 import pytest
 
 from copydesk.ideas.addresses import canonical, is_public, shown
-from copydesk.ideas.pages import links_in
-from copydesk.ideas.wording import link
+from copydesk.ideas.articles import links_in
+from copydesk.ideas.sanitize import link
 
 PRIVATE = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1
     ::1 :: fe80::1%eth0 fd00::1 fec0::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:a00:1::"""

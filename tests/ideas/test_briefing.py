@@ -1,13 +1,13 @@
 import pytest
 
-from copydesk import clock
 from copydesk.config import Research
 from copydesk.errors import BadInput
 from copydesk.flows.ideas import brief, ideas, scan
-from copydesk.ideas.wording import without_secrets
-from copydesk.loopback import Response
+from copydesk.ideas.sanitize import without_secrets
+from copydesk.net.loopback import Response
 from copydesk.posts.brief import read_brief, read_sources
 from copydesk.repo.snapshot import at
+from copydesk.util import clock
 from support.feeds import TOKEN, article, days_ago, item, rss, settings_for
 from support.git import git, write
 

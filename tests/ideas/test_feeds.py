@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from copydesk.ideas.feeds import read
-from copydesk.ideas.fetch import Fetched, Unavailable
+from copydesk.ideas.web import Fetched, Unavailable
 from support.feeds import TOKEN, item, opml, rss
 
 LISTED = ("https://a.example/feed?x=1&copy=2", "https://例え.example/フィード")

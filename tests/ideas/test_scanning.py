@@ -3,12 +3,12 @@ from datetime import timedelta
 
 import pytest
 
-from copydesk import clock
 from copydesk.errors import BadInput
 from copydesk.flows.ideas import scan
-from copydesk.ideas import fetch
-from copydesk.loopback import Response
+from copydesk.ideas import web
+from copydesk.net.loopback import Response
 from copydesk.repo.git import open_repo
+from copydesk.util import clock
 from support.feeds import days_ago, item, opml, rss, settings_for
 from support.git import git, write
 
@@ -53,7 +53,7 @@ def test_no_content_type(repo, site, encoding):
 
 
 def test_failing_feeds_are_named_and_the_others_go_on(repo, site, monkeypatch):
-    monkeypatch.setattr(fetch, "SECONDS", 1.0)
+    monkeypatch.setattr(web, "SECONDS", 1.0)
     done = threading.Event()
     silent = site.put("/silent", lambda _: done.wait(20) and None)
     scanned = scan(repo, settings_for(silent, f"{site.url}/gone", "lost.xml", site.put("/feed", rss(KILNS))))

@@ -5,16 +5,16 @@ from datetime import timedelta
 
 import pytest
 
-from copydesk import clock
 from copydesk.config import LEDGER_BRANCH
 from copydesk.errors import Held
-from copydesk.flows.reconciling import open_ledger
-from copydesk.ledger import book
+from copydesk.flows.reconcile import open_ledger
+from copydesk.ledger import store
 from copydesk.ledger.attempts import claim, new_attempt, settle
-from copydesk.ledger.book import Ledger, View, commit_records
 from copydesk.ledger.record import Outcome, Record, appended, confirmation, unsettled
+from copydesk.ledger.store import Ledger, View, commit_records
 from copydesk.repo.git import open_repo
 from copydesk.repo.remote import Pushed, Remote
+from copydesk.util import clock
 from support.git import git
 from support.ledgers import LEDGER, at_push, before_push, once, records
 
@@ -80,8 +80,8 @@ def test_a_claim_does_not_land_on_a_ledger_that_was_lost_after_it_was_read(pair,
 @pytest.mark.slow
 def test_a_write_outlasts_many_lost_races(pair, monkeypatch):
     ours, theirs = pair
-    monkeypatch.setattr(book.random, "uniform", lambda least, most: 0)
-    rivals = [other(number) for number in range(1, 2 * book.REFUSED_TRIES)]
+    monkeypatch.setattr(store.random, "uniform", lambda least, most: 0)
+    rivals = [other(number) for number in range(1, 2 * store.REFUSED_TRIES)]
 
     def decide(view):
         if rivals:
@@ -90,11 +90,11 @@ def test_a_write_outlasts_many_lost_races(pair, monkeypatch):
         return [other(99)]
 
     ours.update(decide, "Ours")
-    assert len(open_ledger(theirs.remote).view.records) == 2 * book.REFUSED_TRIES + 1
+    assert len(open_ledger(theirs.remote).view.records) == 2 * store.REFUSED_TRIES + 1
 
 
 def test_a_stale_lock_file_is_not_taken_for_a_lost_race(pair, bare, monkeypatch):
-    monkeypatch.setattr(book.random, "uniform", lambda least, most: 0)
+    monkeypatch.setattr(store.random, "uniform", lambda least, most: 0)
     (bare / f"{LEDGER}.lock").touch()
     with pytest.raises(Held, match=r"copydesk-ledger\.lock"):
         claim_share(pair[0])
@@ -138,7 +138,7 @@ def test_an_attempt_that_is_recorded_too_late_is_not_sent(public, monkeypatch):
 @pytest.mark.slow
 def test_an_outcome_that_cannot_be_recorded_is_printed_and_not_posted_must_wait(public, monkeypatch):
     blog, lock = public.blog, public.remote / f"{LEDGER}.lock"
-    monkeypatch.setattr(book.random, "uniform", lambda least, most: 0)
+    monkeypatch.setattr(store.random, "uniform", lambda least, most: 0)
     public.pushed()
     public.linkedin.meanwhile = once("/rest/posts", lock.touch)
     shift_clock(monkeypatch, 0)

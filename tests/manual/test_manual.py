@@ -12,10 +12,10 @@ import msgspec
 import pytest
 import yaml
 
-from copydesk import loopback
 from copydesk.approval.entry import decode
 from copydesk.config import Settings
-from copydesk.site.static import folder_app
+from copydesk.net import loopback
+from copydesk.site.deploy.static_server import folder_app
 from support.blog import Blog
 from support.git import git
 

@@ -4,12 +4,12 @@ import pytest
 
 from copydesk.config import Role, Roles, Settings
 from copydesk.errors import BadInput, Held
-from copydesk.loopback import Response
 from copydesk.models import endpoint
 from copydesk.models.answer import without_reasoning
 from copydesk.models.matrix import matrix
 from copydesk.models.prompts import prompt, tagged
 from copydesk.models.roles import ask
+from copydesk.net.loopback import Response
 from support.git import snapshot_of
 from support.models import calls, completion, cut, status
 

@@ -2,7 +2,7 @@ import pytest
 
 from copydesk.config import Settings
 from copydesk.posts.covered import cover_path, covered_files, resolve
-from copydesk.posts.naming import bundle_of, find_posts, locate, slug_of, slugify
+from copydesk.posts.paths import bundle_of, find_posts, locate, slug_of, slugify
 from copydesk.posts.post import read_post
 from copydesk.repo.snapshot import at
 from support.git import commit, repo_of, snapshot_of

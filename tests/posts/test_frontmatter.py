@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from copydesk.errors import BadInput
 from copydesk.posts.frontmatter import split, with_body, with_field
-from copydesk.text import decode
+from copydesk.util.text import decode
 from support.posts import PATH, corpus_posts, post_of
 
 

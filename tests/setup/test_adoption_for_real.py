@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from copydesk import loopback
+from copydesk.net import loopback
 from support.blog import Host
 from support.existing import HUGO, JEKYLL, build, live_site
 from support.linkedin import running

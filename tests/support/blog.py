@@ -10,9 +10,9 @@ from pathlib import Path
 import yaml
 from click.testing import CliRunner
 
-from copydesk import loopback
-from copydesk.local.standin import StandIn
-from copydesk.site.static import folder_app
+from copydesk.channels.linkedin.standin import StandIn
+from copydesk.net import loopback
+from copydesk.site.deploy.static_server import folder_app
 from copydesk_cli.main import main
 from support.git import commit, git, try_git, write
 from support.linkedin import picture, running

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import pytest
 
-from copydesk.checks.browser import SCREENS, chromium, find_chromium
+from copydesk.checks.judges.browser import SCREENS, chromium, find_chromium
 from copydesk.errors import Held
 
 # Read now, since the sealed environment drops it.

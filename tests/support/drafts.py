@@ -3,7 +3,7 @@
 from copydesk.approval.entry import read_entry
 from copydesk.approval.stage import stage_of
 from copydesk.config.parse import parse_settings
-from copydesk.flows.draft import runs
+from copydesk.flows.draft import drafter
 from copydesk.flows.draft.context import hashes_in
 from copydesk.repo import history
 from copydesk.repo.worktree import Worktree
@@ -44,13 +44,13 @@ class Desk:
         return git(self.root, *args)
 
     def check(self, slug="kilns"):
-        return runs.check(self.repo, self.settings, [slug], self.told.append)[0]
+        return drafter.check(self.repo, self.settings, [slug], self.told.append)[0]
 
     def advance(self, slug="kilns", budget=None):
-        return runs.advance(self.repo, self.settings, [slug], budget, self.told.append)[0]
+        return drafter.advance(self.repo, self.settings, [slug], budget, self.told.append)[0]
 
     def examine(self, waived=(), slug="kilns"):
-        return runs.examine(self.repo, self.settings, Worktree(self.repo), slug, waived, self.told.append)
+        return drafter.examine(self.repo, self.settings, Worktree(self.repo), slug, waived, self.told.append)
 
     def stage(self, slug="kilns"):
         worktree = Worktree(self.repo)

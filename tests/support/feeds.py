@@ -5,9 +5,9 @@ from datetime import timedelta
 from email.utils import format_datetime
 from xml.sax.saxutils import escape
 
-from copydesk import clock
 from copydesk.config import Research, Settings
-from copydesk.loopback import Response, serving
+from copydesk.net.loopback import Response, serving
+from copydesk.util import clock
 
 # Made of pieces, so that no scanner takes this file for a leak.
 TOKEN = "ghp_" + "k3Jd9QwZ1xLm7Rt5Vb2Nc8Hs4Yf6Pg0AeUiT"

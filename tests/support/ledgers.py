@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from unittest import mock
 
-from copydesk.ledger.book import View
+from copydesk.ledger.store import View
 from copydesk.repo.git import open_git_dir
 from copydesk.repo.remote import Remote
-from copydesk.site.static import site_app
+from copydesk.site.deploy.static_server import site_app
 from support.git import git
 
 LEDGER = "refs/heads/copydesk-ledger"

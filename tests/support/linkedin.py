@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from io import BytesIO
 from unittest import mock
 
-from copydesk import loopback
-from copydesk.local.standin import Behaviour, StandIn
-from copydesk.share.linkedin import Client
+from copydesk.channels.linkedin.api import Client
+from copydesk.channels.linkedin.standin import Behaviour, StandIn
+from copydesk.net import loopback
 
 MEMBER = "urn:li:person:Ab3-x_9"
 PAGE = "urn:li:organization:4242"

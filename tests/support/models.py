@@ -14,7 +14,7 @@ from collections import defaultdict, deque
 from contextlib import contextmanager
 
 from copydesk.config import Role
-from copydesk.loopback import Response, serving
+from copydesk.net.loopback import Response, serving
 
 DROP = object()  # hang up without an answer
 TOKENS_IN, TOKENS_OUT = 100, 20

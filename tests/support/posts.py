@@ -6,7 +6,7 @@ from PIL import Image
 
 from copydesk.config import Settings, Site
 from copydesk.posts.generators import GENERATORS
-from copydesk.posts.naming import is_markdown
+from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import parse_post
 
 BUILTIN = Settings()

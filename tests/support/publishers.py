@@ -11,9 +11,9 @@ from datetime import UTC
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from copydesk import clock
-from copydesk.share import wire
-from copydesk.site.fetch import Fetcher
+from copydesk.net import wire
+from copydesk.site.verify.fetch import Fetcher
+from copydesk.util import clock
 from copydesk_cli.main import main
 
 # Importing takes longer than publishing, so each process is forked from one that has done only that.
@@ -21,7 +21,12 @@ PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
     [
         *("pytest", "httpx2", "httpcore2", "PIL.PngImagePlugin", "filelock", "jinja2.sandbox", "markdown_it"),
-        *("copydesk.workspace", "copydesk.share.picture", "copydesk_cli.main", "copydesk_cli.results"),
+        *(
+            "copydesk.workspace",
+            "copydesk.channels.linkedin.cover",
+            "copydesk_cli.main",
+            "copydesk_cli.render.publish_report",
+        ),
     ]
 )
 

@@ -7,8 +7,8 @@ from html import unescape
 from http.client import HTTPConnection
 from urllib.parse import urlencode
 
-from copydesk.loopback import serving
-from copydesk.review.desk import Desk
+from copydesk.desk.app import Desk
+from copydesk.net.loopback import serving
 from support.blog import Blog
 from support.git import repo_of
 

@@ -7,11 +7,11 @@ from PIL import Image
 
 from copydesk.config import Settings, Site
 from copydesk.posts.covered import covered_files
-from copydesk.posts.naming import find_posts
+from copydesk.posts.paths import find_posts
 from copydesk.posts.post import read_post
 from copydesk.posts.urls import url_path
 from copydesk.repo.snapshot import Kept, at
-from copydesk.site.build import Published, outputs, render
+from copydesk.site.build.builder import Published, outputs, render
 from support.git import commit, repo_of
 
 BASE = "https://blog.example/notes/"

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from copydesk import clock
 from copydesk.approval.stage import Stage, differences
-from copydesk.approval.standing import Standing
+from copydesk.approval.status import Standing
 from copydesk.config import Settings
 from copydesk.ledger.record import (
     Outcome,
@@ -19,7 +18,8 @@ from copydesk.ledger.record import (
 )
 from copydesk.posts.generators import facts_of
 from copydesk.posts.post import Post
-from copydesk.text import command, count
+from copydesk.util import clock
+from copydesk.util.text import command, count
 
 PUBLISH = "copydesk publish"
 

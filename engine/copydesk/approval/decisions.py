@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from copydesk import clock
 from copydesk.approval.entry import Approval, Check, Entry, Withdrawal, encode
 from copydesk.approval.manifest import entries_ever, entry_to_change, new_entry, own_files, save_edits
 from copydesk.approval.signing import approvers_in, signed, trusted_entry
@@ -10,14 +9,15 @@ from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
-from copydesk.ledger.book import View
 from copydesk.ledger.record import Hashes
-from copydesk.posts.naming import find_posts
+from copydesk.ledger.store import View
+from copydesk.posts.paths import find_posts
 from copydesk.repo.commits import Message, commit_edits, commit_files, identity, require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot, at
 from copydesk.repo.worktree import Worktree
-from copydesk.text import command
+from copydesk.util import clock
+from copydesk.util.text import command
 
 
 def audience_for(settings: Settings, subject: Subject, entry: Entry | None) -> str | None:

@@ -7,12 +7,12 @@ from typing import Annotated, Final, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from copydesk import text, yamlfile
 from copydesk.approval.finding import Finding
 from copydesk.config import Settings
 from copydesk.config.parse import refuse_newer
 from copydesk.errors import BadInput
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util import text, yamlfile
 
 VERSION: Final = 1
 

@@ -7,7 +7,6 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from copydesk import text
 from copydesk.approval.entry import VERSION, Check, Entry, decode, encode, entry_slugs, read_entry
 from copydesk.approval.subject import find_subject
 from copydesk.config import Settings
@@ -17,6 +16,7 @@ from copydesk.repo.commits import Message, commit_edits, commit_files
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot, at
 from copydesk.repo.worktree import Worktree
+from copydesk.util import text
 
 
 def entry_to_change(repo: Repo, settings: Settings, slug: str) -> Entry:

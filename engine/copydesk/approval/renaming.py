@@ -14,7 +14,7 @@ from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts.covered import is_inside, resolve
-from copydesk.posts.naming import bundle_of, find_posts, is_markdown, locate, slug_of
+from copydesk.posts.paths import bundle_of, find_posts, is_markdown, locate, slug_of
 from copydesk.repo.commits import Message, commit_edits, commit_files, identity, on_disk, require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import at

@@ -12,12 +12,12 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from copydesk import text
 from copydesk.approval.entry import Approval, Entry, Withdrawal, read_entry
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util import text
 
 NAMESPACE = "copydesk"
 

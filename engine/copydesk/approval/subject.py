@@ -6,10 +6,10 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.ledger.record import Hashes
 from copydesk.posts.covered import covered_files
-from copydesk.posts.naming import locate
+from copydesk.posts.paths import locate
 from copydesk.posts.post import Post, read_post
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import printable
+from copydesk.util.text import printable
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from copydesk.approval.entry import Approval
 from copydesk.approval.finding import Finding
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject
-from copydesk.checks.judges import UNVERIFIED
+from copydesk.checks.judges.model import UNVERIFIED
 from copydesk.config import Settings
 from copydesk.posts.post import Post, body_of, parse_post
 from copydesk.repo import history

@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from copydesk.checks.secrets import secrets_in
+from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Settings
 from copydesk.models.prompts import tagged
 from copydesk.posts.brief import Source, read_brief, read_sources, visible_files
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import decode
+from copydesk.util.text import decode
 
 # The templates keep their hints to the author in comments.
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)

@@ -9,9 +9,10 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from copydesk import config, text, yamlfile
+from copydesk import config
 from copydesk.config import Settings
 from copydesk.errors import BadInput, NewerFormat
+from copydesk.util import text, yamlfile
 
 Key = tuple[str, ...]
 Problem = tuple[Key, str]

@@ -125,9 +125,9 @@ def _echoed(arguments: str) -> str:
 
 
 def _tools(inquiry: Inquiry, config: dict[str, Any]) -> Inquiry:
-    from copydesk.ideas.fetch import side_by_side
-    from copydesk.ideas.pages import Page
+    from copydesk.ideas.articles import Page
     from copydesk.ideas.tools import Outcome
+    from copydesk.ideas.web import side_by_side
     from copydesk.models.answer import ToolCall
 
     _, toolbox, tell = config["configurable"]["means"]

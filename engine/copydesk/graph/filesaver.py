@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from copydesk.errors import BadInput
-from copydesk.files import PARTIAL, write_whole
 from copydesk.graph.checkpoints import Checkpoint, Write
 from copydesk.graph.state import Values
 from copydesk.graph.tagged import pack, unpack
+from copydesk.util.files import PARTIAL, write_whole
 
 VERSION = 1
 CHECKPOINT_FILE = re.compile(r"(\d{10}-[0-9a-f]{8})\.json")

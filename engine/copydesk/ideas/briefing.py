@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from copydesk.config import Settings
 from copydesk.ideas.addresses import canonical, shown
-from copydesk.ideas.fetch import Unavailable, Web, side_by_side
+from copydesk.ideas.articles import Page, links_in, read_page, source_files, unsaved
 from copydesk.ideas.idea import Idea, find_ideas, named_idea, read_idea
-from copydesk.ideas.pages import Page, links_in, read_page, source_files, unsaved
+from copydesk.ideas.sanitize import escaped, link, safe_link
 from copydesk.ideas.seen import Item, items_of, read_records
 from copydesk.ideas.style import read_style, section
-from copydesk.ideas.wording import escaped, link, safe_link
+from copydesk.ideas.web import Unavailable, Web, side_by_side
 from copydesk.posts.brief import brief_text, find_briefs, read_brief, read_sources
 from copydesk.repo.commits import Message, commit_files
 from copydesk.repo.git import Repo

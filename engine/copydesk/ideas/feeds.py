@@ -15,11 +15,11 @@ from feedparser.encodings import convert_to_utf8
 from lxml import etree
 from msgspec import Struct
 
-from copydesk import limits
-from copydesk.ideas.fetch import Fetched, Unavailable
-from copydesk.ideas.wording import safe_link, shortened, uncommented, unescaped, without_secrets
+from copydesk.ideas.sanitize import safe_link, shortened, uncommented, unescaped, without_secrets
+from copydesk.ideas.web import Fetched, Unavailable
 from copydesk.posts.dates import parse_date
-from copydesk.text import one_line
+from copydesk.util import limits
+from copydesk.util.text import one_line
 
 TITLE_LETTERS = 300
 SUMMARY_LETTERS = 400

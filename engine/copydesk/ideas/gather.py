@@ -10,13 +10,13 @@ from urllib.parse import unquote
 
 from msgspec import DecodeError, Struct, msgpack
 
-from copydesk import limits
-from copydesk.files import write_whole
 from copydesk.ideas import addresses, feeds
 from copydesk.ideas.feeds import Reading
-from copydesk.ideas.fetch import Fetched, Unavailable, Web, side_by_side, too_large
+from copydesk.ideas.web import Fetched, Unavailable, Web, side_by_side, too_large
 from copydesk.repo.git import Repo
-from copydesk.text import one_line
+from copydesk.util import limits
+from copydesk.util.files import write_whole
+from copydesk.util.text import one_line
 
 _HOPS = 3  # a list, a home page in it, and that page's feed
 _KEPT_VERSION = 1

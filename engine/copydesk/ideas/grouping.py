@@ -5,8 +5,8 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from copydesk.checks.words import Rarity, Weights, cosine, share_words, terms, weigh
 from copydesk.ideas.seen import Item
+from copydesk.search.similarity import Rarity, Weights, cosine, share_words, terms, weigh
 
 _ALIKE = 0.25
 _KEY_WORDS = 8  # an item is looked up by its most telling words,

@@ -7,20 +7,20 @@ from datetime import datetime
 from itertools import count
 from typing import NamedTuple
 
-from copydesk import yamlfile
 from copydesk.config import Settings
 from copydesk.config.parse import refuse_newer
 from copydesk.errors import BadInput
 from copydesk.ideas import addresses
 from copydesk.ideas.ranking import Candidate, reason
+from copydesk.ideas.sanitize import as_written, escaped, link
 from copydesk.ideas.seen import Item
 from copydesk.ideas.style import section
-from copydesk.ideas.wording import as_written, escaped, link
 from copydesk.posts import frontmatter
 from copydesk.posts.brief import field, title_of, visible_files
-from copydesk.posts.naming import is_markdown, slugify
+from copydesk.posts.paths import is_markdown, slugify
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import decode
+from copydesk.util import yamlfile
+from copydesk.util.text import decode
 
 VERSION = 1
 SOURCES = 5

@@ -3,26 +3,26 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from copydesk import clock
 from copydesk.config import Role, Settings
 from copydesk.errors import Held
 from copydesk.ideas import addresses
 from copydesk.ideas.grouping import group
 from copydesk.ideas.idea import SOURCES, Idea, find_ideas, free_name, idea_path, idea_text, read_idea
 from copydesk.ideas.ranking import Blog, Candidate, rank, reason
+from copydesk.ideas.sanitize import shortened, spending, without_secrets
 from copydesk.ideas.seen import Item, Record, items_of, key, read_records, record_file
 from copydesk.ideas.style import Topic, read_style, topics_in
-from copydesk.ideas.wording import shortened, spending, without_secrets
 from copydesk.models.prompts import prompt, tagged
 from copydesk.models.roles import Answer, ask
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.markdown import plain
-from copydesk.posts.naming import find_posts
+from copydesk.posts.paths import find_posts
 from copydesk.repo.commits import Message, commit_files
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot
 from copydesk.repo.worktree import Worktree
-from copydesk.text import count
+from copydesk.util import clock
+from copydesk.util.text import count
 
 AT_A_TIME = 10
 

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from copydesk.checks.repeats import subject_of
-from copydesk.checks.words import Shelf, cosine, editions_differ, terms
+from copydesk.checks.rules.repeats import subject_of
 from copydesk.config import Settings
 from copydesk.ideas.grouping import Story, together
 from copydesk.ideas.seen import Item
 from copydesk.ideas.style import Phrase, Topic
-from copydesk.posts.naming import find_posts
+from copydesk.posts.paths import find_posts
 from copydesk.posts.post import Post, read_post
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import count
+from copydesk.search.similarity import Shelf, cosine, editions_differ, terms
+from copydesk.util.text import count
 
 _COVERED = 0.38
 _NEAR = 0.15

@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from copydesk import text
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.ideas.findings import findings_of, with_findings
+from copydesk.ideas.articles import Page, links_in, source_files, unsaved
 from copydesk.ideas.idea import bare_name
-from copydesk.ideas.pages import Page, links_in, source_files, unsaved
+from copydesk.ideas.research_notes import findings_of, with_findings
+from copydesk.ideas.sanitize import spending
 from copydesk.ideas.seen import items_of, read_records
 from copydesk.ideas.tools import Toolbox
-from copydesk.ideas.wording import spending
 from copydesk.models.prompts import prompt, tagged
 from copydesk.posts.brief import Brief, read_brief, read_sources
 from copydesk.repo.commits import Message, commit_edits, commit_files, on_disk
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot
 from copydesk.repo.worktree import Worktree
+from copydesk.util import text
 
 
 class Researched(NamedTuple):

@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from copydesk import clock, config
+from copydesk import config
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.ideas.fresh import Sieve
 from copydesk.ideas.gather import Failure, gather
+from copydesk.ideas.new_items import Sieve
 from copydesk.ideas.seen import Item, Record, read_records, record_file, thinned
 from copydesk.repo.commits import Message, commit_files
 from copydesk.repo.git import Repo
 from copydesk.repo.worktree import Worktree
-from copydesk.text import count
+from copydesk.util import clock
+from copydesk.util.text import count
 
 
 class Scanned(NamedTuple):

@@ -9,12 +9,12 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from copydesk import text
 from copydesk.config import Settings
 from copydesk.config.parse import refuse_newer
 from copydesk.errors import BadInput
-from copydesk.ideas.wording import shortened
+from copydesk.ideas.sanitize import shortened
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util import text
 
 VERSION = 1
 KEPT_FOR = timedelta(days=60)

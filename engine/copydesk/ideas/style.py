@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from copydesk.checks.words import terms
 from copydesk.config import Settings
-from copydesk.ideas.wording import uncommented
+from copydesk.ideas.sanitize import uncommented
 from copydesk.posts.markdown import plain
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import decode, one_line
+from copydesk.search.similarity import terms
+from copydesk.util.text import decode, one_line
 
 _HEADING = re.compile(r"^ {0,3}(#{1,6})[ \t]+(.*)$", re.MULTILINE)
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")

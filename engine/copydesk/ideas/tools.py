@@ -10,11 +10,11 @@ from msgspec import Struct
 
 from copydesk.config import Settings
 from copydesk.ideas import addresses
-from copydesk.ideas.fetch import Unavailable, Web
-from copydesk.ideas.notes import RESULTS, search_notes
-from copydesk.ideas.pages import Page, read_page
+from copydesk.ideas.articles import Page, read_page
+from copydesk.ideas.note_search import RESULTS, search_notes
+from copydesk.ideas.sanitize import safe_link, shortened, without_secrets
 from copydesk.ideas.seen import Item
-from copydesk.ideas.wording import safe_link, shortened, without_secrets
+from copydesk.ideas.web import Unavailable, Web
 from copydesk.models.answer import ToolCall
 from copydesk.models.prompts import tagged
 from copydesk.repo.snapshot import Snapshot

@@ -5,8 +5,6 @@ import socket
 from collections.abc import Callable
 from datetime import timedelta
 
-from copydesk import clock
-from copydesk.ledger.book import Ledger, View
 from copydesk.ledger.record import (
     Attempt,
     Outcome,
@@ -17,7 +15,9 @@ from copydesk.ledger.record import (
     unsettled,
     with_page,
 )
-from copydesk.text import one_line
+from copydesk.ledger.store import Ledger, View
+from copydesk.util import clock
+from copydesk.util.text import one_line
 
 DEADLINE = timedelta(seconds=60)
 

@@ -12,12 +12,13 @@ import msgspec
 import openai
 from msgspec import Struct
 
-from copydesk import config, limits
+from copydesk import config
 from copydesk.config import Role
 from copydesk.errors import Held
 from copydesk.models import endpoint
 from copydesk.models.answer import Answer, Messages, ToolCall, Tools, Unreadable, cut_off
-from copydesk.text import one_line
+from copydesk.util import limits
+from copydesk.util.text import one_line
 
 RETRIES = 2  # after a 429, a 5xx or a lost connection
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from copydesk import config
 from copydesk.config import Role
 from copydesk.errors import Held
-from copydesk.hosts import is_loopback
+from copydesk.net.hosts import is_loopback
 
 OPENAI_URL = "https://api.openai.com/v1"
 LINKEDIN_VARIABLES = "LINKEDIN_"

@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from copydesk import limits
 from copydesk.errors import Held
 from copydesk.models.endpoint import LINKEDIN_VARIABLES
 from copydesk.repo.git import environment
+from copydesk.util import limits
 
 
 class Ran(NamedTuple):

@@ -5,7 +5,7 @@ from pathlib import Path
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import decode
+from copydesk.util.text import decode
 
 _BUILT_IN = Path(__file__).with_name("prompts")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from copydesk.errors import BadInput
 from copydesk.models.answer import cut_off
 from copydesk.posts import frontmatter
-from copydesk.text import one_line
+from copydesk.util.text import one_line
 
 _FRONT = r"(?:---|\+\+\+)[ \t]*\n"
 _LEAD_IN = re.compile(

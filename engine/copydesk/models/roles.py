@@ -5,12 +5,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from copydesk import config, limits
+from copydesk import config
 from copydesk.config import Role
 from copydesk.errors import BadInput, Held
 from copydesk.models import program
 from copydesk.models.answer import Answer, Messages, ToolCall, Tools, Unreadable, without_reasoning
-from copydesk.text import decode, one_line
+from copydesk.util import limits
+from copydesk.util.text import decode, one_line
 
 __all__ = ["Answer", "ToolCall", "ask", "label"]
 

@@ -4,16 +4,16 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from copydesk import yamlfile
-from copydesk.bundled import bundled
 from copydesk.config import Settings
 from copydesk.config.parse import refuse_newer
 from copydesk.errors import BadInput
 from copydesk.posts import frontmatter
 from copydesk.posts.frontmatter import Document
-from copydesk.posts.naming import is_markdown, slugify
+from copydesk.posts.paths import is_markdown, slugify
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import decode, one_line
+from copydesk.util import yamlfile
+from copydesk.util.bundled import bundled
+from copydesk.util.text import decode, one_line
 
 SOURCE_VERSION = 1
 

@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from copydesk import yamlfile
 from copydesk.errors import BadInput
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import decode
+from copydesk.util import yamlfile
+from copydesk.util.text import decode
 
 
 @dataclass(frozen=True)

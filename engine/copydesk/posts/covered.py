@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from copydesk.config import Settings
 from copydesk.posts.generators import facts_of, in_site, static_folders
-from copydesk.posts.naming import bundle_of, is_desk_file, slug_of
+from copydesk.posts.paths import bundle_of, is_desk_file, slug_of
 from copydesk.posts.post import Post
 from copydesk.posts.references import is_local
 from copydesk.repo.snapshot import Snapshot

@@ -15,10 +15,10 @@ from copydesk.posts import frontmatter, urls
 from copydesk.posts.configs import Folder, Said, pick
 from copydesk.posts.covered import is_inside
 from copydesk.posts.generators import GENERATORS
-from copydesk.posts.naming import is_markdown
+from copydesk.posts.paths import is_markdown
 from copydesk.posts.readers import READERS
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import decode
+from copydesk.util.text import decode
 
 DESK = "_desk"
 

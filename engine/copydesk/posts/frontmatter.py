@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from copydesk import limits, yamlfile
 from copydesk.errors import BadInput
 from copydesk.posts.generators import Format
-from copydesk.text import decode
+from copydesk.util import limits, yamlfile
+from copydesk.util.text import decode
 
 _OPENING = re.compile(r"(?:--- ?(yaml|toml|json)?|(\+\+\+))[ \t]*(?:\n|\Z)")
 _JSON = re.compile(r'\{\s*["}]')
@@ -69,7 +69,7 @@ def split(text: str, file: str) -> Document:
 
 def with_field(data: bytes, file: str, key: str, value: str) -> bytes:
     """The file with one field added or set."""
-    from copydesk.posts.editing import edited, same_but_for
+    from copydesk.posts.frontmatter_edit import edited, same_but_for
 
     text = decode(data, file)
     before = split(text, file)

@@ -7,10 +7,10 @@ its generator is sure to understand: Jekyll publishes `published: "false"`, and 
 import posixpath
 import re
 
-from copydesk import yamlfile
 from copydesk.config import Settings
 from copydesk.posts.frontmatter import Document
 from copydesk.posts.generators import facts_of, generator_of
+from copydesk.util import yamlfile
 
 
 def hidden_by(settings: Settings, path: str, text: str, document: Document) -> str | None:

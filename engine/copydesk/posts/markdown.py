@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from copydesk import limits
 from copydesk.config import Dialect
 from copydesk.errors import BadInput
-from copydesk.posts import templates
+from copydesk.posts import shortcodes
+from copydesk.util import limits
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -62,10 +62,10 @@ def passages(body: str, dialect: Dialect, *, code_spans: bool) -> Iterator[tuple
     """As `prose`, with the line breaks. Without `code_spans`, each of them stands as `…`."""
     for line, token in blocks(body, dialect):
         if token.type == "html_block":
-            text = templates.blanked(templates.blanked(token.content, _UNREAD), templates.TAG)
-            text = html.unescape(templates.blanked(text, re.compile(r"<[^<>]*>")))
+            text = shortcodes.blanked(shortcodes.blanked(token.content, _UNREAD), shortcodes.TAG)
+            text = html.unescape(shortcodes.blanked(text, re.compile(r"<[^<>]*>")))
             yield line + text[: len(text) - len(text.lstrip())].count("\n"), text.strip()
-        elif token.type == "inline" and not templates.MODULE_LINE.match(token.content):
+        elif token.type == "inline" and not shortcodes.MODULE_LINE.match(token.content):
             yield line, _spoken(token.children or [], code_spans)
 
 
@@ -89,7 +89,7 @@ def blocks(body: str, dialect: Dialect, mdx: bool = False) -> Iterator[tuple[int
 
 @lru_cache(maxsize=1)  # one rule after another reads the same body
 def _tokens(body: str, dialect: Dialect, mdx: bool) -> list["Token"]:
-    source = templates.simplified(body)
+    source = shortcodes.simplified(body)
     if dialect == "python-markdown":
         source = re.sub(r'^( *)===[+!]* "', r'\1!!! tab "', source, flags=re.MULTILINE)
     return _reader(dialect == "python-markdown", mdx).parse(source)
@@ -108,7 +108,7 @@ def _spoken(children: list["Token"], code_spans: bool) -> str:
             pieces.append("\n")
         elif child.type == "html_inline":
             pieces.append("\n" * child.content.count("\n") or " " * child.content.startswith("<br"))
-    text = templates.TAG.sub(
+    text = shortcodes.TAG.sub(
         lambda tag: "\1" * tag[0].count("\0") + "\n" * tag[0].count("\n"), "".join(pieces).replace("\1", "")
     )
     held = iter(spans)

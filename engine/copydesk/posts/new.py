@@ -12,13 +12,13 @@ from copydesk.errors import BadInput
 from copydesk.posts import frontmatter
 from copydesk.posts.covered import cover_path
 from copydesk.posts.dates import DATED_NAME
-from copydesk.posts.editing import quoted, yaml_scalar
 from copydesk.posts.frontmatter import Document
+from copydesk.posts.frontmatter_edit import quoted, yaml_scalar
 from copydesk.posts.generators import Format, facts_of, generator_of, static_folders
-from copydesk.posts.naming import bundle_of, find_posts, locate, slug_of, slugify, split_language
+from copydesk.posts.paths import bundle_of, find_posts, locate, slug_of, slugify, split_language
 from copydesk.posts.post import DATE_FIELDS, Post, read_post
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import decode, one_line
+from copydesk.util.text import decode, one_line
 
 # A site's layout may fail without these, and they seldom differ from post to post.
 _INHERITED = ("layout", "template", "type", "author")

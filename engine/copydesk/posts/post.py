@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from copydesk import yamlfile
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts import dates, frontmatter, references
 from copydesk.posts.frontmatter import Document
 from copydesk.posts.generators import facts_of, generator_of
 from copydesk.posts.hiding import hidden_by
-from copydesk.posts.naming import slug_of, split_language
+from copydesk.posts.paths import slug_of, split_language
 from copydesk.repo.snapshot import Snapshot
-from copydesk.text import decode, one_line
+from copydesk.util import yamlfile
+from copydesk.util.text import decode, one_line
 
 DATE_FIELDS = ("date.created", "date", "pubDate", "publishDate", "pubDatetime", "published")
 

@@ -4,10 +4,11 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from copydesk import config, yamlfile
+from copydesk import config
 from copydesk.config import Generator
 from copydesk.posts.configs import Folder, Said, assigned, is_on, items, literal, pick, word
 from copydesk.posts.permalinks import from_hugo, from_jekyll, translated
+from copydesk.util import yamlfile
 
 
 def _below(address: str, folder: str) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from copydesk.config import Dialect
-from copydesk.posts import markdown, templates
-from copydesk.posts.naming import is_markdown
+from copydesk.posts import markdown, shortcodes
+from copydesk.posts.paths import is_markdown
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -65,7 +65,7 @@ def references(body: str, dialect: Dialect, path: str) -> list[Reference]:
         if token.type == "inline":
             found += _inline(token, line)
         elif token.type == "html_block":
-            found += _markup(templates.blanked(token.content, _INERT), line)
+            found += _markup(shortcodes.blanked(token.content, _INERT), line)
             found += _markdown_in_html(token.content, line)
     return found
 
@@ -85,20 +85,20 @@ def _inline(token: "Token", first_line: int) -> Iterator[Reference]:
         for spaced in _SPACED.findall(child.content) if child.type == "text" else ():
             yield Reference("hint", spaced, first_line)
     if re.search(r"[<{]|import ", source):
-        source = templates.blanked(source, re.compile(r"(?<!`)(`++)(?:[^`]|(?!\1(?!`))`++)*+\1|\\<"))
-        yield from _markup(templates.blanked(source, _INERT), first_line)
+        source = shortcodes.blanked(source, re.compile(r"(?<!`)(`++)(?:[^`]|(?!\1(?!`))`++)*+\1|\\<"))
+        yield from _markup(shortcodes.blanked(source, _INERT), first_line)
 
 
 def _markdown_in_html(source: str, line: int) -> Iterator[Reference]:
     """Some generators read Markdown inside an HTML block, and others show it as typed."""
-    for image in re.finditer(r"\]\(<?([^\s()<>]++)", templates.blanked(source, _INERT)):
+    for image in re.finditer(r"\]\(<?([^\s()<>]++)", shortcodes.blanked(source, _INERT)):
         yield Reference("hint", image[1], line)
 
 
 def _markup(source: str, first_line: int) -> Iterator[Reference]:
     for line, element in _with_lines(_ELEMENT, source, first_line):
         yield from _element(element[1], element[2], line)
-    for line, tag in _with_lines(templates.TAG, source, first_line):
+    for line, tag in _with_lines(shortcodes.TAG, source, first_line):
         if _FIGURE.match(tag[0]):
             attributes = _attributes(tag[0])
             yield Reference(
@@ -110,7 +110,7 @@ def _markup(source: str, first_line: int) -> Iterator[Reference]:
         yield from _hints(tag[0], line)
     for line, call in _with_lines(_CALLED, source, first_line):
         yield Reference("hint", call[1], line)
-    if templates.MODULE_LINE.match(source):
+    if shortcodes.MODULE_LINE.match(source):
         yield from _hints(source, first_line)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from copydesk.config import Generator
-from copydesk.posts.naming import slugify
+from copydesk.posts.paths import slugify
 
 # Latin letters that are no plain letter with an accent.
 _LATIN = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ð": "d", "þ": "th", "ł": "l", "ı": "i"}

@@ -13,7 +13,7 @@ from copydesk.errors import BadInput
 from copydesk.posts import spelling
 from copydesk.posts.dates import DATED_NAME
 from copydesk.posts.generators import facts_of, generator_of, static_folders
-from copydesk.posts.naming import bundle_of, split_language
+from copydesk.posts.paths import bundle_of, split_language
 from copydesk.posts.permalinks import from_hugo, from_jekyll
 from copydesk.posts.post import Post
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from msgspec import ValidationError, msgpack
 
-from copydesk.files import write_whole
+from copydesk.util.files import write_whole
 
 T = TypeVar("T")
 Shelf = dict[bytes, tuple[str, bytes]]  # path -> the version of the file, and the answer for it

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from copydesk.errors import BadInput
-from copydesk.files import write_whole
 from copydesk.repo.git import Repo
 from copydesk.repo.locks import locked
 from copydesk.repo.porcelain import porcelain
-from copydesk.text import one_line, printable
+from copydesk.util.files import write_whole
+from copydesk.util.text import one_line, printable
 
 _IN_PROGRESS = {
     "MERGE_HEAD": "merge",

@@ -3,9 +3,9 @@
 import hashlib
 import re
 
-from copydesk import limits
 from copydesk.errors import Held
 from copydesk.repo.git import Repo
+from copydesk.util import limits
 
 _POINTER = re.compile(rb"version https://git-lfs\S+\n(?:.*\n)*?oid sha256:([0-9a-f]{64})\nsize (\d{1,15})\n")
 

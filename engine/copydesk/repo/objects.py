@@ -8,8 +8,8 @@ import weakref
 from pathlib import Path
 from typing import IO, cast
 
-from copydesk import limits
 from copydesk.errors import Held
+from copydesk.util import limits
 
 Tree = dict[bytes, tuple[bytes, bytes]]  # name -> mode, raw id
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from copydesk import clock
 from copydesk.repo.git import Repo, quoted
+from copydesk.util import clock
 
 # New bytes, the id of a blob that exists, or None to remove a file or a whole folder.
 Changes = Mapping[str, bytes | str | None]

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from copydesk.errors import Held
 from copydesk.repo.git import GitError, Repo, open_git_dir, without_credentials
 from copydesk.repo.locks import locked
-from copydesk.text import argument
+from copydesk.util.text import argument
 
 
 class Pushed(NamedTuple):

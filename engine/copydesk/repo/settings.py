@@ -2,12 +2,13 @@
 
 from hashlib import sha256
 
-from copydesk import config, limits
+from copydesk import config
 from copydesk.config import Settings
 from copydesk.config.parse import parse_settings
 from copydesk.errors import BadInput
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util import limits
 
 
 def settings_in(snapshot: Snapshot) -> Settings | None:

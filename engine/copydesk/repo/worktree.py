@@ -8,11 +8,11 @@ import time
 from bisect import bisect_left
 from functools import cached_property
 
-from copydesk import limits
 from copydesk.errors import BadInput
 from copydesk.repo.git import Repo, quoted
 from copydesk.repo.objects import Coprocess
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util import limits
 
 # A file changed this recently could change again within one tick of the file system's clock.
 _SETTLED_NS = 2_000_000_000

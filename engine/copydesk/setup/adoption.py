@@ -11,7 +11,7 @@ from copydesk.approval.entry import decode, encode, entry_slug
 from copydesk.approval.signing import approvers_in, signed
 from copydesk.approval.subject import subject_at
 from copydesk.config import Settings
-from copydesk.posts.naming import find_posts
+from copydesk.posts.paths import find_posts
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Committed, at

@@ -3,22 +3,23 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from copydesk import clock, config
+from copydesk import config
 from copydesk.approval.signing import approvers_in
+from copydesk.channels.linkedin import api, oauth, token
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
-from copydesk.flows.publish.run import require_a_destination
+from copydesk.flows.publish.context import require_a_destination
 from copydesk.flows.publish.share import require_public_page
-from copydesk.ledger.book import Ledger
-from copydesk.local.target import bare_folder, publishing_remote
+from copydesk.ledger.store import Ledger
 from copydesk.models.matrix import matrix
 from copydesk.repo.commits import identity
 from copydesk.repo.git import Repo, open_git_dir
+from copydesk.repo.local_target import bare_folder, publishing_remote
 from copydesk.repo.remote import push_command
 from copydesk.repo.snapshot import Committed, at
-from copydesk.setup import hooks
-from copydesk.share import linkedin, oauth, token
-from copydesk.text import command, count
+from copydesk.setup import git_hooks
+from copydesk.util import clock
+from copydesk.util.text import command, count
 
 VERSION_LIFE = 12  # months that LinkedIn promises
 
@@ -59,9 +60,9 @@ def _identity(repo: Repo, settings: Settings) -> Iterator[Symptom]:
 
 
 def _hooks(repo: Repo, settings: Settings) -> Iterator[Symptom]:
-    if not hooks.is_installed(repo):
+    if not git_hooks.is_installed(repo):
         raise Held("the gate does not run before a push", fix="copydesk hooks install")
-    if settings.remote == config.LOCAL and not hooks.is_installed(open_git_dir(bare_folder(repo))):
+    if settings.remote == config.LOCAL and not git_hooks.is_installed(open_git_dir(bare_folder(repo))):
         raise Held("the local target has no receive hooks", fix="copydesk init")
     yield Symptom("hooks", "ok", "the gate runs before each push")
 
@@ -104,23 +105,21 @@ def _token(repo: Repo, settings: Settings) -> Iterator[Symptom]:
         expired = held.expires is not None and held.expires <= clock.now()
         yield Symptom("token", "problem" if expired else "warning", warning, "copydesk login")
     # A Page's token may not ask who it is.
-    owner = held.author if linkedin.is_page(author) else oauth.whoami(linkedin.api_url(), held.value)
+    owner = held.author if api.is_page(author) else oauth.whoami(api.api_url(), held.value)
     if owner not in (None, author):
         fix = f"Set `linkedin.author: {owner}`, or sign in as the author: copydesk login"
         raise Held(f"the token belongs to {owner}, and `linkedin.author` is {author}", fix=fix)
     expiry = (
         f"it lasts until {clock.spoken(held.expires)}" if held.expires else "its expiry is not known here"
     )
-    yield Symptom(
-        "token", "ok", f"{'present' if linkedin.is_page(author) else f'accepted for {owner}'}; {expiry}"
-    )
+    yield Symptom("token", "ok", f"{'present' if api.is_page(author) else f'accepted for {owner}'}; {expiry}")
 
 
 def _version(repo: Repo, settings: Settings) -> Iterator[Symptom]:
     if settings.linkedin.mode != "api":
         return
     version = settings.linkedin.version
-    age = linkedin.version_age(version, clock.now().date())
+    age = api.version_age(version, clock.now().date())
     said = f"LinkedIn's API version {version} is {count(age, 'month')} old"
     fix = f"Set `linkedin.version` in {config.FILE} to a recent month, as YYYYMM, then commit and push."
     if age < 0:

@@ -4,25 +4,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from copydesk import config
-from copydesk.bundled import bundled
 from copydesk.config import Settings
 from copydesk.config.parse import parse_settings
 from copydesk.errors import BadInput, Held
-from copydesk.flows.mending import init_ledger
-from copydesk.ledger.book import last_known
-from copydesk.local.target import bare_folder
+from copydesk.flows.ledger_init import init_ledger
+from copydesk.ledger.store import last_known
 from copydesk.posts.detect import Detected, detect_site
 from copydesk.repo import porcelain
 from copydesk.repo import remote as remotes
 from copydesk.repo.commits import Message, commit_files, identity, require_ready
 from copydesk.repo.git import Repo, open_repo
+from copydesk.repo.local_target import bare_folder
 from copydesk.repo.remote import Itself
 from copydesk.repo.settings import working_settings
 from copydesk.repo.snapshot import at
 from copydesk.repo.worktree import Worktree
-from copydesk.setup import hooks, starter, workflows
+from copydesk.setup import git_hooks, starter, workflows
 from copydesk.setup.adoption import Adoption, adopt, live_files, with_publishing_place
-from copydesk.text import argument
+from copydesk.util.bundled import bundled
+from copydesk.util.text import argument
 
 
 @dataclass
@@ -50,7 +50,7 @@ def init(folder: Path, *, ci: bool = False) -> Initialised:
         done.ci = workflows.write_github(repo, settings)
     if settings.remote == config.LOCAL:
         _make_local_target(repo, settings, first_push=done.is_new)
-    done.chained = hooks.install(repo)
+    done.chained = git_hooks.install(repo)
     done.has_ledger = last_known(remotes.reached_as(repo, settings.remote), repo).tip is not None
     return done
 
@@ -122,7 +122,7 @@ def _make_local_target(repo: Repo, settings: Settings, *, first_push: bool) -> N
         porcelain.porcelain(repo.root, "push", "--quiet", "--no-verify", str(folder), refspec)
         porcelain.porcelain(repo.root, "update-ref", f"refs/remotes/{config.LOCAL}/{branch}", tip)
     init_ledger(Itself(bare, config.LOCAL), settings)
-    hooks.install(bare)
+    git_hooks.install(bare)
     if repo.setting(f"branch.{branch}.remote") is None:
         porcelain.configure(repo, f"branch.{branch}.remote", config.LOCAL)
         porcelain.configure(repo, f"branch.{branch}.merge", f"refs/heads/{branch}")

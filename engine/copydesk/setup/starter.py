@@ -4,10 +4,10 @@ import json
 
 import msgspec
 
-from copydesk import yamlfile
-from copydesk.bundled import filled
 from copydesk.config import Settings
 from copydesk.posts.generators import generator_of
+from copydesk.util import yamlfile
+from copydesk.util.bundled import filled
 
 
 def for_a_new_blog(title: str, author: str, branch: str) -> bytes:

@@ -5,10 +5,10 @@ from importlib.metadata import distribution
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from copydesk.bundled import bundled, filled
 from copydesk.config import Settings
 from copydesk.repo.commits import Message, commit_files, require_ready
 from copydesk.repo.git import Repo
+from copydesk.util.bundled import bundled, filled
 
 
 class Written(NamedTuple):

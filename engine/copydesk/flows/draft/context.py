@@ -20,7 +20,7 @@ from copydesk.repo.git import Repo
 from copydesk.repo.locks import locked
 from copydesk.repo.snapshot import Snapshot
 from copydesk.repo.worktree import Worktree
-from copydesk.text import command
+from copydesk.util.text import command
 
 Tell = Callable[[str], None]
 Config = Mapping[str, Any]

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
-from copydesk.flows.draft import judging, steps
+from copydesk.flows.draft import check_nodes, commit_nodes
 from copydesk.flows.draft.context import Config, State, Update
 from copydesk.graph import END, START, CompiledStateGraph, FileSaver, StateGraph
 
 
 def draft_route(saver: FileSaver | None = None) -> CompiledStateGraph[State]:
-    route = _judging(steps.verdict)
-    route.add_node(steps.draft).add_node(steps.revise).add_node(steps.reject).add_node(steps.approve)
+    route = _judging(commit_nodes.verdict)
+    route.add_node(commit_nodes.draft).add_node(commit_nodes.revise).add_node(commit_nodes.reject).add_node(
+        commit_nodes.approve
+    )
     route.add_edge(START, "draft").add_edge("draft", "rules").add_edge("revise", "rules")
     route.add_conditional_edges(
         "verdict",
@@ -26,20 +28,20 @@ def draft_route(saver: FileSaver | None = None) -> CompiledStateGraph[State]:
 
 
 def single_pass() -> CompiledStateGraph[State]:
-    return _judging(judging.tally).add_edge(START, "rules").add_edge("verdict", END).compile()
+    return _judging(check_nodes.tally).add_edge(START, "rules").add_edge("verdict", END).compile()
 
 
 def _judging(verdict: Callable[[State, Config], Update]) -> StateGraph[State]:
-    route = StateGraph(State).add_node(judging.rules)
-    for judge in (judging.checker, judging.reviewer, judging.browser, judging.build):
+    route = StateGraph(State).add_node(check_nodes.rules)
+    for judge in (check_nodes.checker, check_nodes.reviewer, check_nodes.browser, check_nodes.build):
         route.add_node(judge)
     route.add_node("verdict", verdict)
-    route.add_conditional_edges("rules", _after_rules, [*judging.JUDGES, "verdict"])
-    return route.add_edge(list(judging.JUDGES), "verdict")
+    route.add_conditional_edges("rules", _after_rules, [*check_nodes.JUDGES, "verdict"])
+    return route.add_edge(list(check_nodes.JUDGES), "verdict")
 
 
 def _after_rules(state: State) -> list[str]:
-    return list(judging.JUDGES) if state["may_judge"] else ["verdict"]
+    return list(check_nodes.JUDGES) if state["may_judge"] else ["verdict"]
 
 
 def _after_verdict(state: State) -> str:

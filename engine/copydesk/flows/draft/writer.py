@@ -4,13 +4,13 @@ import posixpath
 
 from copydesk.approval.finding import Finding
 from copydesk.checks.evidence import Evidence, conversation, read_evidence
-from copydesk.checks.judges import read_draft
-from copydesk.checks.secrets import secrets_in
+from copydesk.checks.judges.model import read_draft
+from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Role
 from copydesk.errors import Held
-from copydesk.flows.draft.briefing import new_file
+from copydesk.flows.draft.commit_text import commit_step
 from copydesk.flows.draft.context import Run, listed, trailers
-from copydesk.flows.draft.saving import commit_step
+from copydesk.flows.draft.from_brief import new_file
 from copydesk.models.answer import Answer
 from copydesk.models.prompts import prompt, tagged
 from copydesk.models.replies import Written, read_written, unwrapped
@@ -18,10 +18,10 @@ from copydesk.models.roles import ask
 from copydesk.posts import frontmatter
 from copydesk.posts.brief import Brief
 from copydesk.posts.covered import covered_files
-from copydesk.posts.naming import bundle_of
+from copydesk.posts.paths import bundle_of
 from copydesk.posts.post import parse_post
 from copydesk.repo.commits import Message
-from copydesk.text import decode
+from copydesk.util.text import decode
 
 _LONG = 600  # characters of a body, of which a revision must keep at least a third
 

@@ -4,21 +4,20 @@ from dataclasses import dataclass, field, replace
 
 from copydesk.approval.advice import advise
 from copydesk.approval.stage import Stage, due_audience
+from copydesk.channels.linkedin import api, standin
+from copydesk.channels.linkedin.api import Call
 from copydesk.errors import CopydeskError
-from copydesk.flows.publish.admit import admit
-from copydesk.flows.publish.pages import changed_records, site_outputs
-from copydesk.flows.publish.run import Job, Run
+from copydesk.flows.publish.context import Job, Run
+from copydesk.flows.publish.page_records import changed_records, site_outputs
+from copydesk.flows.publish.select import admit
 from copydesk.flows.publish.share import require_sendable, text_of
 from copydesk.flows.publish.write import owners
 from copydesk.ledger.record import Record, confirmation
-from copydesk.local import standin
-from copydesk.local.target import site_folder
 from copydesk.posts.covered import cover_path
+from copydesk.repo.local_target import site_folder
 from copydesk.repo.remote import Remote
-from copydesk.share import linkedin
-from copydesk.share.linkedin import Call
-from copydesk.site.branch import plan_branch
-from copydesk.site.folder import plan_folder
+from copydesk.site.deploy.branch import plan_branch
+from copydesk.site.deploy.folder import plan_folder
 
 # These two exist only once LinkedIn has answered.
 IMAGE_URN = "urn:li:image:FROM-THE-UPLOAD"
@@ -64,16 +63,16 @@ def dry_run(remote: Remote, branch: str, named: list[str]) -> Plan:
 
 def _site_plan(run: Run, changed: dict[str, Record]) -> Plan:
     site = run.settings.site
-    api = linkedin.api_url() if run.settings.linkedin.mode == "api" else "the local stand-in"
+    server = api.api_url() if run.settings.linkedin.mode == "api" else "the local stand-in"
     if site.kind == "external":
-        return Plan(None, api)
+        return Plan(None, server)
     outputs, known = site_outputs(run, changed), owners(run, changed)
     if site.branch:
         files = plan_branch(run.repo, run.remote.fetch(site.branch)[0], outputs, known)
-        return Plan(f"the branch {site.branch}", api, list(files.write), list(files.remove))
+        return Plan(f"the branch {site.branch}", server, list(files.write), list(files.remove))
     folder = site_folder(run.repo, run.settings)
     files = plan_folder(folder, outputs, known)
-    return Plan(str(folder), api, list(files.write), list(files.remove))
+    return Plan(str(folder), server, list(files.write), list(files.remove))
 
 
 def _intent(run: Run, job: Job, record: Record) -> Intent:
@@ -100,8 +99,8 @@ def _add_requests(run: Run, job: Job, record: Record, audience: str, intent: Int
             intent.paste = text_of(run, job)
             return
         image = IMAGE_URN if cover_path(run.source, run.settings, job.post) else None
-        intent.requests += [linkedin.upload_call(author, version)] if image else []
-        intent.requests.append(linkedin.share_call(author, version, text_of(run, job), image, job.post.title))
+        intent.requests += [api.upload_call(author, version)] if image else []
+        intent.requests.append(api.share_call(author, version, text_of(run, job), image, job.post.title))
     if settings.mode != "paste":
         urn = (share and share.urn) or SHARE_URN
-        intent.requests.append(linkedin.comment_call(author, version, urn, intent.url or ""))
+        intent.requests.append(api.comment_call(author, version, urn, intent.url or ""))

@@ -7,17 +7,17 @@ from typing import cast
 from copydesk import config
 from copydesk.approval.advice import PUBLISH, advise
 from copydesk.approval.stage import Stage
-from copydesk.approval.standing import Standing
+from copydesk.approval.status import Standing
+from copydesk.channels.linkedin.urns import post_url
 from copydesk.errors import CopydeskError, Held
+from copydesk.flows.publish.context import Job, Run
 from copydesk.flows.publish.route import State, publish_route
-from copydesk.flows.publish.run import Job, Run
 from copydesk.flows.publish.share import text_of
 from copydesk.graph import GraphRecursionError
 from copydesk.ledger.record import confirmation, unsettled
 from copydesk.posts.covered import cover_path
 from copydesk.repo.locks import locked
 from copydesk.repo.remote import Remote
-from copydesk.share.urns import post_url
 
 STEP_LIMIT = 100  # the route's only cycle is starting again because the remote moved
 

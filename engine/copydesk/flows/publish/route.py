@@ -10,8 +10,8 @@ from functools import cache
 from typing import Annotated, Any, TypedDict
 
 from copydesk.approval.stage import Stage, due_audience
-from copydesk.flows.publish.admit import Admitted, Refusal, admit
-from copydesk.flows.publish.run import Job, Run
+from copydesk.flows.publish.context import Job, Run
+from copydesk.flows.publish.select import Admitted, Refusal, admit
 from copydesk.flows.publish.share import make_comment, make_share
 from copydesk.flows.publish.verify import verify_pages
 from copydesk.flows.publish.write import write_pages

@@ -5,15 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from copydesk import clock, config, loopback
+from copydesk import config
 from copydesk.approval.signing import approvers_in
-from copydesk.approval.standing import committed_standing
+from copydesk.approval.status import committed_standing
+from copydesk.channels.linkedin import api, token
+from copydesk.channels.linkedin.api import Call, Client, Reply
+from copydesk.channels.linkedin.text_format import share_text
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError, Held
-from copydesk.flows.publish.run import Job, Run
-from copydesk.hosts import is_loopback
+from copydesk.flows.publish.context import Job, Run
 from copydesk.ledger.attempts import amend, claim, new_attempt, noted, settle
-from copydesk.ledger.book import View
 from copydesk.ledger.record import (
     Attempt,
     Outcome,
@@ -24,14 +25,15 @@ from copydesk.ledger.record import (
     may_have_posted,
     unsettled,
 )
-from copydesk.local.target import feed_folder
+from copydesk.ledger.store import View
+from copydesk.net import loopback
+from copydesk.net.hosts import is_loopback
 from copydesk.posts.covered import cover_path
+from copydesk.repo.local_target import feed_folder
 from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import Committed
-from copydesk.share import linkedin, token
-from copydesk.share.linkedin import Call, Client, Reply
-from copydesk.share.little import share_text
-from copydesk.text import command
+from copydesk.util import clock
+from copydesk.util.text import command
 
 # A new share takes a while to reach the server that takes comments. Each try is an attempt of its own.
 PROPAGATION_WAITS = (1, 2, 4, 8, 12, 16)
@@ -72,7 +74,7 @@ def require_sendable(run: Run, job: Job, audience: str, view: View) -> None:
 
 def require_public_page(settings: Settings) -> None:
     url, mode = settings.site.url, settings.linkedin.mode
-    unreachable = mode == "api" and url and is_loopback(url) and not is_loopback(linkedin.api_url())
+    unreachable = mode == "api" and url and is_loopback(url) and not is_loopback(api.api_url())
     if mode != "local" and (url is None or unreachable):
         raise Held(
             "its page is only on this machine, and is never shared to a real audience",
@@ -115,7 +117,7 @@ def _send_share(run: Run, job: Job, audience: str) -> None:
     run.tell(f"Sharing {job.standing.slug}")
     cover = cover_path(run.source, run.settings, job.post)
     image = client.upload(run.source.content(cover)) if cover else None
-    call = linkedin.share_call(client.author, client.version, text, image, job.post.title)
+    call = api.share_call(client.author, client.version, text, image, job.post.title)
     _require_still_approved(run, job)
     if attempt := claim(run.ledger, job.id, "share", audience, text, sendable):
         _send(run, job, client, call, attempt)
@@ -139,7 +141,7 @@ def _send_comment(run: Run, job: Job, audience: str) -> None:
 def _comment_on(run: Run, job: Job, client: Client, urn: str) -> Reply | None:
     # The comment is the bare address: nothing that was not approved is said in the author's name.
     url, reply = run.page(job).url, None
-    call = linkedin.comment_call(client.author, client.version, urn, url)
+    call = api.comment_call(client.author, client.version, urn, url)
     for wait in (*PROPAGATION_WAITS, None):
         _require_still_approved(run, job)
         attempt = claim(run.ledger, job.id, "comment", job.approval.audience or "", url, lambda _: None)
@@ -161,7 +163,7 @@ def _send(run: Run, job: Job, client: Client, call: Call, attempt: Attempt) -> R
     try:
         settle(run.ledger, job.id, outcome)
     except CopydeskError as error:
-        link = linkedin.post_url(reply.urn) if reply.urn and attempt.step == "share" else "URL"
+        link = api.post_url(reply.urn) if reply.urn and attempt.step == "share" else "URL"
         flags = {"confirmed": f"--posted {link}", "refused": "--not-posted"}.get(reply.verdict, "")
         raise Held(
             f"the {attempt.step} was {reply.verdict}, and that could not be recorded: {error.summary}",
@@ -173,8 +175,8 @@ def _send(run: Run, job: Job, client: Client, call: Call, attempt: Attempt) -> R
 def _client(run: Run) -> Client:
     settings = run.settings.linkedin
     if settings.mode == "api":
-        return Client(linkedin.api_url(), token.require().value, settings.author or "", settings.version)
-    from copydesk.local import standin
+        return Client(api.api_url(), token.require().value, settings.author or "", settings.version)
+    from copydesk.channels.linkedin import standin
 
     if run.stand_in is None:
         run.stand_in = run.servers.enter_context(loopback.serving(standin.StandIn(feed_folder(run.repo))))

@@ -2,17 +2,18 @@
 
 from msgspec.structs import replace
 
-from copydesk import clock, loopback
 from copydesk.errors import Held
-from copydesk.flows.publish.run import Job, Run
-from copydesk.ledger.book import View
+from copydesk.flows.publish.context import Job, Run
 from copydesk.ledger.record import Event, Page, Record, appended
-from copydesk.local.target import site_folder
+from copydesk.ledger.store import View
+from copydesk.net import loopback
 from copydesk.posts.urls import page_url
+from copydesk.repo.local_target import site_folder
 from copydesk.repo.snapshot import Kept
-from copydesk.site.static import folder_app
-from copydesk.site.verify import Expected, verify
-from copydesk.text import count
+from copydesk.site.deploy.static_server import folder_app
+from copydesk.site.verify.live_page import Expected, verify
+from copydesk.util import clock
+from copydesk.util.text import count
 
 
 def verify_pages(run: Run, jobs: list[Job]) -> None:

@@ -1,16 +1,16 @@
 """Putting pages where the site is served from, and then on record."""
 
 from copydesk.errors import Held
-from copydesk.flows.publish.admit import Admitted
-from copydesk.flows.publish.pages import changed_records, rewritten, site_outputs
-from copydesk.flows.publish.run import Run
-from copydesk.ledger.book import View
+from copydesk.flows.publish.context import Run
+from copydesk.flows.publish.page_records import changed_records, rewritten, site_outputs
+from copydesk.flows.publish.select import Admitted
 from copydesk.ledger.record import Record
-from copydesk.local.target import site_folder
+from copydesk.ledger.store import View
+from copydesk.repo.local_target import site_folder
 from copydesk.repo.locks import folder_locked
-from copydesk.site.branch import site_commit
-from copydesk.site.folder import write_folder
-from copydesk.text import count
+from copydesk.site.deploy.branch import site_commit
+from copydesk.site.deploy.folder import write_folder
+from copydesk.util.text import count
 
 
 def write_pages(run: Run, admitted: Admitted) -> bool:

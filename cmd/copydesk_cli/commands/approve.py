@@ -1,0 +1,142 @@
+"""`copydesk approve`."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from copydesk.errors import BadInput, CopydeskError, Held
+from copydesk.util.text import command, count, decode, one_line
+from copydesk_cli.options import complete_slug, workspace
+from copydesk_cli.render.diffs import show_changes
+from copydesk_cli.render.findings import show_findings
+from copydesk_cli.render.output import fail, indented, next_step, progress, say, warn
+
+if TYPE_CHECKING:
+    from copydesk.flows.approve import Proposal
+    from copydesk.workspace import Workspace
+
+GLIMPSE = 12  # lines of a new post that are printed when nobody is asked
+
+
+@click.command()
+@click.argument("slugs", nargs=-1, required=True, metavar="SLUG...", shell_complete=complete_slug)
+@click.option("--yes", "-y", is_flag=True, help="Approve without being asked.")
+@click.option("--no-commit", is_flag=True, help="Stage the approval. It counts once you commit it.")
+@click.option("--waive", multiple=True, metavar="RULE", help="Accept this rule's errors, for these bytes.")
+def approve(slugs: tuple[str, ...], yes: bool, no_commit: bool, waive: tuple[str, ...]) -> None:
+    """Show exactly what would go out, and commit your approval of those bytes.
+
+    A post that has not passed a check is checked first.
+    """
+    from copydesk.setup.git_hooks import is_installed
+
+    blog = workspace()
+    named = blog.slugs(slugs)
+    if not yes and not sys.stdin.isatty():
+        raise BadInput(
+            "there is no terminal to ask on, and only a person approves",
+            fix=f"Read the post, then run: {command('approve', *named, flags='--yes')}",
+        )
+    codes = []
+    for slug in named:
+        try:
+            codes.append(_approve(blog, slug, waive, ask=not yes, commit=not no_commit))
+        except CopydeskError as error:
+            fail(error)
+            codes.append(error.exit_code)
+    if 0 in codes:
+        if not is_installed(blog.repo):
+            warn("the gate is not installed in this clone; run `copydesk hooks install`")
+        waiting = [row.next for row in blog.status(named) if row.next] if not no_commit else []
+        sent = (
+            blog.push_command() if blog.push_command() in waiting else next(iter(waiting), "copydesk status")
+        )
+        next_step(f"git commit, then {blog.push_command()}" if no_commit else sent)
+    sys.exit(max(codes))
+
+
+def _approve(blog: "Workspace", slug: str, waive: tuple[str, ...], *, ask: bool, commit: bool) -> int:
+    with progress() as tell:
+        proposal = blog.propose(slug, waive=waive, tell=tell)
+    if proposal.check is None:
+        say(f"{one_line(slug)} is approved already, for exactly these bytes.")
+        return 0
+    if not proposal.passed:
+        _show_failure(proposal)
+        return 1
+    _show_text(blog, proposal, whole=ask)
+    _show(proposal)
+    if ask and not click.confirm(f"\nApprove {one_line(slug)}?"):
+        say("Not approved, and nothing was changed.")
+        next_step(f"edit it, then run `{command('approve', slug)}` again")
+        return 1
+    blog.approve(proposal, commit=commit)
+    said = f"Approved {one_line(slug)}." if commit else f"Staged the approval of {one_line(slug)}."
+    say(f"\n{said}", colour="green", bold=True)
+    return 0
+
+
+def _show_text(blog: "Workspace", proposal: "Proposal", *, whole: bool) -> None:
+    """What `diff` shows. Unless that starts from approved bytes, the post itself follows."""
+    from dataclasses import replace
+
+    from copydesk.history.file_diff import changes_between
+    from copydesk.history.revisions import Past
+
+    ledger, path = blog.ledger(), proposal.subject.path
+    standing = replace(blog.standings([proposal.slug], ledger)[0], subject=proposal.subject)
+    past = Past(blog.repo, blog.settings, standing, ledger)
+    try:
+        old, new = past.pair()
+    except Held as lost:
+        warn(f"{lost.cause}, so there is nothing to compare with")
+        old, new = past.nothing, past.present
+    if old is not past.nothing:
+        changes = changes_between(blog.repo, blog.settings, old, new)
+        since = "Changed since the last approval:" if changes else "The bytes are as last approved."
+        latest = f"The latest change, from {old.label} to {new.label}:"
+        say(since if old.name == "approved" else latest, bold=True)
+        show_changes(changes)
+        say()
+    if old.name != "approved":
+        lines = decode(past.present.read(path), path).splitlines()
+        shown = lines if whole else lines[:GLIMPSE]
+        say(f"{one_line(path)}, as it is now:", bold=True)
+        say(indented("\n".join(shown), 4))
+        if len(shown) < len(lines):
+            say(f"    ... and {count(len(lines) - len(shown), 'more line')}")
+        say()
+
+
+def _show(proposal: "Proposal") -> None:
+    subject, check = proposal.subject, proposal.check
+    assert check is not None and subject.post is not None
+    say(subject.post.title, bold=True)
+    for path, digest in subject.hashes.items():
+        say(f"  {digest[:12]}  {path}")
+    say(
+        f"\nCheck: passed the {', the '.join(check.by)}"
+        + (" (no checker is set)" if check.by == ("rules",) else "")
+    )
+    show_findings(check.findings)
+    if proposal.waived:
+        say(f"Waived by you: {', '.join(proposal.waived)}", colour="yellow")
+    if proposal.waits:
+        say(f"Page: {proposal.waits}")
+    say(f"Share: {proposal.sharing}")
+    if proposal.share:
+        say(indented(proposal.share, 4))
+
+
+def _show_failure(proposal: "Proposal") -> None:
+    from copydesk.checks.rules.basic import UNWAIVABLE
+
+    assert proposal.check is not None
+    say(f"{one_line(proposal.slug)}: not approved, as it fails its check", colour="red", bold=True)
+    show_findings(proposal.check.findings)
+    rules = sorted({finding.rule for finding in proposal.check.findings if finding.severity == "error"})
+    step = f"mend what is named above, then run `{command('approve', proposal.slug)}`"
+    if set(UNWAIVABLE).isdisjoint(rules):
+        step += f"\n      If a finding is wrong, add {' '.join(f'--waive {rule}' for rule in rules)}"
+    next_step(step)

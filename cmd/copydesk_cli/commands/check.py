@@ -1,0 +1,30 @@
+"""`copydesk check`."""
+
+import sys
+
+import click
+
+from copydesk_cli.options import json_option, slugs_argument, workspace
+from copydesk_cli.render.findings import say_results_as_json, show_results
+from copydesk_cli.render.output import next_step, progress, say
+
+
+@click.command()
+@slugs_argument
+@json_option
+def check(slugs: tuple[str, ...], as_json: bool) -> None:
+    """Check posts once and commit the verdict, changing no text.
+
+    With no SLUG, every post that is not approved.
+    """
+    blog = workspace()
+    with progress() as tell:
+        results = blog.check(slugs, tell=tell)
+    if as_json:
+        say_results_as_json(results)
+    elif results:
+        show_results(results, blog.settings, "check")
+    else:
+        say("There is no draft to check.")
+        next_step('start one with `copydesk new "A title"`')
+    sys.exit(max((result.exit_code for result in results), default=0))

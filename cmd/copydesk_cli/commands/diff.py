@@ -1,0 +1,37 @@
+"""`copydesk diff`."""
+
+import click
+
+from copydesk.util.text import command, one_line
+from copydesk_cli.options import slug_argument, workspace
+from copydesk_cli.render.diffs import show_changes
+from copydesk_cli.render.output import next_step, say
+
+
+@click.command()
+@slug_argument
+@click.argument("old", required=False, metavar="[REV")
+@click.argument("new", required=False, metavar="[REV]]")
+def diff(slug: str, old: str | None, new: str | None) -> None:
+    """Show word by word how a post, its share text and its images changed.
+
+    With no REV it compares the approved bytes with the present ones, or else the last two revisions.
+    With one, it compares that with the present bytes.
+
+    A REV is a number from `copydesk log`, a Git revision, `checked`, `approved` or `published`.
+    """
+    from copydesk.history.file_diff import changes_between
+    from copydesk.history.revisions import Past
+
+    blog = workspace()
+    ledger = blog.ledger()
+    standing = blog.standings([slug], ledger)[0]
+    if standing.subject and standing.subject.problem and new is None:
+        raise standing.subject.problem
+    before, after = Past(blog.repo, blog.settings, standing, ledger).pair(old, new)
+    changes = changes_between(blog.repo, blog.settings, before, after)
+    say(f"{one_line(standing.slug)}: from {before.label} to {after.label}", bold=True)
+    if not changes:
+        say("\nNo change: the bytes are the same.")
+    show_changes(changes)
+    next_step(blog.status([standing.slug])[0].next or command("log", standing.slug))

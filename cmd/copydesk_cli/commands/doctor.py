@@ -1,0 +1,35 @@
+"""`copydesk doctor`."""
+
+import sys
+
+import click
+
+from copydesk.util.text import count, one_line
+from copydesk_cli.options import json_option, workspace
+from copydesk_cli.render.output import indented, next_step, say, say_json
+
+COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Examine the hooks, remote, ledger, token and roles. It never posts."""
+    from copydesk.setup.doctor import diagnose
+
+    blog = workspace()
+    symptoms = list(diagnose(blog.repo, blog.settings))
+    problems = sum(symptom.state == "problem" for symptom in symptoms)
+    if as_json:
+        say_json({"checks": [symptom._asdict() for symptom in symptoms]})
+    else:
+        for topic, state, said, fix in symptoms:
+            say(f"  {topic:10}  {one_line(said)}", label=f"{state:7}", colour=COLOURS[state])
+            if fix:
+                say(indented(f"fix: {fix}", 21))
+        next_step(
+            f"mend {count(problems, 'problem')}, then run `copydesk doctor` again"
+            if problems
+            else "copydesk status"
+        )
+    sys.exit(1 if problems else 0)

@@ -1,0 +1,77 @@
+"""`copydesk gate`."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from copydesk_cli.options import json_option
+from copydesk_cli.render.output import next_step, say, say_json
+
+
+@click.command()
+@click.argument("base", required=False)
+@click.argument("head", default="HEAD")
+@click.option("--pre-commit", is_flag=True, help="Judge the push that pre-commit's pre-push stage describes.")
+@json_option
+def gate(base: str | None, head: str, pre_commit: bool, as_json: bool) -> None:
+    """Judge the posts that differ between two commits, as the hook does.
+
+    BASE is what the remote has, and its settings apply. It defaults to the remote's publishing branch as last
+    fetched. If there is no such commit, or it is HEAD itself, every post is judged.
+    """
+    from copydesk.approval.gate.judge import judge
+    from copydesk.approval.gate.pushes import span
+    from copydesk.repo.git import open_repo
+    from copydesk.repo.snapshot import Committed
+    from copydesk_cli.render.gate_report import say_how_to_publish, show_rulings
+
+    if pre_commit:
+        if base or as_json:
+            raise click.UsageError("--pre-commit takes no commits and no --json.")
+        sys.exit(0 if _passes_under_pre_commit() else 1)
+    repo = open_repo(Path.cwd())
+    remote, older, newer = span(repo, base, head)
+    rulings = judge(repo, older, newer)
+    passed = not any(ruling.refused for ruling in rulings)
+    if as_json:
+        posts = [
+            {
+                "slug": r.slug,
+                "passed": not r.refused,
+                "reason": r.said,
+                "next": [way.how for way in r.ways_out],
+            }
+            for r in rulings
+        ]
+        say_json({"passed": passed, "posts": posts})
+    elif show_rulings(rulings):
+        say("The gate passes." if rulings else "The gate passes: no post is touched.", colour="green")
+        next_step("push or merge")
+        say_how_to_publish(rulings, Committed(repo, newer), remote)
+    sys.exit(0 if passed else 1)
+
+
+def _passes_under_pre_commit() -> bool:
+    from copydesk.approval.gate.pushes import Update, publishing_settings
+    from copydesk.repo.git import open_repo
+    from copydesk.repo.remote import named
+    from copydesk_cli.hook import pre_push
+
+    def told(name: str) -> str:
+        return os.environ.get(f"PRE_COMMIT_{name}", "")
+
+    ref, name = told("REMOTE_BRANCH"), told("REMOTE_NAME")
+    if not ref:
+        raise click.UsageError("--pre-commit works only during a push. By hand, run `copydesk gate`.")
+    if not ref.startswith("refs/heads/"):
+        return True
+    repo = open_repo(Path.cwd())
+    # For a push that includes the first commit, pre-commit names only the local branch.
+    new = repo.resolve(told("TO_REF") or told("LOCAL_BRANCH"))
+    update = Update(ref.removeprefix("refs/heads/"), told("FROM_REF") or None, new)
+    if publishing_settings(repo, update) and (remote := named(repo, name)):
+        # Where this clone lacks the remote's tip, pre-commit's base is a guess.
+        update = update._replace(old=remote.fetch(update.branch)[0])
+    return pre_push([update], name, told("REMOTE_URL"))

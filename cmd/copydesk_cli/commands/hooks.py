@@ -1,0 +1,61 @@
+"""`copydesk hooks`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from copydesk_cli.render.output import next_step, say
+
+if TYPE_CHECKING:
+    from copydesk.repo.git import Repo
+
+
+@click.group()
+def hooks() -> None:
+    """Install or remove the Git hooks.
+
+    In a clone that is the gate, as pre-push. In a bare repository it is the gate as pre-receive, and the
+    publisher as post-receive.
+    """
+
+
+@hooks.command()
+def install() -> None:
+    """Install the hooks, beside any that are there."""
+    from copydesk.setup import git_hooks as setup
+
+    repo = _repository()
+    chained = setup.install(repo)
+    say(f"Installed {' and '.join(setup.hook_names(repo))} in {os.path.relpath(setup.hooks_folder(repo))}")
+    for hook in chained:
+        say(f"Your own hook still runs: {os.path.relpath(hook)}")
+    next_step("push to this repository from a workspace" if repo.is_bare else "copydesk status")
+
+
+@hooks.command()
+def uninstall() -> None:
+    """Remove the hooks, and put back what was there before."""
+    from copydesk.setup import git_hooks as setup
+
+    removed = setup.uninstall(_repository())
+    say("Removed Copydesk's hooks." if removed else "Copydesk has no hook here.")
+    next_step("to gate pushes again, run `copydesk hooks install`")
+
+
+@hooks.command(hidden=True, context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1)
+def run(arguments: tuple[str, ...]) -> None:
+    """What a hook calls once the Python that installed it is gone."""
+    from copydesk_cli.hook import main
+
+    main(list(arguments))
+
+
+def _repository() -> "Repo":
+    from copydesk.repo.git import open_git_dir, open_repo
+
+    here = Path.cwd()
+    is_bare = (here / "objects").is_dir() and (here / "HEAD").is_file() and here.name != ".git"
+    return open_git_dir(here) if is_bare else open_repo(here)

@@ -1,0 +1,156 @@
+"""`copydesk init`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from copydesk.util.text import argument, count, one_line
+from copydesk_cli.render.output import next_step, say
+
+if TYPE_CHECKING:
+    from copydesk.setup.adoption import Adoption
+    from copydesk.setup.init import Initialised
+
+LISTED = 5  # posts that were not adopted; the rest are counted
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
+@click.option("--ci", type=click.Choice(["github"]), help="Also write workflows that gate and publish.")
+@click.option("--sign", metavar="REV", help="After `approvers` changed, sign what counted at this commit.")
+def init(folder: Path, ci: str | None, sign: str | None) -> None:
+    """Start a blog, adopt an existing site, or set up a fresh clone.
+
+    It asks nothing, changes no existing file, approves nothing new and pushes to no outside remote.
+    """
+    from copydesk.setup import init as setup
+
+    if sign is not None:
+        if ci:
+            raise click.UsageError("--sign and --ci are two steps: run one after the other.")
+        _sign_again(folder, sign)
+        return
+    done = setup.init(folder, ci=ci is not None)
+    if done.adoption:
+        _show_detected(done)
+        _show_adoption(done.adoption)
+    elif done.is_new:
+        say(f"Set up a blog in {done.repo.root}", bold=True)
+        say(f"  settings  copydesk.yaml\n  posts     {done.settings.posts}/")
+        say("  A push publishes to a rehearsal on this machine, so nothing is public yet.")
+    else:
+        say(f"{done.repo.root} has its settings already. The hooks are installed.")
+    for hook in done.chained:
+        say(f"Your own hook still runs: {os.path.relpath(hook)}")
+    for path in done.ci.new if done.ci else []:
+        say(f"Wrote {path}")
+    for path in done.ci.kept if done.ci else []:
+        say(f"Left {path} as it is; remove it to get a new one.")
+    steps = _steps(done)
+    if len(steps) == 1:
+        next_step(steps[0])
+    else:
+        next_step("these steps are yours\n" + "\n".join(f"  {n}. {step}" for n, step in enumerate(steps, 1)))
+
+
+def _sign_again(folder: Path, revision: str) -> None:
+    from copydesk.setup.resigning import sign_again
+    from copydesk.workspace import Workspace
+
+    blog = Workspace(folder)
+    signed = sign_again(blog.repo, revision)
+    say(f"Signed {count(signed, 'decision')} that counted at {revision} and had ceased to.")
+    next_step(blog.push_command() if signed else "copydesk status")
+
+
+def _show_detected(done: "Initialised") -> None:
+    from copydesk.repo.remote import default_branch, remote_names
+
+    found, settings = done.detected, done.settings
+    if found is None:
+        say("Committed your copydesk.yaml", bold=True)
+        return
+    generator = found.generator.capitalize().replace("Mkdocs", "MkDocs")
+    say(f"Found a site built with {generator}, and wrote copydesk.yaml", bold=True)
+    facts = {"posts": found.posts, "remote": settings.remote, "branch": settings.branch, "url": found.url}
+    facts |= {"permalink": found.permalink, "cover_field": found.cover_field, "timezone": found.timezone}
+    guessed = set(found.guessed)
+    if settings.remote == "local" or remote_names(done.repo) != [settings.remote]:
+        guessed.add("remote")
+    if default_branch(done.repo, settings.remote) != settings.branch:
+        guessed.add("branch")
+    for name, value in facts.items():
+        how = "not found" if value is None else "guessed" if name in guessed else "found"
+        say(f"  {name.replace('_', ' '):12} {how:9}  {value or ''}".rstrip())
+
+
+def _show_adoption(adoption: "Adoption") -> None:
+    adopted = count(len(adoption.entries), "post")
+    say(f"Adopted {adopted} on {adoption.source} as published. An adopted post is never shared.")
+    if adoption.left:
+        say("The gate will not let these change the site until they are approved:")
+    for slug, why in list(adoption.left.items())[:LISTED]:
+        say(f"  {one_line(slug)}: {why}")
+    if len(adoption.left) > LISTED:
+        say(f"  and {count(len(adoption.left) - LISTED, 'more post')}")
+
+
+def _steps(done: "Initialised") -> list[str]:
+    from copydesk.repo.remote import push_command
+
+    settings, steps = done.settings, list(done.detected.notes if done.detected else ())
+    goes_public = bool(done.adoption or done.ci)
+    is_rehearsal = goes_public and settings.remote == "local"
+    if is_rehearsal:
+        steps.append("No host sees the remote `local`. Add yours: git remote add origin URL")
+    unset = {
+        "`remote: origin`": is_rehearsal,
+        "`site.url`": goes_public and not settings.site.url,
+        "`site.branch: gh-pages`": done.ci and settings.site.kind == "builtin" and not settings.site.branch,
+    }
+    if missing := " and ".join(setting for setting, is_unset in unset.items() if is_unset):
+        steps.append(f"In copydesk.yaml, set {missing}; check the rest, and commit")
+    elif done.detected:
+        steps.append("Check copydesk.yaml, and commit any change")
+    if is_rehearsal or not done.has_ledger:
+        steps.append("copydesk ledger init")
+    if done.ci and not done.ci.source:
+        steps.append(
+            "This copy of Copydesk came from a place that a runner cannot reach. Set the repository"
+            " variable COPYDESK_SOURCE to a Git URL or a wheel's URL that pip can install"
+        )
+    if goes_public:
+        remote = "origin" if is_rehearsal else settings.remote
+        push = push_command(done.repo, remote, settings.branch)
+        # Or the next bare `git push` would go to the rehearsal again.
+        if done.repo.setting(f"branch.{settings.branch}.remote") == "local":
+            push = push.replace("git push ", "git push --set-upstream ")
+        steps.append(push)
+        steps += _hosting_steps(done)
+    return _from_here(done, steps or ['copydesk new "A title"' if done.is_new else "copydesk status"])
+
+
+def _hosting_steps(done: "Initialised") -> list[str]:
+    login = "To share on LinkedIn itself, run `copydesk login`"
+    if done.ci:
+        protect = "On GitHub, make `gate` a required check, and protect `copydesk-ledger` from force pushes"
+        site = done.settings.site
+        # GitHub offers only a branch that exists.
+        serve = (
+            f"Once the workflow has pushed `{site.branch or 'gh-pages'}`, have GitHub Pages serve that branch"
+        )
+        secret = f"{login}, and store the token as the secret LINKEDIN_ACCESS_TOKEN"
+        return [*[serve] * (site.kind == "builtin"), protect, secret]
+    return [
+        "Your host builds whatever is pushed, so run the gate in CI too: copydesk init --ci github",
+        login,
+    ]
+
+
+def _from_here(done: "Initialised", steps: list[str]) -> list[str]:
+    if Path.cwd().is_relative_to(done.repo.root):
+        return steps
+    go = f"cd {argument(os.path.relpath(done.repo.root))}"
+    return [f"{go} && {steps[0]}"] if len(steps) == 1 else [go, *steps]

@@ -1,0 +1,25 @@
+"""`copydesk new`."""
+
+import os
+
+import click
+
+from copydesk.util.text import command
+from copydesk_cli.options import workspace
+from copydesk_cli.render.output import next_step, say, warn
+
+
+@click.command()
+@click.argument("title")
+@click.option("--brief", is_flag=True, help="Start a brief for the writer role, not a post.")
+def new(title: str, brief: bool) -> None:
+    """Start a post, named and laid out as the site's others are."""
+    blog = workspace()
+    file = blog.new(title, brief=brief)
+    say(f"Created {os.path.relpath(file)}")
+    (slug,) = blog.slugs([file])
+    if brief and blog.settings.roles.writer is None:
+        warn("no writer is set to draft it: name a model under `roles.writer` in copydesk.yaml")
+    next_step(
+        f"{'fill it in' if brief else 'write it'} in your editor, then run `{command('advance', slug)}`"
+    )

@@ -1,0 +1,90 @@
+"""`copydesk publish`."""
+
+import json
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from copydesk.util.text import count, one_line
+from copydesk_cli.options import json_option, slugs_argument, workspace
+from copydesk_cli.render.output import indented, next_step, progress, say, say_json, warn
+
+if TYPE_CHECKING:
+    from copydesk.flows.publish.dry_run import Intent, Plan
+    from copydesk.workspace import Workspace
+
+
+@click.command()
+@slugs_argument
+@click.option("--dry-run", is_flag=True, help="Show the pages and requests that would go out, and stop.")
+@json_option
+def publish(slugs: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+    """Write, verify and share what is due on the remote's branch.
+
+    It is safe to repeat, and goes on from where the ledger says that each post is.
+    """
+    from copydesk_cli.render.publish_report import show_published
+
+    blog = workspace()
+    if dry_run:
+        sys.exit(_dry_run(blog, slugs, as_json))
+    with progress() as tell:
+        published = blog.publish(slugs, tell=tell)
+    if as_json:
+        say_json({"posts": published.posts})
+    else:
+        _warn_of_unpushed(blog)
+        show_published(published)
+    sys.exit(1 if published.held else 0)
+
+
+def _warn_of_unpushed(blog: "Workspace") -> None:
+    if blog.has_unpushed_entries():
+        warn(f"only what is pushed is published, and some of your work is not: {blog.push_command()}")
+
+
+def _dry_run(blog: "Workspace", slugs: tuple[str, ...], as_json: bool) -> int:
+    from copydesk.flows.publish.dry_run import dry_run
+    from copydesk.repo.local_target import publishing_remote
+
+    plan = dry_run(publishing_remote(blog.repo, blog.settings), blog.settings.branch, blog.slugs(slugs))
+    if as_json:
+        say_json(plan)
+    else:
+        _warn_of_unpushed(blog)
+        _show_files(plan)
+        for intent in plan.posts:
+            _show_intent(intent, plan.api)
+        say("\nThis was a dry run: nothing was written or sent.")
+        next_step("copydesk publish" if plan.posts or plan.written or plan.removed else "copydesk status")
+    return 1 if any(intent.held for intent in plan.posts) else 0
+
+
+def _show_files(plan: "Plan") -> None:
+    if plan.site is None:
+        say("Your host builds the site, so Copydesk would write no page.")
+        return
+    say(
+        f"In {plan.site}: {count(len(plan.written), 'file')} to write, {len(plan.removed):,} to remove",
+        bold=True,
+    )
+    for verb, paths in (("write ", plan.written), ("remove", plan.removed)):
+        for path in paths:
+            say(f"  {verb}  {one_line(path)}")
+
+
+def _show_intent(intent: "Intent", api: str) -> None:
+    say(f"\n{one_line(intent.slug)}", bold=True)
+    if intent.url:
+        say(f"  verify {intent.url}")
+    if intent.note:
+        say(indented(intent.note))
+    if intent.paste:
+        say(f"  hand you this to paste:\n{indented(intent.paste, 4)}")
+    for call in intent.requests:
+        say(f"  send to {api}, with the token: {call.method} {call.path}")
+        headers = "\n".join(f"{name}: {value}" for name, value in call.headers.items())
+        say(indented(f"{headers}\n{json.dumps(call.body, indent=2, ensure_ascii=False)}", 4))
+        if "initializeUpload" in call.path:
+            say("  PUT the cover to the address in the answer")

@@ -1,0 +1,78 @@
+"""`copydesk status`."""
+
+import shutil
+import sys
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import click
+
+from copydesk.util.text import count, one_line
+from copydesk_cli.options import json_option, slugs_argument, workspace
+from copydesk_cli.render.output import is_terminal, next_step, say, say_json, warn
+
+if TYPE_CHECKING:
+    from copydesk.workspace import PostStatus
+
+# In the order in which they need a person.
+COLOURS = {
+    "unconfirmed": "red",
+    "comment-owed": "red",
+    "blog-only": "red",
+    "rejected": "red",
+    "approved": "cyan",
+    "checked": "cyan",
+    "drafted": "yellow",
+    "briefed": "yellow",
+    "published": "green",
+}
+SLUG_WIDTH = 40
+
+
+@click.command()
+@slugs_argument
+@click.option("--fetch", is_flag=True, help="Read the remote's ledger first.")
+@json_option
+def status(slugs: tuple[str, ...], fetch: bool, as_json: bool) -> None:
+    """Show each post's stage, why it is there, and what moves it on."""
+    from copydesk.channels.linkedin.token import expiry_warning
+
+    blog = workspace()
+    rows = blog.status(slugs, fetch=fetch)
+    if warning := expiry_warning():
+        warn(warning)
+    if as_json:
+        say_json({"posts": rows})
+        return
+    if not rows:
+        say("There are no posts yet.")
+        next_step('copydesk new "A title"')
+        return
+    # What needs a person comes last, where the eye is.
+    # A waiting post's reason starts with its date, year first, so the queue is in the order of publication.
+    rows.sort(
+        key=lambda row: (-list(COLOURS).index(row.stage), row.reason if row.stage == "approved" else "")
+    )
+    _show_table(rows)
+    stages = Counter(row.stage for row in rows)
+    say(f"\n{count(len(rows), 'post')}: {', '.join(f'{n:,} {stage}' for stage, n in stages.items())}")
+    next_step(next((row.next for row in reversed(rows) if row.next), 'copydesk new "A title"'))
+
+
+def _show_table(rows: "list[PostStatus]") -> None:
+    import textwrap
+
+    from rich.cells import cell_len
+
+    width = min(SLUG_WIDTH, max(4, *(cell_len(row.slug) for row in rows)))
+    margin = " " * (width + 16)
+    room = max(30, shutil.get_terminal_size().columns - len(margin)) if is_terminal(sys.stdout) else None
+    say(f"{'STAGE':12}  {'POST':{width}}  WHY", bold=True)
+    for row in rows:
+        slug, reason = one_line(row.slug), one_line(row.reason)
+        lines = (
+            textwrap.wrap(reason, room, break_long_words=False, break_on_hyphens=False) if room else [reason]
+        )
+        lines += [f"next: {one_line(row.next)}"] if row.next else []
+        gap = " " * (width - cell_len(slug) + 2) if cell_len(slug) <= width else f"\n{margin}"
+        say(f"  {slug}{gap}" + f"\n{margin}".join(lines), label=f"{row.stage:12}", colour=COLOURS[row.stage])

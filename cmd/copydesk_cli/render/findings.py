@@ -1,0 +1,81 @@
+"""Printing findings, and what became of each post in `check` and `advance`."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from copydesk.approval.finding import Finding
+from copydesk.approval.stage import Stage
+from copydesk.util.text import command, count, one_line
+from copydesk_cli.render.output import fail, next_step, say, say_json
+
+if TYPE_CHECKING:
+    from copydesk.config import Settings
+    from copydesk.flows.draft.drafter import Result
+
+_NAMED = 5  # posts in a command to paste
+
+
+def show_findings(findings: Iterable[Finding]) -> None:
+    for one in findings:
+        line = one_line(f"{one.file}:{one.line}: {one.severity}: {one.message} [{one.rule}]")
+        say(f"  {line}", colour="red" if one.severity == "error" else "yellow")
+
+
+def show_results(results: Sequence["Result"], settings: "Settings", verb: str) -> None:
+    for result in results:
+        _show(result, settings)
+    if not (settings.roles.checker or settings.roles.reviewer) and any(result.by for result in results):
+        say("\nNo checker is set, so only the rules decided: no model has read the claims.")
+    next_step(_next(results, verb))
+
+
+def say_results_as_json(results: Sequence["Result"], *, stages: bool = False) -> None:
+    """A post with no verdict gets one finding that says why, under the rule `held`."""
+    posts = []
+    for result in results:
+        findings = list(result.findings)
+        if error := result.error:
+            fail(error)
+            findings.append(Finding("held", "error", error.file or "", error.line or 1, error.cause))
+        post = {"slug": result.slug, "passed": result.passed, "findings": findings}
+        posts.append({**post, "stage": result.stage} if stages else post)
+    say_json({"posts": posts})
+
+
+def _show(result: "Result", settings: "Settings") -> None:
+    say(f"{one_line(result.slug)}: {_outcome(result)}", colour="green" if result.passed else "red", bold=True)
+    for subject in result.commits:
+        say(f"  committed: {subject}")
+    show_findings(result.findings)
+    for note in result.notes:
+        say(f"  {note}")
+    if result.stage is Stage.REJECTED:
+        say(f"  each round's findings are in {settings.report_path(result.slug)}")
+    if result.seconds is not None:
+        say(f"  {count(result.tokens, 'token') + ', ' if result.tokens else ''}{result.seconds:.1f} s")
+    if result.error:
+        fail(result.error)
+
+
+def _outcome(result: "Result") -> str:
+    if result.error:
+        return "held, with no verdict"
+    if not result.by:
+        return "approved already, and left alone"
+    if result.passed:
+        return f"{result.stage}, passed the {', the '.join(result.by)}"
+    errors = sum(one.severity == "error" for one in result.findings)
+    return f"{result.stage}, failed with {count(errors, 'error')}"
+
+
+def _next(results: Sequence["Result"], verb: str) -> str:
+    ready = [result.slug for result in results if result.passed and result.stage is Stage.CHECKED]
+    failed = [result.slug for result in results if not result.passed]
+    steps = []
+    if ready:
+        more = f" (`copydesk status` lists {len(ready) - _NAMED} more)" if ready[_NAMED:] else ""
+        steps.append(f"read it over, then run `{command('approve', *ready[:_NAMED])}`{more}")
+    if failed:
+        again = command(verb, *failed) if len(failed) <= _NAMED else command(verb)
+        steps.append(f"mend what is named above, then run `{again}`")
+    return "\n      ".join(steps) or "see where each post stands with `copydesk status`"

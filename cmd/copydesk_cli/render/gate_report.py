@@ -1,0 +1,48 @@
+"""Printing what the gate decided."""
+
+from copydesk.approval.gate.judge import Ruling
+from copydesk.repo.remote import Remote
+from copydesk.repo.snapshot import Committed
+from copydesk.util.text import count, one_line
+from copydesk_cli.render.output import indented, next_step, say
+
+LISTED = 10  # posts that pass; the rest are counted
+BEHIND = "copydesk: the remote has commits that yours lack, and what follows may be their work. Pull first."
+
+
+def show_rulings(rulings: list[Ruling], *, behind: bool = False) -> bool:
+    """True if the push passes. `behind`: the remote has commits that the pushed one lacks."""
+    refused = [ruling for ruling in rulings if ruling.refused]
+    if refused and behind:
+        say(BEHIND, bold=True)
+    for ruling in refused:
+        say(f"copydesk: refused {one_line(ruling.slug)}: {ruling.said}", colour="red", bold=True)
+        for way in ruling.ways_out:
+            say(f"  To {way.what}:\n{indented(way.how, 4)}")
+    if refused:
+        pull = "`git pull`; or, to rewrite the remote's history, " if behind else ""
+        next_step(f"{pull}take one way out for each refused post, then push again")
+        return False
+    passing = sorted(rulings, key=lambda ruling: ruling.said == "adopted")
+    for ruling in passing[:LISTED]:
+        say(f"copydesk: {one_line(ruling.slug)}: {ruling.said}", colour="green" if ruling.approved else None)
+    if passing[LISTED:]:
+        say(f"copydesk: and {count(len(passing) - LISTED, 'more post')}, all passing")
+    return True
+
+
+def say_how_to_publish(rulings: list[Ruling], pushed: Committed, remote: Remote | None) -> None:
+    if any(ruling.publishes for ruling in rulings) and not _publishes_by_itself(pushed, remote):
+        say(
+            "copydesk: nothing publishes by itself here. Once this is pushed, run: copydesk publish",
+            bold=True,
+        )
+
+
+def _publishes_by_itself(pushed: Committed, remote: Remote | None) -> bool:
+    if there := remote and remote.on_this_machine():
+        from copydesk.setup.git_hooks import is_installed
+
+        return is_installed(there)
+    pipelines = [*pushed.under(".github/workflows"), ".gitlab-ci.yml"]
+    return any(pushed.has(path) and b"copydesk publish" in pushed.read(path) for path in pipelines)

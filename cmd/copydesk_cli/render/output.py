@@ -1,0 +1,75 @@
+"""Printing. Everything goes through `printable`, and colour appears only on a terminal.
+
+Hooks print through this module too, so it loads click only to colour.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+import msgspec
+
+from copydesk.errors import CopydeskError
+from copydesk.util.text import one_line, printable
+
+
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def say(text: str = "", *, colour: str | None = None, bold: bool = False, label: str = "") -> None:
+    """With a `label`, that comes first and alone takes the colour."""
+    if label:
+        _print(sys.stdout, label, colour, bold, end="")
+        colour, bold = None, False
+    _print(sys.stdout, text, colour, bold)
+
+
+def warn(text: str) -> None:
+    _print(sys.stderr, f"warning: {text}", "yellow", False)
+
+
+def fail(error: CopydeskError) -> None:
+    _print(sys.stderr, f"error: {error.summary}", "red", False)
+    if error.fix:
+        _print(sys.stderr, indented(error.fix), None, False)
+
+
+def next_step(text: str) -> None:
+    say(f"\nNext: {text}", bold=True)
+
+
+def say_json(report: object) -> None:
+    # Escaped to ASCII, so that no control character and no undecodable file name reaches the terminal.
+    import json
+
+    print(json.dumps(msgspec.to_builtins(report)), flush=True)
+
+
+def indented(text: str, by: int = 2) -> str:
+    return "\n".join(" " * by + line if line else line for line in text.splitlines())
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """Yields a function that tells what is going on: a spinner on a terminal, plain lines elsewhere."""
+    if not is_terminal(sys.stderr):
+        yield lambda text: _print(sys.stderr, text, None, False)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("") as spinner:
+        yield lambda text: spinner.update(Text(one_line(text)))
+
+
+def _print(stream: TextIO, text: str, colour: str | None, bold: bool, end: str = "\n") -> None:
+    encoding = stream.encoding or "utf-8"
+    text = printable(text).encode(encoding, "replace").decode(encoding)
+    if (colour or bold) and is_terminal(stream) and not os.environ.get("NO_COLOR"):
+        import click
+
+        text = click.style(text, fg=colour, bold=bold or None)
+    print(text, file=stream, end=end, flush=True)

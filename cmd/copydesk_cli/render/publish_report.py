@@ -1,0 +1,45 @@
+"""Printing how each post ended in a run of the publisher."""
+
+from copydesk.flows.publish.publisher import Published, Result
+from copydesk.util.text import one_line
+from copydesk_cli.render.output import indented, next_step, say
+
+LISTED = 20  # posts that ended well; the rest are counted
+
+
+def show_published(published: Published) -> None:
+    held = [post for post in published.posts if post.held]
+    fine = [post for post in published.posts if not post.held]
+    for post in (*fine[:LISTED], *held):
+        _show(post)
+    if fine[LISTED:]:
+        say(f"and {len(fine) - LISTED:,} more, none of them held")
+    if not published.posts:
+        say("Nothing is due.")
+    elif published.local_site:
+        say("This was a rehearsal on this machine: nothing public was posted.")
+    elif published.local_feed and any(post.share for post in published.posts):
+        say("The share was a rehearsal on this machine: nothing was posted to LinkedIn.")
+    if steps := list(dict.fromkeys(post.next for post in held if post.next)):
+        next_step("\n      ".join(steps))
+    elif published.posts and (published.local_site or published.local_feed):
+        next_step("see the result with `copydesk serve`")
+    else:
+        next_step("copydesk status")
+
+
+def _show(post: Result) -> None:
+    say(f"{one_line(post.slug)}: {post.stage}", colour="red" if post.held else "green", bold=True)
+    if post.reason != post.url:
+        say(indented(post.reason.removeprefix(f"{post.url}; ")))
+    if post.url and not post.paste:
+        say(f"  page   {post.url}")
+    if post.share:
+        say(f"  share  {'on the stand-in for LinkedIn' if post.share == 'local' else post.share}")
+    if post.paste:
+        say("\nIf you have not done so yet, paste this as a new post on LinkedIn:", bold=True)
+        say(f"\n{post.paste}\n")
+        if post.cover:
+            say(f"Attach the cover, {post.cover}", bold=True)
+        say("Paste this as its first comment:", bold=True)
+        say(f"\n{post.url}")

@@ -1,0 +1,1 @@
+"""The gate: whether a push may reach the branch that publishes."""

@@ -1,0 +1,125 @@
+"""The gate: one judgement of a push, for pre-push, pre-receive and CI. It reads commits, never the disk."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from copydesk.approval.advice import changes_in
+from copydesk.approval.gate.remedies import (
+    Way,
+    for_changed_bytes,
+    for_lost_approval,
+    for_moved,
+    for_unapproved,
+)
+from copydesk.approval.gate.touched import touched_slugs
+from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
+from copydesk.approval.stage import UNAPPROVED
+from copydesk.approval.status import Standing, committed_standing
+from copydesk.config import Settings
+from copydesk.errors import BadInput, NewerFormat
+from copydesk.repo.git import Repo
+from copydesk.repo.settings import settings_in
+from copydesk.repo.snapshot import Committed
+from copydesk.util.text import argument
+
+
+@dataclass(frozen=True)
+class Ruling:
+    slug: str
+    said: str
+    ways_out: list[Way] = field(default_factory=list)  # a refusal always has one
+    approved: bool = False
+    publishes: bool = False  # the publisher has work to do for it
+
+    @property
+    def refused(self) -> bool:
+        return bool(self.ways_out)
+
+
+@dataclass(frozen=True)
+class Push:
+    base: Committed
+    head: Committed
+    settings: Settings
+    approvers: Approvers | None
+
+
+def judge(repo: Repo, base: str | None, head: str | None) -> list[Ruling]:
+    """A ruling on each touched post. With no base, every post counts as touched."""
+    before, after = Committed(repo, base), Committed(repo, head)
+    pushed = settings_in(after)
+    settings, source = usable_settings(before), before
+    if settings is None:
+        settings, source = pushed, after
+    if settings is None:
+        return []
+    approvers = approvers_in(source, settings)
+    rulings = _rulings(Push(before, after, settings, approvers))
+    if pushed and _layout(pushed) != _layout(settings):
+        # The publisher will look where the new settings point, so the old approvers judge that too.
+        for slug, ruling in _rulings(Push(before, after, replace(pushed, approvers=None), approvers)).items():
+            if ruling.refused or slug not in rulings:
+                rulings[slug] = ruling
+    repo.cache.save()
+    return list(rulings.values())
+
+
+def usable_settings(snapshot: Committed) -> Settings | None:
+    """Broken settings on the remote count as none, or no push could mend them. Newer ones still stop us."""
+    try:
+        return settings_in(snapshot)
+    except NewerFormat:
+        raise
+    except BadInput:
+        return None
+
+
+def _layout(settings: Settings) -> tuple[object, ...]:
+    return settings.posts, settings.desk, settings.site.kind, settings.site.generator
+
+
+def _rulings(push: Push) -> dict[str, Ruling]:
+    slugs = touched_slugs(push.base, push.head, push.settings)
+    standings = [committed_standing(push.head, push.settings, slug, push.approvers) for slug in slugs]
+    # A renamed post takes its id along, and is judged under its new slug.
+    decided = {s.entry.id: s.slug for s in standings if s.entry and (s.entry.approval or s.entry.withdrawal)}
+    return {one.slug: ruling for one in standings if (ruling := _rule(push, one, decided, standings))}
+
+
+def _rule(push: Push, now: Standing, decided: dict[str, str], touched: list[Standing]) -> Ruling | None:
+    slug, entry, settings = now.slug, now.entry, push.settings
+    earlier, _ = trusted_entry(push.base, settings, slug, push.approvers)
+    if earlier and earlier.approval and earlier.id not in decided:
+        lost = "its entry was removed or edited" if now.subject else "it was deleted"
+        cause = now.doubt.summary if now.doubt else f"{lost}, and the remote has it approved"
+        return Ruling(slug, cause, for_lost_approval(push.base, settings, now))
+    if now.stage not in UNAPPROVED:
+        adopted = bool(now.approval and now.approval.adopted)
+        return Ruling(slug, "adopted" if adopted else "approved", approved=True, publishes=not adopted)
+    if entry and entry.approval:
+        return Ruling(slug, f"{changes_in(now)}", for_moved(now, touched) + for_changed_bytes(push.head, now))
+    if now.doubt and _claims_a_decision(push, slug):
+        return Ruling(slug, now.doubt.summary, [Way("sign it", now.doubt.fix or "")])
+    return _rule_on_draft(push.head, settings, now)
+
+
+def _claims_a_decision(push: Push, slug: str) -> bool:
+    """A signature that the remote's approvers reject might satisfy those that the same push brings."""
+    path = push.settings.entry_path(slug)
+    entry, _ = trusted_entry(push.head, push.settings, slug, None)
+    return entry is not None and push.base.blob(path) != push.head.blob(path)
+
+
+def _rule_on_draft(head: Committed, settings: Settings, now: Standing) -> Ruling | None:
+    withdrawn = bool(now.entry and now.entry.withdrawal)
+    if now.subject is None:
+        return Ruling(now.slug, "withdrawn and removed", publishes=True) if withdrawn else None
+    post, doubt = now.subject.post, f" ({now.doubt.summary})" if now.doubt else ""
+    if settings.site.kind == "builtin":
+        said = "withdrawn: its page comes down" if withdrawn else "not approved, so it stays a draft"
+        return Ruling(now.slug, said + doubt, publishes=withdrawn)
+    if post and post.hidden:
+        return Ruling(now.slug, f"stays a draft, hidden by {post.hidden_by}{doubt}", publishes=withdrawn)
+    cause = f"{argument(now.subject.path)} is not approved, and the site would publish it{doubt}"
+    return Ruling(now.slug, cause, for_unapproved(head, settings, now.subject))

@@ -1,0 +1,89 @@
+"""What the hooks are told about a push, and which of its refs concern Copydesk."""
+
+import re
+from typing import NamedTuple
+
+from copydesk import config
+from copydesk.approval.gate.judge import usable_settings
+from copydesk.config import Settings
+from copydesk.errors import BadInput, Held
+from copydesk.repo import remote as remotes
+from copydesk.repo.git import Repo, is_zero
+from copydesk.repo.settings import settings_in
+from copydesk.repo.snapshot import Committed, at
+
+
+class Update(NamedTuple):
+    branch: str
+    old: str | None
+    new: str | None
+
+
+def updates_in(lines: str, *, sending: bool) -> list[Update]:
+    """The branches in a hook's input. Pre-push starts a line with the local ref, which can hold spaces."""
+    updates = []
+    for line in filter(None, lines.split("\n")):
+        if sending:
+            new, ref, old = line.rsplit(" ", 3)[1:]
+        else:
+            old, new, ref = line.split(" ")
+        if ref.startswith("refs/heads/"):
+            updates.append(Update(ref[11:], None if is_zero(old) else old, None if is_zero(new) else new))
+    return updates
+
+
+def protect_ledger(repo: Repo, updates: list[Update]) -> None:
+    for branch, old, new in updates:
+        if branch == config.LEDGER_BRANCH and old and not (new and repo.is_ancestor(old, new)):
+            raise Held(
+                f"this push would delete or rewind `{branch}`, and a post could then be shared twice",
+                fix="Push your own branch by name, without --mirror or --all.",
+            )
+
+
+def publishing_settings(repo: Repo, update: Update) -> list[Settings]:
+    """Those of the settings before and after an update that make its branch the publishing one.
+
+    Either is enough, so that a push cannot escape the gate by renaming the branch or remote in them.
+    """
+    if update.branch == config.LEDGER_BRANCH:
+        return []
+    before = usable_settings(Committed(repo, update.old and repo.resolve(update.old)))
+    try:
+        after = settings_in(Committed(repo, update.new))
+    except BadInput:
+        # Broken settings on a side branch are nobody's concern yet.
+        after = None if before else usable_settings(at(repo)) or Settings()
+    return [settings for settings in (before, after) if settings and settings.branch == update.branch]
+
+
+def is_destination(repo: Repo, settings: Settings, name: str, url: str) -> bool:
+    """Whether a push goes to the remote that publishes. A clone that lacks that remote cannot rule it out."""
+    if name == settings.remote:
+        return True
+    publishing = remotes.named(repo, settings.remote)
+    return publishing is None or _place(publishing.url) == _place(remotes.absolute(repo, url))
+
+
+def span(repo: Repo, base: str | None, head: str) -> tuple[remotes.Remote | None, str | None, str]:
+    """The remote and the two commits for `copydesk gate`. With no base, every post is to be judged."""
+    newer = repo.resolve(head)
+    if newer is None:
+        raise BadInput(f"`{head}` names no commit", fix="copydesk gate BASE HEAD")
+    settings = usable_settings(Committed(repo, newer)) or Settings()
+    remote = remotes.reached_as(repo, settings.remote)
+    if not base:
+        older = repo.resolve(remote.tracking_ref(settings.branch)) if remote else None
+        older = None if older == newer else older
+    elif re.fullmatch("[0-9a-f]{40,64}", base):
+        # A shallow clone lacks the base, and after a force push so may the remote.
+        older = None if is_zero(base) else remote.fetch_commit(base) if remote else repo.resolve(base)
+    elif (older := repo.resolve(base)) is None:
+        raise BadInput(f"`{base}` names no commit", fix="Fetch it, or give its full id.")
+    if not any(Committed(repo, commit).has(config.FILE) for commit in (older, newer)):
+        raise BadInput(f"`{head}` has no {config.FILE}", fix="Set it up with: copydesk init")
+    return remote, older, newer
+
+
+def _place(url: str) -> str:
+    return url.removeprefix("file://").rstrip("/").removesuffix(".git")

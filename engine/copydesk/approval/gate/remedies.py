@@ -1,0 +1,112 @@
+"""The ways out of a refusal, as commands to paste."""
+
+from typing import NamedTuple
+
+from copydesk.approval.stage import differences
+from copydesk.approval.status import Standing
+from copydesk.approval.subject import Subject
+from copydesk.config import Settings
+from copydesk.errors import CopydeskError
+from copydesk.ledger.record import Hashes
+from copydesk.posts.generators import facts_of
+from copydesk.posts.paths import slugify
+from copydesk.repo import history
+from copydesk.repo.git import Repo
+from copydesk.repo.snapshot import Committed, Snapshot, at
+from copydesk.repo.worktree import Worktree
+from copydesk.util.text import argument, command
+
+
+class Way(NamedTuple):
+    what: str
+    how: str
+
+
+def for_changed_bytes(head: Committed, now: Standing) -> list[Way]:
+    assert now.entry and now.entry.approval
+    approved = now.entry.approval.files
+    paths = list(differences(now.hashes, approved))
+    ways = [Way("approve it", command("approve", now.slug))] if now.subject else [_withdraw(now.slug)]
+    if source := commit_with(head, approved, paths):
+        restore = _restore(source, paths, "Restore the approved bytes")
+        keep = _keep_edits(head.repo, paths)
+        ways.append(Way("restore the approved bytes", keep + restore))
+        if now.subject:
+            ways.append(Way("move the edit to a branch", f"{keep}{_branch(head, now.slug)} && {restore}"))
+    return ways
+
+
+def for_moved(gone: Standing, touched: list[Standing]) -> list[Way]:
+    """If a deleted post's approved bytes have turned up under a new name."""
+    approved = gone.entry.approval.files.values() if gone.entry and gone.entry.approval else ()
+    subjects = (one.subject for one in touched if one.subject and not one.approval)
+    twins = [new.slug for new in subjects if not gone.subject and new.hashes[new.path] in approved]
+    return [
+        Way("keep its approval and share under the new name", command("rename", gone.slug, new))
+        for new in twins[:1]
+    ]
+
+
+def for_lost_approval(base: Committed, settings: Settings, now: Standing) -> list[Way]:
+    path = settings.entry_path(now.slug)
+    restore = Way("restore the entry", _restore(base.commit or "", [path], "Restore the entry"))
+    approve = [Way("approve it", command("approve", now.slug))] if now.subject else []
+    return [*approve, _withdraw(now.slug), restore]
+
+
+def for_unapproved(head: Committed, settings: Settings, subject: Subject) -> list[Way]:
+    path = _from_root(subject.path)
+    remove = f"git rm -q -- {path} && git commit -m 'Keep a draft on its branch' -- {path}"
+    hiders = [f"add `{key}: {value}` to its front matter" for key, value in facts_of(settings).hides]
+    return [
+        Way("approve it", command("approve", subject.slug)),
+        *(Way("hide it", hider) for hider in hiders[:1]),
+        Way("move it to a branch", f"{_branch(head, subject.slug)} && {remove}"),
+    ]
+
+
+def commit_with(head: Committed, hashes: Hashes, paths: list[str]) -> str | None:
+    """The newest commit in which these paths are as the hashes say; one that they leave out is absent."""
+    commits = history.log(head.repo, paths, head.commit) if head.commit else []
+    candidates = [*(commit.id for commit in commits), *(f"{commit.id}^" for commit in commits)]
+    for commit in filter(None, map(head.repo.resolve, candidates)):
+        snapshot = Committed(head.repo, commit)
+        if all(_hash(snapshot, path) == hashes.get(path) for path in paths):
+            return commit
+    return None
+
+
+def _hash(snapshot: Snapshot, path: str) -> str | None:
+    try:
+        return snapshot.sha256(path)
+    except CopydeskError:
+        return None
+
+
+def _withdraw(slug: str) -> Way:
+    return Way("withdraw it", command("withdraw", slug))
+
+
+def _branch(head: Committed, slug: str) -> str:
+    """The commit makes the name a new one each time. With no slash, a branch `draft` is not in the way."""
+    return f"git branch draft-{slugify(slug)}-{(head.commit or '')[:7]}"
+
+
+def _keep_edits(repo: Repo, paths: list[str]) -> str:
+    """`git restore` overwrites what is not committed, so any such edit is committed before it."""
+    if repo.is_bare:
+        return ""
+    disk, head = Worktree(repo), at(repo)
+    edited = [path for path in paths if _hash(disk, path) not in (None, _hash(head, path))]
+    files = " ".join(map(_from_root, edited))
+    return f"git add -- {files} && git commit -m 'Keep the latest edits' -- {files} && " if edited else ""
+
+
+def _restore(commit: str, paths: list[str], subject: str) -> str:
+    files = " ".join(map(_from_root, paths))
+    return f"git restore -SW --source={commit[:12]} -- {files} && git commit -m '{subject}' -- {files}"
+
+
+def _from_root(path: str) -> str:
+    """A pathspec that means this file alone, in whichever folder it is pasted."""
+    return argument(f":(top,literal){path}" if set(path) & set("*?[\\") else f":/{path}")

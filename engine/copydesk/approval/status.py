@@ -1,0 +1,101 @@
+"""Where each post stands: its bytes, its entry, its record, and the stage that follows from them."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from copydesk.approval.entry import Approval, Entry, entry_slugs
+from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
+from copydesk.approval.stage import Stage, covering, stage_of
+from copydesk.approval.subject import Subject, find_subject, subject_at
+from copydesk.config import Settings
+from copydesk.errors import CopydeskError
+from copydesk.ledger.record import Hashes, Record
+from copydesk.ledger.store import View
+from copydesk.posts.brief import find_briefs
+from copydesk.posts.paths import find_posts, locate
+from copydesk.repo.snapshot import Snapshot, at
+from copydesk.repo.worktree import Worktree
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    slug: str
+    subject: Subject | None  # None for a brief, and for a post that is gone
+    entry: Entry | None
+    record: Record | None = None
+    doubt: CopydeskError | None = None  # why the entry, or a part of it, does not count
+
+    @property
+    def hashes(self) -> Hashes:
+        return self.subject.hashes if self.subject else {}
+
+    @property
+    def stage(self) -> Stage:
+        return stage_of(self.hashes, self.entry, self.record)
+
+    @property
+    def approval(self) -> Approval | None:
+        """The approval of the present bytes."""
+        return covering(self.hashes, self.entry)
+
+
+def committed_standing(
+    snapshot: Snapshot, settings: Settings, slug: str, approvers: Approvers | None
+) -> Standing:
+    """By one commit alone, as the gate sees it."""
+    entry, doubt = trusted_entry(snapshot, settings, slug, approvers)
+    return Standing(slug, find_subject(snapshot, settings, slug), entry, None, doubt)
+
+
+def working_standings(
+    worktree: Worktree, settings: Settings, ledger: View, slugs: list[str] | None = None
+) -> list[Standing]:
+    """The working tree's bytes and checks, with the approvals of HEAD. With no slugs, everything."""
+    head = at(worktree.repo)
+    posts = (
+        find_posts(worktree, settings)
+        if slugs is None
+        else {slug: paths for slug in slugs if (paths := locate(worktree, settings, slug))}
+    )
+    approvers = approvers_in(head, settings)
+
+    def standing(slug: str) -> Standing:
+        doubt: CopydeskError | None
+        entry, doubt = trusted_entry(head, settings, slug, approvers)
+        path = settings.entry_path(slug)
+        if worktree.blob(path) != head.blob(path):
+            entry, doubt = _with_working_check(worktree, settings, slug, entry, doubt)
+        subject = subject_at(worktree, settings, slug, posts[slug]) if slug in posts else None
+        return Standing(slug, subject, entry, record_of(ledger, slug, entry), doubt)
+
+    if slugs is not None:
+        return list(map(standing, slugs))
+    present = {*posts, *find_briefs(worktree, settings)}
+    found = list(map(standing, sorted(present)))
+    # A post that was deleted while approved is still live, and will stop the next push.
+    deleted = map(standing, sorted(set(entry_slugs(head, settings)) - present))
+    found += (one for one in deleted if one.entry and one.entry.approval)
+    # An unknown outcome stays in sight even when its post has been deleted.
+    shown = {one.record.id for one in found if one.record}
+    orphans = (record for record in ledger.held.values() if record.id not in shown)
+    return [*found, *(Standing(record.slug, None, None, record) for record in orphans)]
+
+
+def record_of(ledger: View, slug: str, entry: Entry | None) -> Record | None:
+    """With no entry to give the id, only a record that holds the post back is looked for."""
+    if entry:
+        return ledger.record(entry.id)
+    return ledger.held.get(slug)
+
+
+def _with_working_check(
+    worktree: Worktree, settings: Settings, slug: str, committed: Entry | None, doubt: CopydeskError | None
+) -> tuple[Entry | None, CopydeskError | None]:
+    working, corrupt = trusted_entry(worktree, settings, slug, None)
+    if working is None:
+        return committed and replace(committed, check=None), corrupt or doubt
+    entry = replace(committed or replace(working, approval=None, withdrawal=None), check=working.check)
+    if working.approval not in (None, entry.approval):
+        doubt = CopydeskError("its approval is not committed yet", fix="git commit")
+    return entry, doubt

@@ -1,0 +1,1 @@
+"""The networks that a post is shared on."""

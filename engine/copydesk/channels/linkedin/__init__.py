@@ -1,0 +1,1 @@
+"""LinkedIn: its client, sign-in, text format and stand-in."""

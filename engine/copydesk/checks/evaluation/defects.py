@@ -1,0 +1,177 @@
+"""Known defects, planted in a post to measure what the rules catch. Nothing is written to disk."""
+
+import hashlib
+import random
+import string
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from copydesk.approval.finding import Finding
+from copydesk.channels.linkedin import text_format
+from copydesk.checks.rules.basic import run_rules
+from copydesk.config import Settings
+from copydesk.errors import BadInput
+from copydesk.posts import frontmatter, markdown
+from copydesk.posts.post import Post, body_of, parse_post
+from copydesk.repo.snapshot import Snapshot
+from copydesk.util.text import decode
+
+_NOTES = (
+    "TODO",
+    "TODO: add the numbers.",
+    "(TODO check this)",
+    "[TODO]",
+    "FIXME: wrong since May.",
+    "The launch date is TBD.",
+    "**TODO** finish this part",
+    "[insert link here]",
+    "[citation needed]",
+    "TKTK",
+    "Lorem ipsum dolor sit amet.",
+)
+_IMAGES = (
+    "![A chart](gone-chart.png)",
+    "![A chart](./pictures/gone%20chart.jpg 'Sales')",
+    "![A chart](/images/gone-chart.webp)",
+    '<img src="gone-chart.png" alt="A chart">',
+    '{{< figure src="gone-chart.png" alt="A chart" >}}',
+    '<video src="gone-film.mp4"></video>',
+)
+_LINKS = (
+    "See [the slides](gone-slides.pdf).",
+    "See [part one](gone-part-one.md#start).",
+    "See [this](www.gone.example/page).",
+    'See <a href="files/gone-data.csv">the data</a>.',
+)
+_KEYS = (
+    ("ghp_", 36),
+    ("sk-proj-", 64),
+    ("AIza", 35),
+    ("xoxb-", 40),
+    ("sk_live_", 24),
+    ("AQV", 350),
+    ("hf_", 34),
+    ("Authorization: Bearer ", 48),
+    ("api_key = ", 40),
+)
+
+
+class Defect(Struct, frozen=True):
+    rule: str  # the rule that should catch it
+    what: str  # in words
+    files: dict[str, bytes]  # the new bytes of each changed path
+
+
+def plant(settings: Settings, post: Post, data: bytes, seed: int = 0) -> list[Defect]:
+    """One defect of each kind that fits the post. The same seed plants the same ones."""
+    if post.problem or not body_of(post, data).strip():
+        return []
+    chance = random.Random(f"{seed} {post.slug}")
+    try:
+        return [
+            *_in_body(settings, post, data, chance),
+            *_in_fields(settings, post, data),
+            *_in_share(settings, post, chance),
+        ]
+    except BadInput:
+        return []
+
+
+def trial(snapshot: Snapshot, settings: Settings, post: Post, seed: int = 0) -> list[tuple[Defect, bool]]:
+    """Each defect, and whether its rule found an error that the unchanged post does not have."""
+    before = _errors(run_rules(snapshot, settings, post))
+    results = []
+    for defect in plant(settings, post, snapshot.read(post.path), seed):
+        spoilt = _Spoilt(snapshot, defect.files)
+        after = _errors(run_rules(spoilt, settings, parse_post(settings, post.path, spoilt.read(post.path))))
+        results.append((defect, any(rule == defect.rule for rule, _ in after - before)))
+    return results
+
+
+def _errors(findings: list[Finding]) -> Counter[tuple[str, str]]:
+    return Counter((finding.rule, finding.message) for finding in findings if finding.severity == "error")
+
+
+def _in_body(settings: Settings, post: Post, data: bytes, chance: random.Random) -> Iterator[Defect]:
+    body = frontmatter.split(decode(data, post.path), post.path).body
+    lines = body.split("\n")
+    tokens = markdown.blocks(body, settings.site.markdown)
+    ends = [
+        token.map[1]
+        for _, token in tokens
+        if token.type == "paragraph_open" and token.map and not token.level
+    ]
+    prefix, length = chance.choice(_KEYS)
+    key = prefix + "".join(chance.choices(string.ascii_letters + string.digits, k=length))
+    for rule, what, words in (
+        ("placeholder", "a placeholder", chance.choice(_NOTES)),
+        ("missing-image", "an image that is missing", chance.choice(_IMAGES)),
+        ("broken-link", "a link to a missing file", chance.choice(_LINKS)),
+        ("outside-repository", "an image outside the repository", f"![A chart]({'../' * 30}chart.png)"),
+        (
+            "conflict",
+            "conflict markers",
+            "<<<<<<< HEAD\nIt took a week.\n=======\nIt took a day.\n>>>>>>> edits",
+        ),
+        ("secret", "a pasted key", chance.choice(["{}", "Use `{}` for this.", "```\n{}\n```"]).format(key)),
+    ):
+        at = chance.choice(ends or [len(lines)])
+        runs_on = ends and "\n" not in words and chance.random() < 0.5
+        spoilt = (
+            "\n".join(lines[:at])
+            + (f" {words}" if runs_on else f"\n\n{words}\n")
+            + "\n"
+            + "\n".join(lines[at:])
+        )
+        yield Defect(rule, what, {post.path: frontmatter.with_body(data, post.path, spoilt)})
+
+
+def _in_fields(settings: Settings, post: Post, data: bytes) -> Iterator[Defect]:
+    path, text = post.path, decode(data, post.path)
+    document = frontmatter.split(text, path)
+    yield Defect("body", "no text", {path: frontmatter.with_body(data, path, "\n")})
+    untitled = frontmatter.with_body(data, path, f"\nText.\n\n{document.body}")
+    yield Defect("title", "no title", {path: frontmatter.with_field(untitled, path, "title", "")})
+    if not isinstance(document.get("date"), dict):
+        vague = frontmatter.with_field(data, path, "date", "03/04/2026")
+        yield Defect("front-matter", "a date that reads two ways", {path: vague})
+    if document.format in ("yaml", "toml", "json"):
+        start = document.span[0] + (document.format == "json")
+        broken = f'{text[:start]}"unclosed: [\n{text[start:]}'
+        yield Defect("front-matter", "front matter that does not parse", {path: broken.encode()})
+    if not isinstance(document.get(settings.site.cover_field), dict | list):
+        covered = frontmatter.with_field(data, path, settings.site.cover_field, "not-a-picture.png")
+        cover = f"{path.rpartition('/')[0]}/not-a-picture.png".lstrip("/")
+        yield Defect("cover", "a cover that is no image", {path: covered, cover: b"<html>Not found</html>"})
+
+
+def _in_share(settings: Settings, post: Post, chance: random.Random) -> Iterator[Defect]:
+    if post.share:
+        long = "x" * (text_format.LIMIT - 1)
+        what, text = chance.choice(
+            [("an empty", " \n"), ("an overlong", f"{long}yz"), ("an overlong", f"{long}🚀")]
+        )
+        yield Defect("share-text", f"{what} share text", {settings.share_path(post.slug): text.encode()})
+
+
+class _Spoilt(Snapshot):
+    """A snapshot with some files replaced."""
+
+    def __init__(self, base: Snapshot, files: dict[str, bytes]) -> None:
+        super().__init__(base.repo)
+        self._base = base
+        self._files = files
+
+    def blob(self, path: str) -> str | None:
+        return hashlib.sha256(self._files[path]).hexdigest() if path in self._files else self._base.blob(path)
+
+    def is_link(self, path: str) -> bool:
+        return path not in self._files and self._base.is_link(path)
+
+    def under(self, folder: str) -> list[str]:
+        return self._base.under(folder)
+
+    def read(self, path: str) -> bytes:
+        return self._files[path] if path in self._files else self._base.read(path)

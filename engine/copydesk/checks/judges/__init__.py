@@ -1,0 +1,1 @@
+"""The slow checks, which run once the rules pass: models, a browser and the site's own build."""

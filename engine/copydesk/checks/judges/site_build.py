@@ -1,0 +1,97 @@
+"""Running the site's own build, in a copy of the working tree that holds the bytes being checked."""
+
+import re
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from copydesk.approval.finding import Finding, Severity
+from copydesk.approval.manifest import readable_entries
+from copydesk.approval.subject import Subject
+from copydesk.checks.rules.secrets import secrets_in
+from copydesk.config import Settings
+from copydesk.models import program
+from copydesk.posts.paths import find_posts
+from copydesk.repo.snapshot import Snapshot
+from copydesk.util.text import one_line
+
+RULE = "build"
+TIMEOUT = 600
+
+# What a build needs and Git usually ignores. Packages are too many to copy, so each is linked.
+_PACKAGES = ("node_modules", "vendor", ".bundle", ".venv", "venv")
+_KEPT_HIDDEN = (".bin", ".pnpm")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+
+
+def build_findings(snapshot: Snapshot, settings: Settings, subject: Subject) -> list[Finding]:
+    said = _failure(snapshot, settings, subject, without=[])
+    if said is None:
+        return []
+    others = _other_drafts(snapshot, settings, subject)
+    alone = _failure(snapshot, settings, subject, without=others) if others else said
+    if alone is None:
+        return [_finding("warning", subject.path, "This post builds, but another draft does not", said)]
+    return [_finding("error", subject.path, "The site's build fails", alone)]
+
+
+def _other_drafts(snapshot: Snapshot, settings: Settings, subject: Subject) -> list[str]:
+    approved = {slug for slug, entry in readable_entries(snapshot, settings).items() if entry.approval}
+    posts = find_posts(snapshot, settings)
+    return [path for slug in posts.keys() - approved - {subject.slug} for path in posts[slug]]
+
+
+def _failure(snapshot: Snapshot, settings: Settings, subject: Subject, without: list[str]) -> str | None:
+    """What the generator said, if it failed."""
+    with tempfile.TemporaryDirectory(prefix="copydesk-", ignore_cleanup_errors=True) as folder:
+        copy = Path(folder).resolve() / "site"
+        _copy_tree(snapshot, settings, copy, {*without, *subject.hashes})
+        for path in subject.hashes:
+            (copy / path).parent.mkdir(parents=True, exist_ok=True)
+            (copy / path).write_bytes(snapshot.content(path))
+        ran = program.run("the build command", settings.check.build, copy / settings.site.root, b"", TIMEOUT)
+    if ran.status == 0:
+        return None
+    said = _COLOUR.sub("", b"\n".join([ran.out, ran.err]).decode(errors="replace"))
+    return said.replace(f"{copy}/", "").replace(str(copy), ".").strip() or f"status {ran.status}"
+
+
+def _copy_tree(snapshot: Snapshot, settings: Settings, copy: Path, left_out: set[str]) -> None:
+    root, site = snapshot.repo.root, Path(settings.site.root)
+    # Generators ask Git for dates and authors.
+    snapshot.repo.run("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(root), str(copy))
+    for path in snapshot.under("."):
+        if path not in left_out:
+            _copy(root / path, copy / path)
+    for theme in (root / site).glob("themes/*"):
+        _copy(theme, copy / site / "themes" / theme.name)
+    for packages in {folder / name for folder in (Path(), site) for name in _PACKAGES}:
+        if (root / packages).is_dir() and not (copy / packages).exists():
+            (copy / packages).mkdir(parents=True)
+            for package in (root / packages).iterdir():
+                if not package.name.startswith(".") or package.name in _KEPT_HIDDEN:
+                    (copy / packages / package.name).symlink_to(package)
+
+
+def _copy(source: Path, target: Path) -> None:
+    if target.exists() or target.is_symlink():
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # A link is copied as what it leads to, or the build could write through it.
+    if source.is_dir():
+        shutil.copytree(source, target, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    else:
+        with suppress(FileNotFoundError):
+            shutil.copy2(source, target)
+
+
+def _finding(severity: Severity, path: str, lead: str, said: str) -> Finding:
+    hidden = {line for line, _ in secrets_in(said)}
+    lines = [line for at, line in enumerate(said.split("\n"), 1) if line.strip() and at not in hidden]
+    telling = [line for line in lines if re.search(r"error|exception|fail", line, re.IGNORECASE)] or lines[
+        -4:
+    ]
+    place = re.search(rf"{re.escape(path.rpartition('/')[2])}:(\d{{1,7}})", said)
+    words = one_line(" ".join(dict.fromkeys(telling)))[:600]
+    return Finding(RULE, severity, path, int(place[1]) if place else 1, f"{lead}: {words}")

@@ -1,0 +1,77 @@
+"""The Approve button: what it offers, and what pressing it does."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from copydesk.approval.decisions import audience_for
+from copydesk.approval.finding import Finding
+from copydesk.approval.status import Standing
+from copydesk.checks.rules.basic import UNWAIVABLE
+from copydesk.desk.lookup import seal_of
+from copydesk.desk.render import page, post_href, trouble
+from copydesk.errors import CopydeskError, Held
+from copydesk.flows.approve import describe_audience, still_passes
+from copydesk.flows.draft.check_nodes import judges_of
+from copydesk.ledger.record import may_have_posted
+from copydesk.net.loopback import Response
+from copydesk.util.text import command
+from copydesk.workspace import Workspace
+
+_REFUSED = "Nothing was approved"
+
+
+class Offer(NamedTuple):
+    shown: str  # the seal of the hashes and the audience
+    needed: bool
+    sharing: str
+    judges: tuple[str, ...]  # those that pressing would run first
+
+
+def offer_for(blog: Workspace, standing: Standing) -> Offer:
+    audience = _audience(blog, standing)
+    sent = audience and standing.record and may_have_posted(standing.record, "share", audience)
+    check, subject = standing.entry and standing.entry.check, standing.subject
+    return Offer(
+        seal_of(standing.hashes, audience),
+        not (standing.approval and standing.approval.audience == audience),
+        "no second share: it has had its one"
+        if sent
+        else describe_audience(blog.settings, standing, audience),
+        () if check and subject and still_passes(blog.settings, check, subject) else judges_of(blog.settings),
+    )
+
+
+def waiving(slug: str, findings: Iterable[Finding]) -> str | None:
+    """The command that approves in spite of these errors, if one can."""
+    rules = sorted({finding.rule for finding in findings if finding.severity == "error"})
+    flags = " ".join(f"--waive {rule}" for rule in rules)
+    return command("approve", slug, flags=flags) if set(UNWAIVABLE).isdisjoint(rules) else None
+
+
+def press(blog: Workspace, standing: Standing, shown: str) -> Response:
+    slug = standing.slug
+    try:
+        # Asked before the check too, so that no model is paid to read what cannot be approved.
+        _require(shown, seal_of(standing.hashes, _audience(blog, standing)))
+        proposal = blog.propose(slug)
+        if proposal.check:
+            _require(shown, seal_of(proposal.subject.hashes, proposal.audience))
+            if not proposal.passed:
+                findings = proposal.check.findings
+                return page("failed.html", 409, slug=slug, findings=findings, waiving=waiving(slug, findings))
+        blog.approve(proposal)
+    except CopydeskError as error:
+        return trouble(409, _REFUSED, error, slug)
+    return Response(303, headers={"Location": post_href(slug)})
+
+
+def _audience(blog: Workspace, standing: Standing) -> str | None:
+    return audience_for(blog.settings, standing.subject, standing.entry) if standing.subject else None
+
+
+def _require(shown: str, now: str) -> None:
+    if shown != now:
+        raise Held(
+            "the post, one of its files or its audience changed since the page was shown",
+            fix="Read it again, and approve what is there now.",
+        )

@@ -1,0 +1,26 @@
+"""From an address to a post, and from a post to a short name for its exact bytes."""
+
+import hashlib
+
+from copydesk.approval.status import Standing
+from copydesk.errors import BadInput
+from copydesk.ledger.record import Hashes
+from copydesk.workspace import Workspace
+
+
+class Missing(BadInput):
+    """The address leads nowhere."""
+
+
+def standing_of(blog: Workspace, slug: str) -> Standing:
+    if not slug or "\0" in slug:
+        raise Missing("the address names no post")
+    try:
+        found = blog.slugs([slug])
+    except BadInput as error:
+        raise Missing(error.cause, fix=error.fix) from None
+    return blog.standings(found)[0]
+
+
+def seal_of(hashes: Hashes, audience: str | None = None) -> str:
+    return hashlib.sha256(ascii((sorted(hashes.items()), audience)).encode()).hexdigest()

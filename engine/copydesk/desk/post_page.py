@@ -1,0 +1,126 @@
+"""A post's page. It runs the rules, which cost nothing, and never a model."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from copydesk.approval.advice import waits_for
+from copydesk.approval.finding import Finding
+from copydesk.approval.status import Standing
+from copydesk.checks.run import errors, in_order, rule_findings
+from copydesk.desk.approve_form import offer_for, waiving
+from copydesk.desk.lookup import Missing, standing_of
+from copydesk.desk.preview import Previews
+from copydesk.desk.render import page
+from copydesk.desk.route_diagram import pictures_for
+from copydesk.desk.share_preview import share_of
+from copydesk.errors import BadInput, CopydeskError
+from copydesk.history.file_diff import Change, changes_between
+from copydesk.history.revisions import Past
+from copydesk.history.timeline import story_of
+from copydesk.history.versions import Version
+from copydesk.net.loopback import Request, Response
+from copydesk.posts.brief import read_brief
+from copydesk.repo.snapshot import Snapshot
+from copydesk.site.build import pictures
+from copydesk.site.deploy.static_server import site_app
+from copydesk.util.text import decode
+from copydesk.workspace import Workspace
+
+_LONGEST_LINE = 600  # characters of one line that are shown beside a finding
+
+
+class Comparison(NamedTuple):
+    old: Version
+    new: Version
+    changes: list[Change]
+
+
+class Spot(NamedTuple):
+    """A line, with all that was found on it."""
+
+    file: str
+    line: int
+    text: str
+    findings: list[Finding]
+
+
+def post_page(blog: Workspace, slug: str, query: dict[str, str], token: str, previews: Previews) -> Response:
+    standing = standing_of(blog, slug)
+    past, subject = Past(blog.repo, blog.settings, standing, blog.ledger()), standing.subject
+    files, post = past.present.files, subject.post if subject else None
+    ruled = rule_findings(blog.repo, blog.settings, files, standing.slug)
+    problem = subject and (subject.problem or (post and post.problem))
+    brief = None if subject else read_brief(files, blog.settings, standing.slug)
+    return page(
+        "post.html",
+        200,
+        row=blog.status([standing.slug])[0],
+        standing=standing,
+        post=post,
+        settings=blog.settings,
+        token=token,
+        offer=offer_for(blog, standing),
+        blocked=errors(ruled),
+        waiving=waiving(standing.slug, ruled),
+        waits=waits_for(post, blog.settings),
+        preview=previews.href(standing) if subject and not problem else None,
+        source=_text(files, subject.path) if subject else brief and brief.text,
+        comparison=_comparison(past, query),
+        asked="from" in query,
+        spots=_spots(files, [*ruled, *_judged(standing)]),
+        share=share_of(blog, past),
+        story=story_of(past),
+        uncommitted=past.uncommitted,
+        routes=pictures_for(standing.stage),
+    )
+
+
+def image(blog: Workspace, slug: str, path: str, revision: str | None, request: Request) -> Response:
+    past = Past(blog.repo, blog.settings, standing_of(blog, slug), blog.ledger())
+    version = past.version(revision) if revision else past.present
+    if path not in version.hashes or not path.lower().endswith(pictures.SUFFIXES):
+        raise Missing("the post has no such image")
+    named = replace(request, path=f"/image.{path.rpartition('.')[2]}")
+    served = site_app(lambda _: version.files.content(path))(named) or Response(404)
+    # An SVG that is opened on its own is a page, and may hold a script.
+    policy = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
+    return replace(served, headers=served.headers | {"Content-Security-Policy": policy})
+
+
+def _comparison(past: Past, query: dict[str, str]) -> Comparison | CopydeskError | None:
+    subject = past.standing.subject
+    if "from" not in query and (subject is None or subject.problem):
+        return None
+    try:
+        old, new = past.pair(query.get("from"), query.get("to"))
+        if old is past.nothing:
+            return None
+        return Comparison(old, new, changes_between(past.repo, past.settings, old, new))
+    except CopydeskError as error:
+        return error
+
+
+def _judged(standing: Standing) -> tuple[Finding, ...]:
+    """What the last check found, if it was of these bytes."""
+    check = standing.entry.check if standing.entry else None
+    return check.findings if check and check.files == standing.hashes else ()
+
+
+def _spots(files: Snapshot, findings: list[Finding]) -> list[Spot]:
+    ordered = in_order(list(dict.fromkeys(findings)))
+    lines = {file: _text(files, file).split("\n") for file in {finding.file for finding in ordered}}
+    spots = []
+    for (file, line), found in groupby(ordered, lambda finding: (finding.file, finding.line)):
+        text = lines[file][line - 1] if 0 < line <= len(lines[file]) else ""
+        # The fence of the front matter is where a finding about the whole post stands.
+        shown = "" if text in ("---", "+++") else text[:_LONGEST_LINE] + "…" * (len(text) > _LONGEST_LINE)
+        spots.append(Spot(file, line, shown, list(found)))
+    return spots
+
+
+def _text(files: Snapshot, path: str) -> str:
+    with suppress(BadInput):
+        return decode(files.read(path), path)
+    return ""

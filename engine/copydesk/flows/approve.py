@@ -1,0 +1,123 @@
+"""What a person is shown before approving, and the approval of exactly that."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from copydesk import config
+from copydesk.approval import decisions
+from copydesk.approval.advice import waits_for
+from copydesk.approval.entry import Check, read_entry
+from copydesk.approval.status import Standing
+from copydesk.approval.subject import Subject
+from copydesk.channels.linkedin.text_format import share_text
+from copydesk.checks.rules.basic import RULES, UNWAIVABLE
+from copydesk.checks.run import MORE_RULES
+from copydesk.config import Settings
+from copydesk.errors import BadInput, Held
+from copydesk.flows.draft.check_nodes import judges_of
+from copydesk.flows.draft.drafter import examine
+from copydesk.ledger.record import may_have_posted
+from copydesk.repo.commits import require_ready
+from copydesk.repo.git import Repo
+from copydesk.repo.worktree import Worktree
+from copydesk.util.text import command
+
+
+@dataclass(frozen=True)
+class Proposal:
+    slug: str
+    subject: Subject
+    check: Check | None  # None when these bytes are approved already, for this audience
+    waived: tuple[str, ...] = ()
+    audience: str | None = None
+    share: str | None = None  # the text, if it would be sent
+    sharing: str = ""  # in words: where it would go, or why nowhere
+    waits: str | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.check is None or self.check.verdict == "passed"
+
+
+def propose(
+    repo: Repo, settings: Settings, standing: Standing, waive: Collection[str], tell: Callable[[str], None]
+) -> Proposal:
+    require_ready(repo)
+    worktree, slug = Worktree(repo), standing.slug
+    subject = _approvable(worktree, settings, standing)
+    _require_waivable(waive)
+    audience = decisions.audience_for(settings, subject, standing.entry)
+    if standing.approval and standing.approval.audience == audience:
+        return Proposal(slug, subject, None)
+    check = standing.entry.check if standing.entry else None
+    if not (check and still_passes(settings, check, subject)):
+        check = examine(repo, settings, worktree, slug, waive, tell)
+    waived = tuple(sorted(_errors(check) & set(waive)))
+    sent = bool(audience and standing.record and may_have_posted(standing.record, "share", audience))
+    path = settings.share_path(slug)
+    text = (
+        share_text(worktree.read(path), path) if audience and not sent and check.verdict == "passed" else None
+    )
+    sharing = (
+        "no second share: it has had its one" if sent else describe_audience(settings, standing, audience)
+    )
+    return Proposal(slug, subject, check, waived, audience, text, sharing, waits_for(subject.post, settings))
+
+
+def accept(repo: Repo, settings: Settings, proposal: Proposal, *, commit: bool = True) -> None:
+    if proposal.check is None:
+        return
+    if not proposal.passed:
+        cause = f"`{proposal.slug}` fails its check ({', '.join(sorted(_errors(proposal.check)))})"
+        raise Held(f"{cause}, so it was not approved", fix=command("check", proposal.slug))
+    decisions.approve(repo, settings, proposal.subject, proposal.check, proposal.waived, commit=commit)
+
+
+def describe_audience(settings: Settings, standing: Standing, audience: str | None) -> str:
+    if audience == config.LOCAL:
+        return "to the stand-in on this machine; nothing goes to LinkedIn"
+    if audience:
+        return (
+            "in public, pasted by you" if settings.linkedin.mode == "paste" else f"in public, as {audience}"
+        )
+    if standing.entry and standing.entry.never_share:
+        return "no share: the post was live before Copydesk"
+    if settings.linkedin.mode == "off":
+        return "no share: `linkedin.mode` is off"
+    if settings.share_path(standing.slug) in standing.hashes:
+        return "no share: the post says `share: false`"
+    return f"no share: there is no {settings.share_path(standing.slug)}"
+
+
+def _approvable(worktree: Worktree, settings: Settings, standing: Standing) -> Subject:
+    subject = standing.subject
+    if subject is None:
+        raise BadInput(f"`{standing.slug}` has no draft to approve", fix=command("advance", standing.slug))
+    # A corrupt entry raises here, before any model is paid.
+    read_entry(worktree, settings, standing.slug)
+    if subject.post and subject.post.hidden and settings.site.kind == "external":
+        raise Held(
+            f"the site would keep this post hidden, because of {subject.post.hidden_by}, and changing that"
+            " afterwards would end the approval",
+            file=subject.path,
+            fix=f"Change it first, then run: {command('approve', standing.slug)}",
+        )
+    return subject
+
+
+def _require_waivable(rules: Collection[str]) -> None:
+    for rule in rules:
+        if rule in UNWAIVABLE:
+            raise BadInput(f"`{rule}` cannot be waived", fix=f"Mend it: {RULES[rule]}")
+        if rule not in RULES | MORE_RULES:
+            raise BadInput(f"there is no rule `{rule}`", fix="A finding names its rule at its end, in [ ].")
+
+
+def still_passes(settings: Settings, check: Check, subject: Subject) -> bool:
+    """A pass is not good if it needed a waiver, or if a judge has been named since."""
+    same = check.files == subject.hashes and set(judges_of(settings)) <= set(check.by)
+    return same and check.verdict == "passed" and not _errors(check)
+
+
+def _errors(check: Check) -> set[str]:
+    return {finding.rule for finding in check.findings if finding.severity == "error"}

@@ -1,0 +1,168 @@
+"""The nodes that look at a post and change nothing."""
+
+from collections.abc import Callable
+from hashlib import sha256
+
+from copydesk.approval.entry import Check, read_entry
+from copydesk.approval.finding import Finding
+from copydesk.approval.stage import covering
+from copydesk.checks.evidence import read_evidence
+from copydesk.checks.judges.model import judge, read_draft
+from copydesk.checks.judges.site_build import build_findings
+from copydesk.checks.rules.external_links import outside_links
+from copydesk.checks.run import errors, excusing, in_order, rule_findings
+from copydesk.config import Role, Settings
+from copydesk.errors import Held
+from copydesk.flows.draft.context import (
+    Config,
+    Opinion,
+    Run,
+    State,
+    Update,
+    hashes_in,
+    restored,
+    run_of,
+    stored,
+)
+from copydesk.models.answer import Answer
+from copydesk.models.prompts import prompt
+from copydesk.repo import history
+from copydesk.repo.snapshot import Committed, Snapshot
+from copydesk.util.text import one_line
+
+# Each judge, and the key of the state that takes its opinion.
+JUDGES = {"checker": "checked", "reviewer": "reviewed", "browser": "seen", "build": "built"}
+
+
+def judges_of(settings: Settings) -> tuple[str, ...]:
+    """What `Check.by` holds when every judge that these settings name has had its say."""
+    named = (settings.roles.checker, settings.roles.reviewer, settings.check.browser, settings.check.build)
+    return ("rules", *(name for name, is_set in zip(JUDGES, named, strict=True) if is_set))
+
+
+def rules(state: State, config: Config) -> Update:
+    run = run_of(config)
+    found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
+    if run.settings.check.links and not errors(found, run.waived):
+        run.say("requesting outside links")
+        found += _excused(run, outside_links(run.snapshot, run.settings, run.post))
+    may_judge = not errors(found, run.waived)
+    return {
+        "files": run.hashes,
+        "ruled": stored(found),
+        "may_judge": may_judge,
+        **dict.fromkeys(JUDGES.values()),
+    }
+
+
+def checker(state: State, config: Config) -> Update:
+    run = run_of(config)
+    return {"checked": _ask(run, "checker", run.settings.roles.checker)}
+
+
+def reviewer(state: State, config: Config) -> Update:
+    run = run_of(config)
+    return {"reviewed": _ask(run, "reviewer", run.settings.roles.reviewer)}
+
+
+def browser(state: State, config: Config) -> Update:
+    run = run_of(config)
+    return {
+        "seen": _opinion(run, "browser", lambda: (_look(run), None)) if run.settings.check.browser else None
+    }
+
+
+def build(state: State, config: Config) -> Update:
+    run = run_of(config)
+    if not run.settings.check.build:
+        return {"built": None}
+    run.say("building the site")
+    return {
+        "built": _opinion(
+            run, "build", lambda: (build_findings(run.snapshot, run.settings, run.subject), None)
+        )
+    }
+
+
+def tally(state: State, config: Config) -> Update:
+    """The verdict of one pass."""
+    judged = [finding for opinion in opinions(state).values() for finding in opinion["findings"]]
+    found = in_order(restored([*state["ruled"], *judged]))
+    verdict = "failed" if errors(found, run_of(config).waived) else "passed"
+    return {"verdict": verdict, "findings": stored(found)}
+
+
+def opinions(state: State) -> dict[str, Opinion]:
+    given = (state["checked"], state["reviewed"], state["seen"], state["built"])
+    return {name: opinion for name, opinion in zip(JUDGES, given, strict=True) if opinion}
+
+
+def check_of(state: State) -> Check:
+    """The rules' warnings are left out, since they cost nothing to find again."""
+    kept = (one for one in state["findings"] if one["severity"] == "error" or one not in state["ruled"])
+    return Check(
+        verdict="passed" if state["verdict"] == "passed" else "failed",
+        by=("rules", *opinions(state)),
+        files=state["files"],
+        findings=tuple(restored(list(kept))),
+    )
+
+
+def _ask(run: Run, name: str, role: Role | None) -> Opinion | None:
+    if role is None:
+        return None
+    run.say(f"asking the {name}")
+    instructions, evidence = (
+        prompt(run.snapshot, run.settings, name),
+        read_evidence(run.snapshot, run.settings, run.slug),
+    )
+    draft = read_draft(run.snapshot, run.settings, run.post)
+    return _opinion(run, name, lambda: judge(name, role, instructions, evidence, draft))
+
+
+def _opinion(run: Run, name: str, find: Callable[[], tuple[list[Finding], Answer | None]]) -> Opinion:
+    try:
+        found, answer = find()
+    except Held as failure:
+        if name not in run.waived:
+            raise
+        # A person who waives a judge does not need its answer.
+        found, answer = (
+            [Finding(name, "error", run.post.path, 1, f"No verdict: {one_line(failure.cause)}")],
+            None,
+        )
+    findings = stored(_excused(run, found))
+    if answer is None:
+        return Opinion(findings=findings, model="", tokens_in=0, tokens_out=0)
+    run.answers.append(answer)
+    return Opinion(
+        findings=findings, model=answer.model, tokens_in=answer.tokens_in, tokens_out=answer.tokens_out
+    )
+
+
+def _look(run: Run) -> list[Finding]:
+    from copydesk.checks.judges.browser import browser_findings, worth_a_look
+
+    if not worth_a_look(run.settings, run.snapshot, _last_seen_sound(run), run.post.path):
+        return []
+    run.say("looking at the page in a browser")
+    shots = run.repo.state / "shots" / sha256(run.slug.encode()).hexdigest()[:16]
+    found = browser_findings(run.settings, run.snapshot, run.post.path, shots)
+    run.notes.append(f"screenshots are in {shots}")
+    return found
+
+
+def _last_seen_sound(run: Run) -> Snapshot | None:
+    """The post as its entry was last committed, if those bytes were approved or had passed the browser."""
+    commits = history.log(run.repo, [run.settings.entry_path(run.slug)]) if run.entry else []
+    if not commits:
+        return None
+    before = Committed(run.repo, commits[0].id)
+    entry, hashes = read_entry(before, run.settings, run.slug), hashes_in(before, run.settings, run.slug)
+    check = entry.check if entry else None
+    passed = check and check.verdict == "passed" and "browser" in check.by and check.files == hashes
+    return before if passed or covering(hashes, entry) else None
+
+
+def _excused(run: Run, findings: list[Finding]) -> list[Finding]:
+    return excusing(findings, run.snapshot, run.settings, run.subject)

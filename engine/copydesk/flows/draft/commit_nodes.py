@@ -1,0 +1,132 @@
+"""The nodes that commit: a draft, a revision, a verdict, a rejection."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from copydesk import config as settings_file
+from copydesk.approval.entry import Check
+from copydesk.approval.finding import Finding
+from copydesk.approval.manifest import commit_check
+from copydesk.checks.run import errors
+from copydesk.errors import BadInput, Held
+from copydesk.flows.draft import check_nodes, writer
+from copydesk.flows.draft.commit_text import rules_broken
+from copydesk.flows.draft.context import Config, Run, State, Update, listed, restored, run_of, trailers
+from copydesk.flows.draft.cover_and_share import add_extras
+from copydesk.flows.draft.from_brief import save_evidence
+from copydesk.posts.brief import read_brief
+from copydesk.repo.commits import Message, commit_edits
+from copydesk.util.text import command, count, one_line
+
+# The rest take a person: a writer must not choose a side of a merge, or make up a post from nothing.
+_MENDABLE = frozenset(
+    {"title", "placeholder", "missing-image", "broken-link", "dead-link", "outside-repository", "share-text"}
+    | {"checker", "reviewer", "overflow", "broken-image"}
+)
+_MODELS = ("checker", "reviewer")
+
+
+def draft(state: State, config: Config) -> Update:
+    run = run_of(config)
+    role, brief = run.settings.roles.writer, read_brief(run.snapshot, run.settings, run.slug)
+    if role and brief and (not run.hashes or "body" in rules_broken(run)):
+        save_evidence(run)
+        writer.write_draft(run, role, brief)
+    if not run.hashes:
+        raise BadInput(
+            f"{run.slug} is a brief, and there is no writer to draft it",
+            fix=f"Name a model under `roles.writer` in {settings_file.FILE}, "
+            f"or write {run.settings.posts}/{run.slug}.md yourself.",
+        )
+    add_extras(run)
+    return {"files": run.hashes}
+
+
+def verdict(state: State, config: Config) -> Update:
+    run, update = run_of(config), check_nodes.tally(state, config)
+    faults = errors(restored(update["findings"]))
+    if faults and not (run.settings.roles.writer and all(fault.rule in _MENDABLE for fault in faults)):
+        update["verdict"] = "stuck"
+    if update["verdict"] != "failed":
+        commit_verdict(run, {**state, "verdict": update["verdict"], "findings": update["findings"]})
+    return {**update, "rounds": [update["findings"]]}
+
+
+def revise(state: State, config: Config) -> Update:
+    run, faults = run_of(config), errors(restored(state["findings"]))
+    role, share = run.settings.roles.writer, run.settings.share_path(run.slug)
+    assert role is not None
+    progress = f"{state['budget'] - state['left'] + 1} of {state['budget']}"
+    if found := [fault for fault in faults if fault.file != share]:
+        message = Message(f"Revise {run.slug} ({progress})", "revise", run.slug, listed(found))
+        writer.revise_post(run, role, found, message)
+    if found := [fault for fault in faults if fault.file == share]:
+        message = Message(
+            f"Revise the share text of {run.slug} ({progress})", "revise", run.slug, listed(found)
+        )
+        writer.write_share_text(run, role, found, message)
+    add_extras(run)
+    return {"files": run.hashes, "left": state["left"] - 1}
+
+
+def reject(state: State, config: Config) -> None:
+    run = run_of(config)
+    path, check = run.settings.report_path(run.slug), replace(check_nodes.check_of(state), verdict="rejected")
+    if run.snapshot.has(path):
+        commit_edits(run.repo, [path], Message(f"Edit the report on {run.slug}", "edit", run.slug))
+    subject = f"Reject {run.slug} after {count(state['budget'], 'revision')}"
+    _commit(run, state, check, subject, "reject", {path: _report(run, state).encode()})
+
+
+def approve(state: State, config: Config) -> None:
+    """The route pauses before this node, and no program can take it further."""
+    raise Held("only a person approves a post", fix=command("approve", run_of(config).slug))
+
+
+def commit_verdict(run: Run, state: State) -> None:
+    check, entry = check_nodes.check_of(state), run.entry
+    earlier = entry.check if entry and entry.check and entry.check.files == check.files else None
+    if earlier and _says_the_same(earlier, check):
+        run.require_unchanged()
+    else:
+        _commit(run, state, check, f"Check {run.slug}: {check.verdict}", "check", {})
+
+
+def _says_the_same(earlier: Check, check: Check) -> bool:
+    """A model words its findings anew each time, which is no news. Nor does failing lift a rejection."""
+
+    def gist(one: Check) -> tuple[object, ...]:
+        return one.verdict, one.by, [finding for finding in one.findings if finding.rule not in _MODELS]
+
+    return (earlier.verdict, check.verdict) == ("rejected", "failed") or gist(earlier) == gist(check)
+
+
+def _commit(run: Run, state: State, check: Check, subject: str, step: str, also: Mapping[str, bytes]) -> None:
+    asked = [opinion for opinion in check_nodes.opinions(state).values() if opinion["model"]]
+    spent = trailers(
+        [opinion["model"] for opinion in asked],
+        sum(opinion["tokens_in"] for opinion in asked),
+        sum(opinion["tokens_out"] for opinion in asked),
+    )
+    message = Message(subject, step, run.slug, listed(errors(list(check.findings))), spent)
+    with run.committing():
+        if commit_check(run.repo, run.settings, run.slug, check, message, also):
+            run.commits.append(subject)
+
+
+def _report(run: Run, state: State) -> str:
+    parts = [
+        f"# Rejected: {one_line(run.slug)}",
+        f"The draft still failed after {count(state['budget'], 'revision')}, and is kept. "
+        f"Edit it, or start a run with a full budget: `{command('advance', run.slug)}`",
+    ]
+    for number, findings in enumerate(state["rounds"]):
+        heading = f"## Round {number + 1}: {f'after revision {number}' if number else 'the draft'}"
+        parts += [heading, "\n".join(map(_report_line, restored(findings)))]
+    return "\n\n".join(parts) + "\n"
+
+
+def _report_line(finding: Finding) -> str:
+    """Indented as code, so that a model's words stay text wherever the report is rendered."""
+    return f"    {finding.file}:{finding.line} {finding.severity} {finding.rule}: {finding.message}"

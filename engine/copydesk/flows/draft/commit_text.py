@@ -1,0 +1,54 @@
+"""Committing a post's text: first the user's edits, and then each step."""
+
+from collections.abc import Mapping
+
+from copydesk.approval.finding import Finding
+from copydesk.approval.manifest import save_edits
+from copydesk.checks.run import errors, rule_findings
+from copydesk.errors import Held
+from copydesk.flows.draft.context import Run, hashes_in
+from copydesk.repo.commits import Message, commit_files, on_disk
+from copydesk.repo.snapshot import at
+from copydesk.util.text import argument
+
+
+class Unfit(Exception):
+    """The post must stay out of history as it is."""
+
+    def __init__(self, findings: list[Finding]) -> None:
+        self.findings = findings
+
+
+def settle(run: Run) -> None:
+    """Commit the user's edits, so that what the run looks at is what a commit holds."""
+    if not run.hashes:
+        return
+    found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
+    if run.subject.problem or any(finding.rule in ("front-matter", "secret") for finding in errors(found)):
+        raise Unfit(found)
+    if run.hashes == hashes_in(at(run.repo), run.settings, run.slug):
+        return
+    with run.committing():
+        if save_edits(run.repo, run.settings, run.slug):
+            run.commits.append("Your edits")
+    run.look_again()
+    if run.hashes != hashes_in(at(run.repo), run.settings, run.slug):
+        raise Held(
+            "the post changed while it was being committed, perhaps by a hook", fix="Run the command again."
+        )
+
+
+def commit_step(run: Run, files: Mapping[str, bytes], message: Message) -> None:
+    with run.committing():
+        for path in files:
+            if not run.snapshot.has(path) and on_disk(run.repo, path).exists():
+                fix = f"Move it away, or add it: git add -f -- {argument(path)}"
+                raise Held("a file that Git does not list is in the way", file=path, fix=fix)
+        if commit_files(run.repo, files, message):
+            run.commits.append(message.subject)
+    run.look_again()
+    settle(run)
+
+
+def rules_broken(run: Run) -> set[str]:
+    return {one.rule for one in errors(rule_findings(run.repo, run.settings, run.snapshot, run.slug))}

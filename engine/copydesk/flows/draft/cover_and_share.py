@@ -1,0 +1,77 @@
+"""The cover and the share text of a post that lacks them."""
+
+from copydesk.checks.rules.placeholders import placeholder_in
+from copydesk.errors import BadInput
+from copydesk.flows.draft.commit_text import commit_step, rules_broken
+from copydesk.flows.draft.context import Run
+from copydesk.flows.draft.excerpt import opening
+from copydesk.flows.draft.writer import write_share_text
+from copydesk.posts import frontmatter
+from copydesk.posts.covered import cover_path
+from copydesk.posts.new import cover_home
+from copydesk.posts.post import body_of
+from copydesk.repo import history
+from copydesk.repo.commits import Message
+from copydesk.repo.locks import locked
+from copydesk.util.text import decode
+
+
+def add_extras(run: Run) -> None:
+    entry = run.entry
+    if (entry and entry.never_share) or rules_broken(run) & {"title", "body", "markdown"}:
+        return
+    try:
+        # Two posts could otherwise pick the same free name.
+        with locked(run.repo, "cover"):
+            _add_cover(run)
+    except BadInput as error:
+        run.notes.append(f"no cover was added: {error.summary}")
+    _add_share_text(run)
+
+
+def _add_cover(run: Run) -> None:
+    post, key = run.post, run.settings.site.cover_field
+    if placeholder_in(post.title):
+        return
+    if post.cover:
+        _redraw_cover(run)
+        return
+    data = run.snapshot.read(post.path)
+    # `cover: false` is a decision.
+    if (
+        isinstance(said := frontmatter.split(decode(data, post.path), post.path).get(key), str | bool)
+        and said != ""
+    ):
+        return
+    path, reference = cover_home(run.snapshot, run.settings, post)
+    files = {path: _card(run, post.title), post.path: frontmatter.with_field(data, post.path, key, reference)}
+    commit_step(
+        run, files, Message(f"Add a cover to {run.slug}", "cover", run.slug, "", {"Title": post.title})
+    )
+
+
+def _redraw_cover(run: Run) -> None:
+    """A title card follows the title, unless the user has touched it."""
+    title, path = run.post.title, cover_path(run.snapshot, run.settings, run.post)
+    commits = history.log(run.repo, [path]) if path else []
+    drawn = commits[0].trailers.get("Title") if commits else None
+    if path and drawn and drawn != title and run.snapshot.read(path) == _card(run, drawn):
+        message = Message(f"Redraw the cover of {run.slug}", "cover", run.slug, "", {"Title": title})
+        commit_step(run, {path: _card(run, title)}, message)
+
+
+def _card(run: Run, title: str) -> bytes:
+    from copydesk.site.build.title_card import title_card
+
+    return title_card(title, run.settings.site.title, run.slug)
+
+
+def _add_share_text(run: Run) -> None:
+    post, settings, path = run.post, run.settings, run.settings.share_path(run.slug)
+    if not post.share or not settings.linkedin.audience or run.snapshot.has(path):
+        return
+    message = Message(f"Add a share text to {run.slug}", "share-text", run.slug)
+    if settings.roles.writer:
+        write_share_text(run, settings.roles.writer, [], message)
+    elif text := opening(post, body_of(post, run.snapshot.read(post.path)), settings.site.markdown):
+        commit_step(run, {path: f"{text}\n".encode()}, message)

@@ -1,0 +1,207 @@
+"""Taking posts along the route. One that is broken or held does not stop the others."""
+
+import hashlib
+import threading
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import Future
+from typing import NamedTuple, cast
+
+from copydesk.approval.entry import Check
+from copydesk.approval.finding import Finding
+from copydesk.approval.signing import approvers_in, trusted_entry
+from copydesk.approval.stage import Stage, covering, stage_of
+from copydesk.approval.subject import subject_at
+from copydesk.checks.evidence import evidence_files
+from copydesk.checks.run import errors, rule_findings
+from copydesk.config import Settings
+from copydesk.errors import BadInput, CopydeskError
+from copydesk.flows.draft.check_nodes import check_of, judges_of, opinions
+from copydesk.flows.draft.commit_nodes import commit_verdict
+from copydesk.flows.draft.commit_text import Unfit, rules_broken, settle
+from copydesk.flows.draft.context import Config, Run, State, Tell, restored
+from copydesk.flows.draft.cover_and_share import add_extras
+from copydesk.flows.draft.from_brief import follow_naming
+from copydesk.flows.draft.route import draft_route, single_pass
+from copydesk.graph import CompiledStateGraph, FileSaver
+from copydesk.posts.brief import find_briefs
+from copydesk.posts.paths import find_posts
+from copydesk.repo.commits import require_ready
+from copydesk.repo.git import Repo
+from copydesk.repo.locks import locked
+from copydesk.repo.snapshot import Snapshot, at
+from copydesk.repo.worktree import Worktree
+
+AT_ONCE = 4  # posts, where a model is waited for
+
+
+class Result(NamedTuple):
+    slug: str
+    stage: Stage  # `approved` stands for every stage from there on
+    passed: bool
+    findings: Sequence[Finding] = ()
+    by: tuple[str, ...] = ()  # who judged
+    error: CopydeskError | None = None  # why there is no verdict
+    commits: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    tokens: int = 0
+    seconds: float | None = None  # None unless a model answered
+
+    @property
+    def exit_code(self) -> int:
+        return self.error.exit_code if self.error else int(not self.passed)
+
+
+def examine(
+    repo: Repo, settings: Settings, snapshot: Snapshot, slug: str, waived: Collection[str], tell: Tell
+) -> Check:
+    """One pass of the rules and then the judges, which changes nothing. A judge that fails raises Held."""
+    return check_of(_one_pass(Run(repo, settings, slug, snapshot, tell, waived)))
+
+
+def check(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> list[Result]:
+    """With no slugs, every post that no approval covers."""
+    slugs = slugs or _at_stages(repo, settings, (Stage.DRAFTED, Stage.CHECKED, Stage.REJECTED))
+    return _each(repo, settings, slugs, tell, _check)
+
+
+def advance(
+    repo: Repo, settings: Settings, slugs: Sequence[str], budget: int | None, tell: Tell
+) -> list[Result]:
+    """With no slugs, every brief and draft. A rejected post gets a new run only when it is named."""
+    slugs = slugs or _at_stages(repo, settings, (Stage.BRIEFED, Stage.DRAFTED, Stage.CHECKED))
+    return _each(repo, settings, slugs, tell, lambda run: _advance(run, budget))
+
+
+def _one_pass(run: Run) -> State:
+    return cast(State, single_pass().invoke({}, {"configurable": {"run": run}}))
+
+
+def _check(run: Run) -> Result:
+    approval = covering(run.subject.hashes, run.entry)
+    if approval and _stage(run) is Stage.APPROVED:
+        # No verdict bears on approved bytes, so none is committed.
+        run.waived = approval.waived
+        return _judged(run, _one_pass(run))
+    settle(run)
+    state = _one_pass(run)
+    commit_verdict(run, state)
+    return _judged(run, state)
+
+
+def _advance(run: Run, budget: int | None) -> Result:
+    entry = run.entry  # a corrupt one stops the post before anything is committed
+    if _stage(run) is Stage.APPROVED:
+        return Result(run.slug, Stage.APPROVED, True)
+    follow_naming(run)
+    settle(run)
+    if entry and entry.check and _still_stands(run, entry.check):
+        found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
+        return Result(run.slug, Stage.CHECKED, True, [*entry.check.findings, *found], entry.check.by)
+    saver = FileSaver(run.repo.state / "runs")
+    route, config = draft_route(saver), {"configurable": {"thread_id": run.slug, "run": run}}
+    given = {"basis": _basis(run), "files": run.hashes, **({} if budget is None else {"budget": budget})}
+    if _can_resume(route, config, given):
+        run.notes.append("went on with an interrupted run")
+        state = route.invoke(None, config)
+    else:
+        saver.delete_thread(run.slug)
+        budget = run.settings.check.budget if budget is None else budget
+        state = route.invoke({**given, "budget": budget, "left": budget}, config)
+    saver.delete_thread(run.slug)
+    return _judged(run, cast(State, state))
+
+
+def _can_resume(route: CompiledStateGraph[State], config: Config, given: Mapping[str, object]) -> bool:
+    """A damaged checkpoint counts as a lost one."""
+    try:
+        saved = route.get_state(config)
+    except BadInput as unusable:
+        if unusable.__cause__ is None:  # it is sound, but of a newer format
+            raise
+        return False
+    # A run that stopped at its first node has nothing to go on from.
+    return saved.next not in ((), ("draft",), ("approve",)) and given.items() <= saved.values.items()
+
+
+def _still_stands(run: Run, earlier: Check) -> bool:
+    """Whether a run would only pay the same models to read the same bytes again."""
+    asks_models = run.settings.roles.checker or run.settings.roles.reviewer
+    if not asks_models or _stage(run) is not Stage.CHECKED or earlier.by != judges_of(run.settings):
+        return False
+    add_extras(run)
+    return earlier.files == run.hashes and not errors(list(earlier.findings)) and not rules_broken(run)
+
+
+def _basis(run: Run) -> str:
+    """A saved opinion is of no use once the sources or the judges are others."""
+    paths = evidence_files(run.snapshot, run.settings, run.slug)
+    facts = [judges_of(run.settings), bool(run.settings.roles.writer), list(map(run.snapshot.blob, paths))]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def _judged(run: Run, state: State) -> Result:
+    run.look_again()
+    by = ("rules", *opinions(state))
+    return Result(run.slug, _stage(run), state["verdict"] == "passed", restored(state["findings"]), by)
+
+
+def _stage(run: Run) -> Stage:
+    """An approval that is only staged counts too, since a change to the post would spoil it."""
+    approvers = approvers_in(at(run.repo), run.settings)
+    entry, _ = trusted_entry(run.snapshot, run.settings, run.slug, approvers)
+    stage = stage_of(run.hashes, entry)
+    return Stage.APPROVED if stage is Stage.PUBLISHED else stage
+
+
+def _at_stages(repo: Repo, settings: Settings, stages: Collection[Stage]) -> list[str]:
+    worktree, approvers = Worktree(repo), approvers_in(at(repo), settings)
+    posts = find_posts(worktree, settings)
+
+    def stage(slug: str) -> Stage:
+        hashes = subject_at(worktree, settings, slug, posts[slug]).hashes if slug in posts else {}
+        return stage_of(hashes, trusted_entry(worktree, settings, slug, approvers)[0])
+
+    return [slug for slug in sorted({*posts, *find_briefs(worktree, settings)}) if stage(slug) in stages]
+
+
+def _each(
+    repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell, job: Callable[[Run], Result]
+) -> list[Result]:
+    require_ready(repo)
+    results: dict[str, Future[Result]] = {slug: Future() for slug in slugs}
+    waiting = iter(results.items())
+
+    def work() -> None:
+        for slug, result in waiting:
+            try:
+                result.set_result(_one(repo, settings, slug, tell, job))
+            except Exception as error:
+                result.set_exception(error)
+
+    roles = settings.roles
+    if len(results) > 1 and (roles.writer or roles.checker or roles.reviewer):
+        # A pool's threads are joined at exit, which would make Ctrl-C wait for the models.
+        for _ in range(AT_ONCE):
+            threading.Thread(target=work, daemon=True).start()
+    else:
+        work()
+    return [result.result() for result in results.values()]
+
+
+def _one(repo: Repo, settings: Settings, slug: str, tell: Tell, job: Callable[[Run], Result]) -> Result:
+    name = hashlib.sha256(slug.encode(errors="replace")).hexdigest()[:16]
+    with locked(repo, f"runs/{name}", lambda: tell(f"{slug}: waiting for another run")):
+        run, started = Run(repo, settings, slug, Worktree(repo), tell), time.monotonic()
+        try:
+            result = job(run)
+        except Unfit as unfit:
+            run.notes.append("nothing is committed until this is mended")
+            result = Result(run.slug, Stage.DRAFTED, False, unfit.findings, ("rules",))
+        except CopydeskError as error:
+            result = Result(run.slug, _stage(run), False, error=error)
+    tokens = sum(answer.tokens_in + answer.tokens_out for answer in run.answers)
+    seconds = time.monotonic() - started if run.answers else None
+    return result._replace(
+        commits=run.commits, notes=list(dict.fromkeys(run.notes)), tokens=tokens, seconds=seconds
+    )

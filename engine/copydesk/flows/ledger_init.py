@@ -1,0 +1,124 @@
+"""`ledger init`: make a missing ledger, or mend one that has lost records. What it cannot prove, it holds."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from copydesk import config
+from copydesk.approval.entry import Approval, entry_slug
+from copydesk.approval.gate.remedies import commit_with
+from copydesk.approval.manifest import past_entries
+from copydesk.channels.linkedin.text_format import share_text
+from copydesk.config import LEDGER_BRANCH, Settings
+from copydesk.errors import CopydeskError, Held
+from copydesk.ledger.attempts import DEADLINE, new_attempt
+from copydesk.ledger.record import Outcome, Record, Step, appended, decode, may_have_posted
+from copydesk.ledger.store import View, commit_records, tips_seen
+from copydesk.repo import history
+from copydesk.repo.locks import locked
+from copydesk.repo.remote import Remote
+from copydesk.repo.snapshot import Committed
+from copydesk.util import clock
+
+_STEPS: tuple[Step, ...] = ("share", "comment")
+_README = b"""Copydesk records here what it has published and shared, so that nothing is shared twice.
+Never delete, rewind or merge this branch.
+"""
+
+
+class Mended(NamedTuple):
+    changed: bool
+    existed: bool
+    held: list[str]  # the slugs that are now unconfirmed
+
+
+def init_ledger(remote: Remote, settings: Settings, *, rewound: bool = False) -> Mended:
+    """`rewound` is a person's word that the ledger lost records, for a clone that cannot see it."""
+    repo = remote.repo
+    with locked(repo, "publish"):
+        tip, source = remote.fetch(LEDGER_BRANCH, settings.branch)
+        view, seen = View(repo, tip), tips_seen(remote)
+        lost = [earlier for earlier in seen if not (tip and repo.is_ancestor(earlier, tip))]
+        damaged = [path for path in view.files.under("posts") if not _is_readable(view, path)]
+        if tip and not (lost or damaged or rewound):
+            return Mended(False, True, [])
+        if source and history.is_shallow(repo):
+            remote.fetch_history(settings.branch)
+        records = _all_that_is_known([view, *(View(repo, earlier) for earlier in lost)])
+        # An approval that never reached this remote cannot have been shared from it.
+        pushed = history.former_tips(repo, remote.tracking_ref(settings.branch))
+        tips = [*filter(None, [source]), *pushed, *(["HEAD"] if seen or tip else [])]
+        held = _hold_unaccounted(remote, settings, records, tips)
+        also = {"README": _README, **dict.fromkeys(damaged)}
+        subject = "Mend the ledger" if tip or seen else "Start the ledger"
+        commit = commit_records(view, list(records.values()), subject, merged=lost, also=also)
+        result = remote.push(commit, LEDGER_BRANCH, tip)
+        if not result.moved:
+            raise Held(f"the ledger was not written. Git said:\n{result.said}", fix="copydesk ledger init")
+        remote.remember("seen", commit)
+        return Mended(True, bool(tip or seen), held)
+
+
+def _is_readable(view: View, path: str) -> bool:
+    try:
+        view.read(path)
+    except Held:
+        return False
+    return True
+
+
+def _all_that_is_known(views: list[View]) -> dict[str, Record]:
+    records: dict[str, Record] = {}
+    for record in (record for view in views for record in _readable_records(view)):
+        known = records.get(record.id, record)
+        later = max(record, known, key=lambda one: len(one.events))
+        merged = appended(known, *record.events, *record.attempts, *record.outcomes)
+        records[record.id] = replace(merged, slug=later.slug, page=later.page)
+    return records
+
+
+def _readable_records(view: View) -> Iterator[Record]:
+    """Each record or, for a damaged one, its last version that can be read."""
+    repo = view.files.repo
+    for path in view.files.under("posts"):
+        if _is_readable(view, path):
+            yield view.read(path)
+            continue
+        for _, blob in history.versions(repo, path, [view.tip or ""]):
+            with suppress(Held):
+                yield decode(repo.objects.read(blob), path)
+                break
+
+
+def _hold_unaccounted(
+    remote: Remote, settings: Settings, records: dict[str, Record], tips: list[str]
+) -> list[str]:
+    held = set()
+    for path, entry in past_entries(remote.repo, settings.on_desk("manifest"), tips):
+        slug, approval = entry_slug(settings, path), entry.approval
+        if not slug or not approval or not approval.audience or approval.audience == config.LOCAL:
+            continue
+        record = records.get(entry.id, Record(id=entry.id, slug=slug))
+        for step in _STEPS:
+            if not may_have_posted(record, step, approval.audience):
+                said = _share_text(remote, settings, slug, approval, tips) if step == "share" else ""
+                attempt = new_attempt(step, approval.audience, said)
+                attempt = replace(attempt, at=approval.at, deadline=approval.at + DEADLINE, machine="")
+                detail = "it was approved, and the ledger had lost track of it"
+                record = appended(
+                    record, attempt, Outcome(attempt.nonce, "unknown", clock.now(), None, detail)
+                )
+                records[entry.id] = record
+                held.add(record.slug)
+    return sorted(held)
+
+
+def _share_text(remote: Remote, settings: Settings, slug: str, approval: Approval, tips: list[str]) -> str:
+    repo, path = remote.repo, settings.share_path(slug)
+    for tip in tips:
+        if commit := commit_with(Committed(repo, repo.resolve(tip)), approval.files, [path]):
+            with suppress(CopydeskError):
+                return share_text(Committed(repo, commit).read(path), path)
+    return ""

@@ -1,0 +1,94 @@
+"""One run of the publisher: what it read from the remote, and the posts that it works on."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+
+from copydesk import config
+from copydesk.approval.entry import Approval
+from copydesk.approval.status import Standing
+from copydesk.config import LEDGER_BRANCH, Settings
+from copydesk.errors import BadInput, CopydeskError, Held
+from copydesk.ledger.record import Page, Record
+from copydesk.ledger.store import Ledger
+from copydesk.posts.post import Post
+from copydesk.repo.git import Repo
+from copydesk.repo.remote import Remote, push_command
+from copydesk.repo.settings import settings_in
+from copydesk.repo.snapshot import Committed, Kept
+
+
+@dataclass
+class Job:
+    """An approved post on its way."""
+
+    id: str
+    standing: Standing
+    post: Post
+    approval: Approval
+    trouble: CopydeskError | None = None  # what stopped it in this run
+
+
+@dataclass
+class Run:
+    remote: Remote
+    branch: str
+    named: list[str]
+    tell: Callable[[str], None]
+    servers: ExitStack = field(default_factory=ExitStack)
+    stand_in: str | None = None
+    source: Committed = field(init=False)
+    settings: Settings = field(init=False)
+    ledger: Ledger = field(init=False)
+
+    @property
+    def repo(self) -> Repo:
+        return self.remote.repo
+
+    def read(self) -> None:
+        tip, ledger_tip = self.remote.fetch(self.branch, LEDGER_BRANCH)
+        self.source = Committed(self.repo, tip)
+        settings = settings_in(self.source)
+        if settings is None:
+            raise Held(
+                f"`{self.branch}` on the remote `{self.remote.name}` has no {config.FILE} yet, and only"
+                " what is pushed is published",
+                fix=push_command(self.repo, self.remote.name, self.branch),
+            )
+        require_a_destination(settings, self.branch)
+        self.settings = settings
+        self.ledger = Ledger(self.remote, ledger_tip)
+
+    def source_moved(self) -> bool:
+        """Read the remote again: take its ledger, and say whether its branch is still the one judged."""
+        tip, ledger_tip = self.remote.fetch(self.branch, LEDGER_BRANCH)
+        self.ledger.accept(ledger_tip)
+        return tip != self.source.commit
+
+    def record(self, job: Job) -> Record:
+        return self.ledger.view.record(job.id) or Record(id=job.id, slug=job.standing.slug)
+
+    def page(self, job: Job) -> Page:
+        """The page that this run wrote, unless another publisher has since replaced it."""
+        page = self.record(job).page
+        if page is None or page.files != job.standing.hashes:
+            raise Held("another publisher has changed its page meanwhile", fix="copydesk publish")
+        return page
+
+    def files(self, page: Page) -> Kept:
+        return Kept(self.repo, page.blobs)
+
+    def standing(self, job: Job) -> Standing:
+        return replace(job.standing, record=self.record(job))
+
+
+def require_a_destination(settings: Settings, branch: str) -> None:
+    site, cause = settings.site, None
+    if settings.branch != branch:
+        cause = f"on the remote's `{branch}`, it says that `{settings.branch}` is the branch that publishes"
+    elif not site.url and (site.kind == "external" or site.branch):
+        cause = "`site.url` is not set, so no page can be verified"
+    elif site.url and site.kind == "builtin" and not (site.output or site.branch):
+        cause = "`site.url` is set, but neither `site.output` nor `site.branch` says where the site goes"
+    if cause:
+        raise BadInput(cause, file=config.FILE, fix="Mend the setting, then commit and push.")

@@ -1,0 +1,221 @@
+"""A post's whole story, from its commits and the ledger."""
+
+import heapq
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from copydesk import config
+from copydesk.approval.entry import Approval, Check
+from copydesk.channels.linkedin.urns import post_url
+from copydesk.history.revisions import Past, Step
+from copydesk.ledger.record import Attempt, Event, Hashes, Outcome, Record, outcome_of
+
+Kind = Literal[
+    "brief",
+    "revision",
+    "check",
+    "approval",
+    "withdrawal",
+    "doubt",
+    "rename",
+    "removal",
+    "written",
+    "verified",
+    "taken-down",
+    "share",
+    "comment",
+]
+
+_OUTCOMES = {
+    "confirmed": "confirmed",
+    "refused": "refused, and nothing was posted",
+    "unknown": "it may or may not have been posted",
+    "offered": "handed over to be pasted",
+    "not-posted": "a person looked, and it was not posted",
+}
+
+
+class Tokens(Struct, frozen=True):
+    input: int
+    output: int
+
+
+class Moment(Struct, frozen=True, omit_defaults=True):
+    kind: Kind
+    at: datetime
+    summary: str
+    revision: int | None = None  # the one that it made, or that it is about
+    commit: str | None = None
+    by: str | None = None  # a person or, for an attempt, a machine
+    model: str | None = None
+    tokens: Tokens | None = None
+    findings: tuple[str, ...] = ()  # for a revision, those that caused it
+    files: Hashes = {}
+    audience: str | None = None
+    outcome: str | None = None
+    notes: tuple[str, ...] = ()
+    url: str | None = None
+
+    @property
+    def credit(self) -> str:
+        """Who or what did it, and at what cost."""
+        spent = f" ({self.tokens.input:,} tokens in, {self.tokens.output:,} out)" if self.tokens else ""
+        if self.model:
+            return f"by {self.model}{spent}, run by {self.by}"
+        return f"{'from' if self.outcome else 'by'} {self.by}" if self.by else ""
+
+
+def story_of(past: Past) -> list[Moment]:
+    """Oldest first."""
+    told: list[Moment] = []
+    numbers: dict[frozenset[str], int] = {}  # by hashes alone, which a rename keeps
+    count = 0
+    for step in past.steps:
+        if step.revises:
+            count += 1
+            numbers[frozenset(step.after.hashes.values())] = count
+        told += _of_commit(step, numbers, past.settings.brief_path(step.after.standing.slug))
+    record = past.standing.record or next(
+        (one for one in past.ledger.records.values() if one.slug == past.slug and not past.standing.subject),
+        None,
+    )
+    return list(heapq.merge(told, _of_ledger(record, told) if record else [], key=lambda moment: moment.at))
+
+
+def _of_commit(step: Step, numbers: dict[frozenset[str], int], brief: str) -> Iterator[Moment]:
+    commit, before, after = step
+    if step.renames:
+        yield _committed(step, "rename", f"Renamed from {before.standing.slug} to {after.standing.slug}")
+        return
+    if before.files.blob(brief) != after.files.blob(brief) and not step.revises:
+        yield _committed(step, "brief", commit.subject)
+    if step.revises:
+        number = numbers[frozenset(after.hashes.values())]
+        yield _committed(step, "revision", commit.subject, number, _causes(step), after.hashes)
+    if before.standing.subject and not after.standing.subject:
+        yield _committed(step, "removal", "Removed from the repository")
+    was, now, doubt = before.standing.entry, after.standing.entry, after.standing.doubt
+    if now and now.check and now.check != (was and was.check):
+        yield _check(step, now.check, numbers.get(frozenset(now.check.files.values())))
+    if now and now.approval and now.approval != (was and was.approval):
+        yield _approval(commit.id, now.approval, numbers.get(frozenset(now.approval.files.values())))
+    if now and now.withdrawal and now.withdrawal != (was and was.withdrawal):
+        yield Moment("withdrawal", now.withdrawal.at, "Withdrawn", None, commit.id, now.withdrawal.by)
+    if doubt and str(doubt) != str(before.standing.doubt):
+        yield _committed(step, "doubt", doubt.summary)
+
+
+def _committed(
+    step: Step,
+    kind: Kind,
+    summary: str,
+    revision: int | None = None,
+    findings: tuple[str, ...] = (),
+    files: Hashes | None = None,
+) -> Moment:
+    commit = step.commit
+    spent = re.fullmatch(r"(\d{1,15}) in, (\d{1,15}) out", commit.trailers.get("Tokens", ""))
+    tokens = Tokens(int(spent[1]), int(spent[2])) if spent else None
+    model = commit.trailers.get("Model")
+    return Moment(
+        kind, commit.date, summary, revision, commit.id, commit.author, model, tokens, findings, files or {}
+    )
+
+
+def _causes(step: Step) -> tuple[str, ...]:
+    """A writer's commit lists what it was told to mend. A person had the failed check before them."""
+    if step.commit.trailers.get("Step") == "revise":
+        return tuple(line[2:] for line in step.commit.body.splitlines() if line.startswith("- "))
+    entry = step.before.standing.entry
+    check = entry.check if entry else None
+    return _errors(check) if check and check.verdict != "passed" and check.files == step.before.hashes else ()
+
+
+def _errors(check: Check) -> tuple[str, ...]:
+    return tuple(f"{f.file}:{f.line} {f.rule}: {f.message}" for f in check.findings if f.severity == "error")
+
+
+def _check(step: Step, check: Check, revision: int | None) -> Moment:
+    said = {
+        "passed": f"passed the {', the '.join(check.by) or 'check'}",
+        "failed": "failed its check",
+        "rejected": "was rejected: the run spent its budget",
+    }
+    return _committed(
+        step, "check", f"{_named(revision).capitalize()} {said[check.verdict]}", revision, _errors(check)
+    )
+
+
+def _approval(commit: str, approval: Approval, revision: int | None) -> Moment:
+    audience = f"for {_place(approval.audience)}" if approval.audience else "with no share"
+    summary = f"Approved {_named(revision)}, {audience}"
+    notes = [f"waived: {', '.join(approval.waived)}"] if approval.waived else []
+    return Moment(
+        "approval",
+        approval.at,
+        f"Adopted {_named(revision)}, which was live before Copydesk" if approval.adopted else summary,
+        revision,
+        commit,
+        approval.by,
+        files=approval.files,
+        audience=approval.audience,
+        notes=(*notes, *(["signed"] if approval.signature else [])),
+    )
+
+
+def _of_ledger(record: Record, told: list[Moment]) -> list[Moment]:
+    approvals = [moment for moment in told if moment.kind == "approval"]
+    events = [_event(event, approvals) for event in record.events]
+    attempts = [_attempt(record, attempt) for attempt in record.attempts]
+    return sorted([*events, *attempts], key=lambda moment: moment.at)
+
+
+def _event(event: Event, approvals: list[Moment]) -> Moment:
+    if event.what == "withdrawn":
+        return Moment("taken-down", event.at, "The withdrawal was published", url=event.url)
+    fitting = [one for one in approvals if one.at <= event.at and event.sha256 in one.files.values()]
+    revision = fitting[-1].revision if fitting else None
+    named = _named(revision) if revision else f"the text {event.sha256[:12]}"
+    summary = f"Wrote the page from {named}" if event.what == "written" else f"Live: the page shows {named}"
+    return Moment(
+        event.what, event.at, summary, revision, url=event.url if event.what == "verified" else None
+    )
+
+
+def _attempt(record: Record, attempt: Attempt) -> Moment:
+    outcome = outcome_of(record, attempt)
+    verdict = outcome.verdict if outcome else "unknown"
+    own = [one for one in record.outcomes if one.nonce == attempt.nonce]
+    notes = [_settling(one, one is outcome) for one in own] if own else ["no outcome was recorded"]
+    is_public = attempt.step == "share" and attempt.audience != config.LOCAL
+    return Moment(
+        attempt.step,
+        attempt.at,
+        f"{attempt.step.capitalize()} on {_place(attempt.audience)}: {_OUTCOMES[verdict]}",
+        by=attempt.machine,
+        audience=attempt.audience,
+        outcome=verdict,
+        notes=tuple(filter(None, notes)),
+        url=post_url(outcome.urn) if is_public and outcome and outcome.urn else None,
+    )
+
+
+def _settling(outcome: Outcome, is_last: bool) -> str:
+    return (
+        outcome.detail
+        if is_last
+        else ": ".join(filter(None, [f"earlier, {outcome.verdict}", outcome.detail]))
+    )
+
+
+def _place(audience: str) -> str:
+    places = {config.LOCAL: "the local stand-in", config.UNNAMED_AUTHOR: "LinkedIn"}
+    return places.get(audience, f"LinkedIn as {audience}")
+
+
+def _named(revision: int | None) -> str:
+    return f"revision {revision}" if revision else "a text that no commit here holds"

@@ -1,0 +1,122 @@
+"""Which entries are new, however their feeds identify, date and link them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from copydesk.ideas import addresses
+from copydesk.ideas.feeds import Entry
+from copydesk.ideas.gather import Feed
+from copydesk.ideas.seen import Item, Record, items_of, key
+from copydesk.search.similarity import terms
+from copydesk.util.text import one_line
+
+MAX_AGE = timedelta(days=30)
+
+_SAME_STORY = timedelta(days=3)
+_TELLING_TITLE = 3  # words; two feeds can each have their own "Weekly notes"
+
+
+class Sieve:
+    """Takes feeds, and keeps each item that no record and no earlier feed has."""
+
+    def __init__(self, records: dict[str, Record], now: datetime, *, any_age: bool) -> None:
+        self.items: dict[str, Item] = {}
+        self.origins: dict[str, str] = {}  # each item's feed, as it may be printed
+        self.keys: dict[str, str] = {}  # each new key, and the new item that it stands for
+        self.too_old = 0
+        self._now, self._any_age = now, any_age
+        self._names: Counter[str] = Counter()
+        self._seen = {one for record in records.values() for one in record.seen.split()}
+        self._stories: dict[str, list[Item]] = defaultdict(list)
+        for item in items_of(records):
+            self._stories[_folded(item.title)].append(item)
+
+    def add(self, feed: Feed) -> None:
+        secrets, origin = addresses.secrets_of(feed.address), one_line(addresses.shown(feed.address))
+        name = addresses.without(secrets, feed.reading.title) or _fallback_name(feed.address)
+        # Items know their feed by its name, and many feeds are called "Blog".
+        self._names[name] += 1
+        name += f" ({self._names[name]})" if self._names[name] > 1 else ""
+        for entry, keys in _keyed(feed):
+            if not self._seen.isdisjoint(keys):
+                continue
+            item = self._item(keys[0], name, entry, secrets)
+            twin = next((self.keys[one] for one in keys if one in self.keys), None) or self._retold(item)
+            if twin:
+                self._echo(twin, name)
+            elif self._now - item.date > MAX_AGE and not self._any_age:
+                self.too_old += 1
+                continue
+            else:
+                self.items[item.id], self.origins[item.id] = item, origin
+                self._stories[_folded(item.title)].append(item)
+            self.keys.update(dict.fromkeys(keys, twin or item.id))
+
+    def _item(self, id: str, name: str, entry: Entry, secrets: list[str]) -> Item:
+        # Some generators write year 1 or 1970 for no date.
+        date = entry.date if entry.date and entry.date.year > 1970 and entry.date <= self._now else None
+        title, link, summary = (
+            addresses.without(secrets, part) for part in (entry.title, entry.link, entry.summary)
+        )
+        return Item(id, name, date or self._now, title, link, summary, undated=date is None)
+
+    def _retold(self, item: Item) -> str | None:
+        """The item that another feed gave the same headline at about the same time."""
+        for other in self._stories.get(_folded(item.title), ())[-50:]:
+            near = item.undated or other.undated or abs(other.date - item.date) <= _SAME_STORY
+            if other.feed != item.feed and near and len(terms(item.title)) >= _TELLING_TITLE:
+                return other.id
+        return None
+
+    def _echo(self, id: str, name: str) -> None:
+        item = self.items.get(id)
+        if item and name not in (item.feed, *item.also):
+            self.items[id] = replace(item, also=(*item.also, name))
+
+
+def _keyed(feed: Feed) -> Iterator[tuple[Entry, list[str]]]:
+    """Each entry with its keys, any of which is enough to know it again."""
+    entries = [
+        entry for entry in feed.reading.entries if entry.title or entry.link or entry.summary or entry.guid
+    ]
+    own = addresses.canonical(addresses.shown(feed.address))
+    links = {entry: addresses.canonical(entry.link) for entry in entries}
+
+    def telling(kind: Callable[[Entry], str | None], beside: Callable[[Entry], str]) -> dict[Entry, str]:
+        """A key tells nothing once a feed gives it to entries that differ."""
+        keys = {entry: one for entry in entries if (one := kind(entry))}
+        sharers = defaultdict(set)
+        for entry, one in keys.items():
+            sharers[one].add(beside(entry))
+        return {entry: one for entry, one in keys.items() if len(sharers[one]) == 1}
+
+    def says(entry: Entry) -> str:
+        return _folded(entry.title or entry.summary or entry.link or entry.guid)
+
+    def by_link(entry: Entry) -> str | None:
+        is_page = re.search("[/?#]", links[entry])
+        return key("link", "" if addresses.is_web(entry.link) else own, links[entry]) if is_page else None
+
+    def by_guid(entry: Entry) -> str | None:
+        return key("guid", own, entry.guid) if entry.guid else None
+
+    def by_time(entry: Entry) -> str | None:
+        return key("time", own, says(entry), entry.date) if entry.title and entry.date else None
+
+    kinds = telling(by_link, says), telling(by_guid, says), telling(by_time, links.__getitem__)
+    for entry in entries:
+        whole = key("whole", own, links[entry], says(entry), entry.summary)
+        yield entry, [whole, *(kind[entry] for kind in kinds if entry in kind)]
+
+
+def _folded(title: str) -> str:
+    return " ".join(re.findall(r"\w+", title.casefold())) or title
+
+
+def _fallback_name(address: str) -> str:
+    return one_line(addresses.host_of(address) or PurePath(address).name)

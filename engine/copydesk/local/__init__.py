@@ -1,1 +1,0 @@
-"""The local target: a rehearsal of publishing that never leaves this machine."""

@@ -1,0 +1,1 @@
+"""HTTP: the one client, the address guard, and a server on this machine."""

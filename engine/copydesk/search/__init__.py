@@ -1,0 +1,1 @@
+"""Text search: finding a quotation, and texts on one subject."""

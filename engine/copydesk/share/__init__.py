@@ -1,1 +1,0 @@
-"""Talking to LinkedIn: its text format, its API and its sign-in."""

@@ -1,0 +1,100 @@
+"""A post with a place on the site for its page and for each of its files."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from copydesk.config import Settings
+from copydesk.posts.covered import candidates, covered_files, resolve
+from copydesk.posts.post import Post, read_post
+from copydesk.repo.snapshot import Snapshot
+from copydesk.site.build import layout, pictures
+from copydesk.site.build.page import Page
+from copydesk.site.build.summary import gist_of, summary_of
+from copydesk.site.build.templates import Theme
+
+
+@dataclass(frozen=True)
+class Published:
+    """One post as it is to be shown."""
+
+    id: str
+    path: str
+    files: Snapshot  # exactly its covered files
+    date: datetime
+    address: str
+    former: tuple[str, ...] = ()  # addresses that now redirect
+
+
+class Placed:
+    def __init__(
+        self, settings: Settings, published: Published, addresses: dict[str, str], taken: layout.Taken
+    ) -> None:
+        self.settings = settings
+        self.published = published
+        self.post = post = read_post(published.files, settings, published.path)
+        self.file = layout.page_file(published.address)
+        gist = gist_of(settings, published.files, post)
+        self.summary = summary_of(post, gist, published.address, published.date.astimezone(settings.zone))
+        self.assets = {path: self._place(path, taken) for path in assets_of(settings, published.files, post)}
+        linked = (path for reference in gist.linked for path in candidates(settings, post, reference))
+        self.places = self.assets | {path: addresses[path][1:] for path in linked if path in addresses}
+        self.fingerprint = layout.fingerprint(published.files, [post.path, *self.assets])
+        self.summary_key = layout.digest(
+            post.title or post.slug,
+            published.address,
+            self.summary.date.isoformat(),
+            gist.description,
+            gist.language,
+            post.tags,
+        )
+        self.key = layout.digest(self.summary_key, self.fingerprint, self.places)
+
+    def page(self, theme: Theme) -> Page:
+        files = self.published.files
+        images = [path for path in self.assets if path.lower().endswith(pictures.SUFFIXES)]
+        sizes = {path: self._size(path) for path in images}
+        data = files.read(self.post.path)
+        return Page(
+            self.settings,
+            theme,
+            self.post,
+            self.summary,
+            self.file,
+            data,
+            self.places,
+            sizes,
+            self.fingerprint,
+        )
+
+    def _size(self, path: str) -> pictures.Size | None:
+        files = self.published.files
+        size = files.remember(
+            "size", path, list[int], lambda _: [*(pictures.size_of(files.content(path)) or ())]
+        )
+        return (size[0], size[1]) if size else None
+
+    def _place(self, path: str, taken: layout.Taken) -> str:
+        """Beside the page, so that two posts that show one file each keep the version approved for them."""
+        folder = posixpath.dirname(self.post.path)
+        below = path.removeprefix(f"{folder}/") if path.startswith(f"{folder}/") else posixpath.basename(path)
+        beside = (layout.folder_of(self.published.address) + below).lstrip("/")
+        if layout.is_plain(beside) and "/." not in f"/{beside}" and taken.take(beside):
+            return beside
+        name = re.sub(r"[^\w.-]", "-", posixpath.basename(path)).lstrip(".")[-60:] or "file"
+        return f"_media/{layout.digest(self.published.id, path)}/{name}"
+
+
+def assets_of(settings: Settings, files: Snapshot, post: Post) -> list[str]:
+    """The covered files that readers get: never the source or the share text, nor a stray dotfile."""
+    if not post.cover and not post.shown and "/index" not in post.path:
+        return []
+    private = (post.path, settings.share_path(post.slug))
+    assets = [
+        path for path in covered_files(files, settings, post) if path not in private and files.has(path)
+    ]
+    if any("/." in path for path in assets):
+        named = {resolve(files, settings, post, reference) for reference in (post.cover or "", *post.shown)}
+        return [path for path in assets if path in named or "/." not in path]
+    return assets

@@ -1,0 +1,105 @@
+"""The builtin site as a set of files, each with a digest of its inputs."""
+
+from functools import partial
+
+from copydesk.config import Settings
+from copydesk.errors import BadInput
+from copydesk.posts.post import read_post
+from copydesk.repo.snapshot import Snapshot
+from copydesk.site.build import layout
+from copydesk.site.build.assets import Placed, Published
+from copydesk.site.build.layout import reserved
+from copydesk.site.build.lazy_files import Output, Portable, Task, render
+from copydesk.site.build.lists import site_pages
+from copydesk.site.build.page import page_html
+from copydesk.site.build.templates import Theme, code_version, fill, theme_of
+from copydesk.util import clock
+
+__all__ = ["Output", "Published", "clashes", "outputs", "preview", "render"]
+
+
+def outputs(settings: Settings, base_url: str, posts: list[Published], source: Snapshot) -> dict[str, Output]:
+    """By path in the site, each file after those that it links to. Refuses posts that `clashes` names."""
+    theme = theme_of(settings, base_url, source)
+    site = settings.site
+    look = layout.digest(
+        code_version(), theme, settings.posts, site.url, site.markdown, site.static, site.cover_field
+    )
+    taken = layout.Taken()
+    for problem in _seat(posts, taken).values():
+        raise problem
+    newest = sorted(posts, key=lambda post: (post.date, post.address), reverse=True)
+    addresses = {post.path: post.address for post in posts}
+    placed = [Placed(settings, post, addresses, taken) for post in newest]
+    found = {
+        ".nojekyll": Output("empty", None, bytes),
+        "style.css": Output(look, None, partial(fill, theme, "style.css")),
+    }
+    for post in placed:
+        found |= _own_files(theme, look, post)
+    for published in newest:
+        found |= _redirects(theme, look, published, taken)
+    return found | site_pages(theme, look, placed, site.page_size)
+
+
+def clashes(posts: list[Published]) -> dict[str, BadInput]:
+    """By id, the posts that cannot have their address. Of two that want one, the first gets it."""
+    return _seat(posts, layout.Taken())
+
+
+def preview(settings: Settings, snapshot: Snapshot, path: str, base_url: str) -> dict[str, bytes]:
+    """One draft as `index.html`, with its files and the stylesheet. Other pages lie at `base_url`."""
+    theme = theme_of(settings, base_url, snapshot)
+    post = read_post(snapshot, settings, path)
+    taken = layout.Taken()
+    taken.take("index.html")
+    taken.take("style.css")
+    placed = Placed(settings, Published("", path, snapshot, post.date or clock.now(), "/"), {}, taken)
+    return {
+        "index.html": page_html(placed.page(theme), root=theme.site.url),
+        "style.css": fill(theme, "style.css"),
+        **{place: snapshot.content(asset) for asset, place in placed.assets.items()},
+    }
+
+
+def _seat(posts: list[Published], taken: layout.Taken) -> dict[str, BadInput]:
+    refused = {}
+    for post in posts:
+        file = layout.page_file(post.address)
+        if not layout.is_plain(file):
+            cause = "is no plain path on the site"
+        elif reserved(post.address):
+            cause = "belongs to the site's own pages"
+        elif not taken.take(file):
+            cause = "is taken by another post"
+        else:
+            continue
+        fix = "Give it another name with `copydesk rename`, or change `site.permalink`."
+        refused[post.id] = BadInput(f"its address, {post.address!r}, {cause}", file=post.path, fix=fix)
+    return refused
+
+
+def _own_files(theme: Theme, look: str, post: Placed) -> dict[str, Output]:
+    files, owner = post.published.files, post.published.id
+
+    def prepare() -> Task:
+        return partial(page_html, post.page(theme))
+
+    found = {
+        place: Output(files.blob(path) or "", owner, partial(files.content, path))
+        for path, place in post.assets.items()
+    }
+    found[post.file] = Output(layout.digest(look, post.key), owner, Portable(prepare))
+    return found
+
+
+def _redirects(theme: Theme, look: str, post: Published, taken: layout.Taken) -> dict[str, Output]:
+    """An old address that another post now has stays with that post."""
+    found = {}
+    for address in post.former:
+        file = layout.page_file(address)
+        if layout.is_plain(file) and not reserved(address) and taken.take(file):
+            target, url = layout.from_page(file, post.address[1:]), theme.site.url + layout.href(post.address)
+            make = partial(fill, theme, "redirect.html", target=target, url=url)
+            found[file] = Output(layout.digest(look, post.address), post.id, make)
+    return found

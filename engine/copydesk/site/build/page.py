@@ -1,0 +1,95 @@
+"""One post's page, from plain values, so that another process can render it."""
+
+import re
+from functools import partial
+from typing import NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+from copydesk.config import Settings
+from copydesk.posts.covered import candidates
+from copydesk.posts.paths import is_markdown
+from copydesk.posts.post import Post
+from copydesk.posts.references import is_local
+from copydesk.site.build import layout
+from copydesk.site.build.body import Link, body_html
+from copydesk.site.build.pictures import Size
+from copydesk.site.build.summary import Summary, body
+from copydesk.site.build.templates import Theme, fill
+
+
+class Page(NamedTuple):
+    settings: Settings
+    theme: Theme
+    post: Post
+    summary: Summary
+    file: str
+    data: bytes
+    places: dict[str, str]  # a file or post in the repository -> its path on the site
+    sizes: dict[str, Size | None]
+    fingerprint: str
+
+
+class Cover(NamedTuple):
+    src: str | None  # None when the body shows it, or it lies on another site
+    url: str
+    size: Size | None
+
+
+def page_html(page: Page, root: str | None = None) -> bytes:
+    """`root` is where the site's other pages are, if not around this one."""
+    from markupsafe import Markup
+
+    content = body_html(body(page.post, page.data), page.settings.site.markdown, partial(_locate, page))
+    filled = fill(
+        page.theme,
+        "post.html",
+        root=root or layout.to_root(page.file),
+        stylesheet=layout.from_page(page.file, "style.css"),
+        url=page.theme.site.url + page.summary.href,
+        post=page.summary,
+        content=Markup(content),
+        cover=_cover(page, content),
+    )
+    # Added here, so that no override of a template can lose what verification looks for.
+    meta = f'<meta name="{layout.FINGERPRINT}" content="{page.fingerprint}">\n'.encode()
+    return re.sub(rb"(?=</head\s*>)|\Z", meta, filled, count=1, flags=re.IGNORECASE)
+
+
+def feed_html(page: Page) -> str:
+    """The body with whole addresses, since a feed reader shows it elsewhere."""
+
+    def locate(reference: str) -> Link:
+        url, size = _locate(page, reference)
+        return Link(url and (_whole(page, url) if is_local(url) or url[0] == "#" else url), size)
+
+    return body_html(body(page.post, page.data), page.settings.site.markdown, locate, for_feed=True)
+
+
+def _whole(page: Page, link: str) -> str:
+    return urljoin(page.theme.site.url + layout.href(page.file.removesuffix("index.html")), link)
+
+
+def _locate(page: Page, reference: str) -> Link:
+    if not is_local(reference):
+        return Link(reference)
+    path = re.split("[?#]", reference)[0]
+    for file in candidates(page.settings, page.post, reference):
+        if file in page.places:
+            rest = "" if file.endswith(reference) else reference[len(path) :]
+            return Link(layout.from_page(page.file, page.places[file]) + rest, page.sizes.get(file))
+    if is_markdown(path):
+        return Link(None)
+    if reference.startswith("/"):
+        below = reference.removeprefix(urlsplit(page.settings.site.url or "/").path).lstrip("/")
+        return Link(layout.to_root(page.file) + below)
+    return Link(reference)
+
+
+def _cover(page: Page, content: str) -> Cover | None:
+    reference = page.post.cover or ""
+    if reference.startswith(("https://", "http://")):
+        return Cover(None, reference, None)
+    if page.places.keys().isdisjoint(candidates(page.settings, page.post, reference)):
+        return None
+    src, size = _locate(page, reference)
+    return Cover(None if f'src="{src}"' in content else src, _whole(page, src or ""), size)

@@ -1,0 +1,1 @@
+"""The proof that a page is live with the approved text."""

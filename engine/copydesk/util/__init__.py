@@ -1,0 +1,1 @@
+"""Helpers that know nothing of posts: text, files, time, limits and YAML."""

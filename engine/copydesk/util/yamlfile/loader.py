@@ -1,0 +1,103 @@
+"""Reading YAML as events, so that deep nesting and alias bombs are refused before they cost anything."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from copydesk.errors import BadInput
+from copydesk.util import limits
+from copydesk.util.yamlfile import Lines
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = {"", "~", "null", "Null", "NULL"}
+
+
+def read(text: str, file: str, first_line: int) -> tuple[Any, Lines]:
+    reader = _Reader(yaml.parse(text, Loader=_LOADER), file, first_line)
+    try:
+        return reader.document(), reader.lines
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
+        raise BadInput(
+            f"the YAML does not parse: {error.problem}",
+            file=file,
+            line=first_line + (mark.line if mark else 0),
+            fix="Indent with spaces, and put quotes around a value that holds `: ` or starts with a symbol.",
+        ) from None
+    except yaml.YAMLError:
+        raise BadInput(
+            "the YAML holds a control character", file=file, line=first_line, fix="Remove it."
+        ) from None
+
+
+class _Reader:
+    def __init__(self, events: Iterator[Any], file: str, first_line: int) -> None:
+        self.events = events
+        self.file = file
+        self.first_line = first_line
+        self.lines: Lines = {}
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.values = 0
+
+    def document(self) -> Any:
+        found = None
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent):
+                value = self.value(event, ())
+                if found is not None and value is not None:
+                    raise self.refusal(event, "a second YAML document starts here", "Remove the `---` above.")
+                found = value if found is None else found
+        return found
+
+    def value(self, event: Any, path: tuple[str, ...]) -> Any:
+        if len(path) > limits.NESTING:
+            raise self.refusal(event, f"the YAML is nested over {limits.NESTING} levels deep", "Flatten it.")
+        if isinstance(event, yaml.AliasEvent):
+            return self.alias(event)
+        before = self.values
+        self.spend(event, 1)
+        value: Any
+        if isinstance(event, yaml.ScalarEvent):
+            value = None if not event.style and event.value in _NULLS else event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self.value(item, (*path, str(index))) for index, item in enumerate(self.children())]
+        else:
+            value = self.mapping(path)
+        if event.anchor:
+            self.anchors[event.anchor] = value, self.values - before
+        return value
+
+    def alias(self, event: Any) -> Any:
+        if event.anchor not in self.anchors:
+            raise self.refusal(event, f"`*{event.anchor}` names no anchor", "Put quotes around the value.")
+        value, size = self.anchors[event.anchor]
+        self.spend(event, size)
+        return value
+
+    def mapping(self, path: tuple[str, ...]) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for event in self.children():
+            if not isinstance(event, yaml.ScalarEvent):
+                raise self.refusal(event, "a key must be plain text", "Put quotes around the value.")
+            if event.value in mapping:
+                raise self.refusal(event, f"`{event.value}` is given twice", "Remove one of the two.")
+            self.lines[(*path, event.value)] = self.line(event)
+            mapping[event.value] = self.value(next(self.events), (*path, event.value))
+        return mapping.pop("<<") | mapping if isinstance(mapping.get("<<"), dict) else mapping
+
+    def children(self) -> Iterator[Any]:
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            yield event
+
+    def spend(self, event: Any, values: int) -> None:
+        self.values += values
+        if self.values > limits.YAML_VALUES:
+            cause = f"the YAML holds over {limits.YAML_VALUES:,} values once its aliases are spelt out"
+            raise self.refusal(event, cause, "Use fewer aliases.")
+
+    def line(self, event: Any) -> int:
+        return int(self.first_line + event.start_mark.line)
+
+    def refusal(self, event: Any, cause: str, fix: str) -> BadInput:
+        return BadInput(cause, file=self.file, line=self.line(event), fix=fix)
