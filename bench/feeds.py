@@ -11,7 +11,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from copydesk.config import Settings
-from copydesk.ideas.seen import Item, Record, key, record_file
+from copydesk.ideas.seen import Item, SeenRecord, key, record_file
 from copydesk.net.loopback import Request, Response, serving
 from copydesk.util import clock
 
@@ -87,7 +87,7 @@ def _ideas(size: int) -> float:
         summary = f"{_text(story, 15)} {_text((n, 'summary'), 25)}"
         date = now - timedelta(days=story % 30)
         items.append(Item(key(n), f"Feed {n % 50}", date, title, f"https://news.example/{n}", summary))
-    files = record_file(Settings(), Record(version=1, at=now, items=tuple(items)))
+    files = record_file(Settings(), SeenRecord(version=1, at=now, items=tuple(items)))
     files["copydesk.yaml"] = b"version: 1\n"
     files["content/style.md"] = ("## Topics\n" + "".join(f"- {word}\n" for word in _WORDS[200:210])).encode()
     files |= {

@@ -17,7 +17,7 @@ from copydesk.repo.git import Repo, open_git_dir, open_repo
 from copydesk.repo.remote import Itself, Remote, absolute
 from copydesk.repo.snapshot import Committed, at
 from copydesk_cli.error_handler import handled
-from copydesk_cli.render.gate_report import say_how_to_publish, show_rulings
+from copydesk_cli.render.gate_report import say_how_to_publish, show_gate_results
 from copydesk_cli.render.output import say
 
 
@@ -42,12 +42,12 @@ def pre_push(updates: list[Update], name: str, url: str) -> bool:
             continue
         remote = Remote(repo, name, absolute(repo, url))
         base = remote.fetch_commit(update.old) if update.old else None
-        rulings = judge(repo, base, update.new)
+        results = judge(repo, base, update.new)
         behind = bool(
-            base and update.new and any(r.refused for r in rulings) and not repo.is_ancestor(base, update.new)
+            base and update.new and any(r.refused for r in results) and not repo.is_ancestor(base, update.new)
         )
-        if show_rulings(rulings, behind=behind):
-            say_how_to_publish(rulings, Committed(repo, update.new), remote)
+        if show_gate_results(results, behind=behind):
+            say_how_to_publish(results, Committed(repo, update.new), remote)
         else:
             passed = False
     return passed
@@ -58,8 +58,8 @@ def pre_receive(updates: list[Update]) -> bool:
     protect_ledger(repo, updates)
     judged = (judge(repo, u.old, u.new) for u in updates if publishing_settings(repo, u))
     # Pre-push has listed what passes, so only a refusal is worth saying again.
-    refusals = [ruling for rulings in judged for ruling in rulings if ruling.refused]
-    return not refusals or show_rulings(refusals)
+    refusals = [result for results in judged for result in results if result.refused]
+    return not refusals or show_gate_results(refusals)
 
 
 def post_receive(updates: list[Update]) -> bool:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Self
 from copydesk.approval.advice import PUBLISH, advise
 from copydesk.approval.slugs import resolve_slugs
 from copydesk.approval.stage import Stage
-from copydesk.approval.status import Standing, working_standings
+from copydesk.approval.status import PostState, working_states
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput
-from copydesk.ledger.store import Ledger, View, last_known
+from copydesk.ledger.store import Ledger, LedgerView, last_known
 from copydesk.posts.brief import new_brief, read_brief
 from copydesk.repo import history
 from copydesk.repo import remote as remotes
@@ -25,8 +25,8 @@ from copydesk.util import clock
 
 if TYPE_CHECKING:
     from copydesk.flows.approve import Proposal
-    from copydesk.flows.draft.drafter import Result
-    from copydesk.flows.publish.publisher import Published
+    from copydesk.flows.draft.drafter import DraftResult
+    from copydesk.flows.publish.publisher import PublishReport
 
 Name = str | Path
 Tell = Callable[[str], None]
@@ -66,16 +66,16 @@ class Workspace:
         given = [names] if isinstance(names, str | Path) else names
         return resolve_slugs(Worktree(self.repo), self.settings, map(str, given), self.ledger)
 
-    def ledger(self, *, fetch: bool = False) -> View:
+    def ledger(self, *, fetch: bool = False) -> LedgerView:
         if fetch:
             remote = publishing_remote(self.repo, self.settings)
             _, tip = remote.fetch(self.settings.branch, LEDGER_BRANCH)
             return Ledger(remote, tip).view
         return last_known(self._remote, self.repo)
 
-    def standings(self, names: Iterable[Name] = (), ledger: View | None = None) -> list[Standing]:
+    def standings(self, names: Iterable[Name] = (), ledger: LedgerView | None = None) -> list[PostState]:
         slugs = self.slugs(names) or None
-        return working_standings(Worktree(self.repo), self.settings, ledger or self.ledger(), slugs)
+        return working_states(Worktree(self.repo), self.settings, ledger or self.ledger(), slugs)
 
     def status(self, names: Iterable[Name] = (), *, fetch: bool = False) -> list[PostStatus]:
         """Every post and brief, or the named ones. Only `fetch` uses the network."""
@@ -110,7 +110,7 @@ class Workspace:
         write_whole(file, data)
         return file
 
-    def check(self, names: Iterable[Name] = (), *, tell: Tell = _quiet) -> "list[Result]":
+    def check(self, names: Iterable[Name] = (), *, tell: Tell = _quiet) -> "list[DraftResult]":
         """Check once and commit the verdict. With no names, every post that is not approved."""
         from copydesk.flows.draft.drafter import check
 
@@ -118,7 +118,7 @@ class Workspace:
 
     def advance(
         self, names: Iterable[Name] = (), *, budget: int | None = None, tell: Tell = _quiet
-    ) -> "list[Result]":
+    ) -> "list[DraftResult]":
         """Take posts along the draft route. With no names, every brief and draft."""
         from copydesk.flows.draft.drafter import advance
 
@@ -150,7 +150,7 @@ class Workspace:
 
         return rename(self.repo, self.settings, self.slugs([old])[0], new)
 
-    def publish(self, names: Iterable[Name] = (), *, tell: Tell = _quiet) -> "Published":
+    def publish(self, names: Iterable[Name] = (), *, tell: Tell = _quiet) -> "PublishReport":
         """Publish what is due at the tip of the remote's branch."""
         from copydesk.flows.publish.publisher import publish
 
@@ -188,11 +188,11 @@ class Workspace:
 
         return sending
 
-    def _title(self, worktree: Worktree, standing: Standing) -> str:
-        if standing.subject:
-            return standing.subject.post.title if standing.subject.post else ""
+    def _title(self, worktree: Worktree, state: PostState) -> str:
+        if state.subject:
+            return state.subject.post.title if state.subject.post else ""
         try:
-            brief = read_brief(worktree, self.settings, standing.slug)
+            brief = read_brief(worktree, self.settings, state.slug)
         except BadInput:
             return ""
         return brief.title if brief else ""

@@ -6,14 +6,14 @@ from contextlib import suppress
 import pytest
 
 from copydesk.ideas.feeds import read
-from copydesk.ideas.web import Fetched, Unavailable
+from copydesk.ideas.web import Download, Unavailable
 from support.feeds import TOKEN, item, opml, rss
 
 LISTED = ("https://a.example/feed?x=1&copy=2", "https://例え.example/フィード")
 
 
 def reading(data, url="", **more):
-    return read(Fetched(url, data.encode() if isinstance(data, str) else data, **more))
+    return read(Download(url, data.encode() if isinstance(data, str) else data, **more))
 
 
 def test_every_feed_of_the_corpus_gives_its_entries(corpus):

@@ -3,8 +3,8 @@ import pytest
 from copydesk.ideas.feeds import read
 from copydesk.ideas.gather import Feed
 from copydesk.ideas.new_items import Sieve
-from copydesk.ideas.seen import Record
-from copydesk.ideas.web import Fetched
+from copydesk.ideas.seen import SeenRecord
+from copydesk.ideas.web import Download
 from copydesk.util import clock
 from support.feeds import days_ago, item, rss
 
@@ -18,8 +18,8 @@ def scans(*rounds):
     for number, feeds in enumerate(rounds):
         sieve = Sieve(records, clock.now(), any_age=False)
         for name, items in enumerate(feeds):
-            sieve.add(Feed(f"https://{name}.example/feed", read(Fetched("", rss(*items, title="Blog")))))
-        records[number] = Record(1, clock.now(), " ".join(sieve.keys), items=tuple(sieve.items.values()))
+            sieve.add(Feed(f"https://{name}.example/feed", read(Download("", rss(*items, title="Blog")))))
+        records[number] = SeenRecord(1, clock.now(), " ".join(sieve.keys), items=tuple(sieve.items.values()))
     return [list(record.items) for record in records.values()]
 
 

@@ -11,7 +11,7 @@ from copydesk.flows.reconcile import open_ledger
 from copydesk.ledger import store
 from copydesk.ledger.attempts import claim, new_attempt, settle
 from copydesk.ledger.record import Outcome, Record, appended, confirmation, unsettled
-from copydesk.ledger.store import Ledger, View, commit_records
+from copydesk.ledger.store import Ledger, LedgerView, commit_records
 from copydesk.repo.git import open_repo
 from copydesk.repo.remote import Pushed, Remote
 from copydesk.util import clock
@@ -35,7 +35,7 @@ def pair(tmp_path, bare, monkeypatch):
     for name in ("ours", "theirs"):
         git(tmp_path, "init", "--quiet", "--template=", name)
         remotes.append(Remote(open_repo(tmp_path / name), "origin", str(bare)))
-    remotes[0].push(commit_records(View(remotes[0].repo, None), [POST], "Start"), LEDGER_BRANCH, None)
+    remotes[0].push(commit_records(LedgerView(remotes[0].repo, None), [POST], "Start"), LEDGER_BRANCH, None)
     return [open_ledger(remote) for remote in remotes]
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from unittest import mock
 
-from copydesk.ledger.store import View
+from copydesk.ledger.store import LedgerView
 from copydesk.repo.git import open_git_dir
 from copydesk.repo.remote import Remote
 from copydesk.site.deploy.static_server import site_app
@@ -21,7 +21,7 @@ def ledger_tip(public):
 def records(public):
     """By slug."""
     repo = open_git_dir(public.remote)
-    return {record.slug: record for record in View(repo, repo.resolve(LEDGER)).records.values()}
+    return {record.slug: record for record in LedgerView(repo, repo.resolve(LEDGER)).records.values()}
 
 
 def on_site_branch(public, path):

@@ -11,7 +11,7 @@ from copydesk.posts.paths import find_posts
 from copydesk.posts.post import read_post
 from copydesk.posts.urls import url_path
 from copydesk.repo.snapshot import Kept, at
-from copydesk.site.build.builder import Published, outputs, render
+from copydesk.site.build.builder import LivePost, outputs, render
 from support.git import commit, repo_of
 
 BASE = "https://blog.example/notes/"
@@ -55,7 +55,7 @@ class Blog:
         read = read_post(self.snapshot, self.settings, path)
         blobs = {file: self.snapshot.blob(file) for file in covered_files(self.snapshot, self.settings, read)}
         date = read.date or datetime(2026, 1, 1, tzinfo=UTC)
-        return Published(slug, path, Kept(self.repo, blobs), date, url_path(self.settings, read))
+        return LivePost(slug, path, Kept(self.repo, blobs), date, url_path(self.settings, read))
 
 
 def corpus_posts(corpus):

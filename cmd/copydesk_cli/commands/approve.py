@@ -82,11 +82,11 @@ def _show_text(blog: "Workspace", proposal: "Proposal", *, whole: bool) -> None:
     from dataclasses import replace
 
     from copydesk.history.file_diff import changes_between
-    from copydesk.history.revisions import Past
+    from copydesk.history.revisions import PostHistory
 
     ledger, path = blog.ledger(), proposal.subject.path
-    standing = replace(blog.standings([proposal.slug], ledger)[0], subject=proposal.subject)
-    past = Past(blog.repo, blog.settings, standing, ledger)
+    state = replace(blog.standings([proposal.slug], ledger)[0], subject=proposal.subject)
+    past = PostHistory(blog.repo, blog.settings, state, ledger)
     try:
         old, new = past.pair()
     except Held as lost:

@@ -21,17 +21,17 @@ def diff(slug: str, old: str | None, new: str | None) -> None:
     A REV is a number from `copydesk log`, a Git revision, `checked`, `approved` or `published`.
     """
     from copydesk.history.file_diff import changes_between
-    from copydesk.history.revisions import Past
+    from copydesk.history.revisions import PostHistory
 
     blog = workspace()
     ledger = blog.ledger()
-    standing = blog.standings([slug], ledger)[0]
-    if standing.subject and standing.subject.problem and new is None:
-        raise standing.subject.problem
-    before, after = Past(blog.repo, blog.settings, standing, ledger).pair(old, new)
+    state = blog.standings([slug], ledger)[0]
+    if state.subject and state.subject.problem and new is None:
+        raise state.subject.problem
+    before, after = PostHistory(blog.repo, blog.settings, state, ledger).pair(old, new)
     changes = changes_between(blog.repo, blog.settings, before, after)
-    say(f"{one_line(standing.slug)}: from {before.label} to {after.label}", bold=True)
+    say(f"{one_line(state.slug)}: from {before.label} to {after.label}", bold=True)
     if not changes:
         say("\nNo change: the bytes are the same.")
     show_changes(changes)
-    next_step(blog.status([standing.slug])[0].next or command("log", standing.slug))
+    next_step(blog.status([state.slug])[0].next or command("log", state.slug))

@@ -25,7 +25,7 @@ def gate(base: str | None, head: str, pre_commit: bool, as_json: bool) -> None:
     from copydesk.approval.gate.pushes import span
     from copydesk.repo.git import open_repo
     from copydesk.repo.snapshot import Committed
-    from copydesk_cli.render.gate_report import say_how_to_publish, show_rulings
+    from copydesk_cli.render.gate_report import say_how_to_publish, show_gate_results
 
     if pre_commit:
         if base or as_json:
@@ -33,23 +33,23 @@ def gate(base: str | None, head: str, pre_commit: bool, as_json: bool) -> None:
         sys.exit(0 if _passes_under_pre_commit() else 1)
     repo = open_repo(Path.cwd())
     remote, older, newer = span(repo, base, head)
-    rulings = judge(repo, older, newer)
-    passed = not any(ruling.refused for ruling in rulings)
+    results = judge(repo, older, newer)
+    passed = not any(result.refused for result in results)
     if as_json:
         posts = [
             {
                 "slug": r.slug,
                 "passed": not r.refused,
                 "reason": r.said,
-                "next": [way.how for way in r.ways_out],
+                "next": [remedy.how for remedy in r.remedies],
             }
-            for r in rulings
+            for r in results
         ]
         say_json({"passed": passed, "posts": posts})
-    elif show_rulings(rulings):
-        say("The gate passes." if rulings else "The gate passes: no post is touched.", colour="green")
+    elif show_gate_results(results):
+        say("The gate passes." if results else "The gate passes: no post is touched.", colour="green")
         next_step("push or merge")
-        say_how_to_publish(rulings, Committed(repo, newer), remote)
+        say_how_to_publish(results, Committed(repo, newer), remote)
     sys.exit(0 if passed else 1)
 
 

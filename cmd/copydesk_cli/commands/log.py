@@ -11,7 +11,7 @@ from copydesk_cli.options import json_option, slug_argument, workspace
 from copydesk_cli.render.output import next_step, say, say_json, warn
 
 if TYPE_CHECKING:
-    from copydesk.history.timeline import Moment
+    from copydesk.history.timeline import TimelineEvent
 
 _COLOURS = {"revision": "cyan", "approval": "green", "verified": "green", "withdrawal": "red", "doubt": "red"}
 
@@ -22,17 +22,17 @@ _COLOURS = {"revision": "cyan", "approval": "green", "verified": "green", "withd
 @json_option
 def log(slug: str, fetch: bool, as_json: bool) -> None:
     """Tell a post's story: its revisions, checks, approvals, page and share."""
-    from copydesk.history.revisions import Past
-    from copydesk.history.timeline import story_of
+    from copydesk.history.revisions import PostHistory
+    from copydesk.history.timeline import timeline_of
     from copydesk.repo.history import is_shallow
 
     blog = workspace()
     ledger = blog.ledger(fetch=fetch)
-    past = Past(blog.repo, blog.settings, blog.standings([slug], ledger)[0], ledger)
-    story, row = story_of(past), blog.status([past.slug])[0]
+    past = PostHistory(blog.repo, blog.settings, blog.standings([slug], ledger)[0], ledger)
+    story, row = timeline_of(past), blog.status([past.slug])[0]
     if is_shallow(blog.repo):
         warn("this clone is shallow, so earlier revisions may be missing; run `git fetch --unshallow`")
-    is_gone = past.revisions and not past.standing.subject and row.stage != "unconfirmed"
+    is_gone = past.revisions and not past.state.subject and row.stage != "unconfirmed"
     stage = None if is_gone else row.stage
     if as_json:
         facts = {"slug": row.slug, "title": row.title, "stage": stage, "uncommitted": past.uncommitted}
@@ -47,7 +47,7 @@ def log(slug: str, fetch: bool, as_json: bool) -> None:
     next_step((stage and row.next) or f"compare two revisions with `{command('diff', row.slug)} REV REV`")
 
 
-def _show(moment: "Moment", zone: tzinfo) -> None:
+def _show(moment: "TimelineEvent", zone: tzinfo) -> None:
     when = clock.spoken(moment.at.astimezone(zone))
     is_revision = moment.kind == "revision"
     headline = f"Revision {moment.revision}: {moment.summary}" if is_revision else moment.summary

@@ -11,7 +11,7 @@ from copydesk_cli.options import json_option, slugs_argument, workspace
 from copydesk_cli.render.output import indented, next_step, progress, say, say_json, warn
 
 if TYPE_CHECKING:
-    from copydesk.flows.publish.dry_run import Intent, Plan
+    from copydesk.flows.publish.dry_run import DryRun, PlannedPost
     from copydesk.workspace import Workspace
 
 
@@ -61,7 +61,7 @@ def _dry_run(blog: "Workspace", slugs: tuple[str, ...], as_json: bool) -> int:
     return 1 if any(intent.held for intent in plan.posts) else 0
 
 
-def _show_files(plan: "Plan") -> None:
+def _show_files(plan: "DryRun") -> None:
     if plan.site is None:
         say("Your host builds the site, so Copydesk would write no page.")
         return
@@ -74,7 +74,7 @@ def _show_files(plan: "Plan") -> None:
             say(f"  {verb}  {one_line(path)}")
 
 
-def _show_intent(intent: "Intent", api: str) -> None:
+def _show_intent(intent: "PlannedPost", api: str) -> None:
     say(f"\n{one_line(intent.slug)}", bold=True)
     if intent.url:
         say(f"  verify {intent.url}")

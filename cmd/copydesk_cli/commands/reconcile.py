@@ -11,7 +11,7 @@ from copydesk_cli.options import slug_argument, workspace
 from copydesk_cli.render.output import indented, next_step, say
 
 if TYPE_CHECKING:
-    from copydesk.flows.reconcile import Inquiry
+    from copydesk.flows.reconcile import OpenAttempts
 
 
 @click.command()
@@ -31,35 +31,35 @@ def reconcile(slug: str, posted: str | None, not_posted: bool, force: bool) -> N
         raise click.UsageError("give either --posted URL, or --not-posted with or without --force")
     blog = workspace()
     ledger = reconcile.open_ledger(publishing_remote(blog.repo, blog.settings))
-    (standing,) = blog.standings([slug], ledger.view)
+    (state,) = blog.standings([slug], ledger.view)
     by = blog.repo.setting("user.name") or "a person"
     if posted is not None:
-        steps = reconcile.mark_posted(ledger, blog.settings, standing, posted, by)
+        steps = reconcile.mark_posted(ledger, blog.settings, state, posted, by)
         say(f"Recorded the {' and the '.join(steps)} as posted.")
     elif not_posted:
-        steps = reconcile.mark_not_posted(ledger, standing, by, force=force)
+        steps = reconcile.mark_not_posted(ledger, state, by, force=force)
         say(f"Recorded the {' and the '.join(steps)} as not posted.")
     else:
-        inquiry = reconcile.inquire(ledger, blog.settings, standing)
+        inquiry = reconcile.inquire(ledger, blog.settings, state)
         if inquiry.attempts:
-            _show(standing.slug, inquiry)
+            _show(state.slug, inquiry)
             sys.exit(1)
         say(
             f"Found it on the Page, and recorded it: {inquiry.found}"
             if inquiry.found
             else "Nothing is in doubt."
         )
-    if standing.subject is None:
+    if state.subject is None:
         next_step("copydesk publish")
         return
-    (row,) = blog.status([standing.slug])
+    (row,) = blog.status([state.slug])
     if posted is not None and row.stage == "comment-owed":
         say("If you have added its comment by hand as well, run the same command again.")
     say(f"{one_line(row.slug)}: {row.stage}", bold=True)
     next_step(row.next or "copydesk status")
 
 
-def _show(slug: str, inquiry: "Inquiry") -> None:
+def _show(slug: str, inquiry: "OpenAttempts") -> None:
     from copydesk.channels.linkedin.urns import post_url
 
     for attempt, outcome in inquiry.attempts:

@@ -1,6 +1,6 @@
 """Printing what the gate decided."""
 
-from copydesk.approval.gate.judge import Ruling
+from copydesk.approval.gate.judge import GateResult
 from copydesk.repo.remote import Remote
 from copydesk.repo.snapshot import Committed
 from copydesk.util.text import count, one_line
@@ -10,29 +10,29 @@ LISTED = 10  # posts that pass; the rest are counted
 BEHIND = "copydesk: the remote has commits that yours lack, and what follows may be their work. Pull first."
 
 
-def show_rulings(rulings: list[Ruling], *, behind: bool = False) -> bool:
+def show_gate_results(results: list[GateResult], *, behind: bool = False) -> bool:
     """True if the push passes. `behind`: the remote has commits that the pushed one lacks."""
-    refused = [ruling for ruling in rulings if ruling.refused]
+    refused = [result for result in results if result.refused]
     if refused and behind:
         say(BEHIND, bold=True)
-    for ruling in refused:
-        say(f"copydesk: refused {one_line(ruling.slug)}: {ruling.said}", colour="red", bold=True)
-        for way in ruling.ways_out:
-            say(f"  To {way.what}:\n{indented(way.how, 4)}")
+    for result in refused:
+        say(f"copydesk: refused {one_line(result.slug)}: {result.said}", colour="red", bold=True)
+        for remedy in result.remedies:
+            say(f"  To {remedy.what}:\n{indented(remedy.how, 4)}")
     if refused:
         pull = "`git pull`; or, to rewrite the remote's history, " if behind else ""
         next_step(f"{pull}take one way out for each refused post, then push again")
         return False
-    passing = sorted(rulings, key=lambda ruling: ruling.said == "adopted")
-    for ruling in passing[:LISTED]:
-        say(f"copydesk: {one_line(ruling.slug)}: {ruling.said}", colour="green" if ruling.approved else None)
+    passing = sorted(results, key=lambda result: result.said == "adopted")
+    for result in passing[:LISTED]:
+        say(f"copydesk: {one_line(result.slug)}: {result.said}", colour="green" if result.approved else None)
     if passing[LISTED:]:
         say(f"copydesk: and {count(len(passing) - LISTED, 'more post')}, all passing")
     return True
 
 
-def say_how_to_publish(rulings: list[Ruling], pushed: Committed, remote: Remote | None) -> None:
-    if any(ruling.publishes for ruling in rulings) and not _publishes_by_itself(pushed, remote):
+def say_how_to_publish(results: list[GateResult], pushed: Committed, remote: Remote | None) -> None:
+    if any(result.publishes for result in results) and not _publishes_by_itself(pushed, remote):
         say(
             "copydesk: nothing publishes by itself here. Once this is pushed, run: copydesk publish",
             bold=True,

@@ -1,13 +1,13 @@
 """Printing how each post ended in a run of the publisher."""
 
-from copydesk.flows.publish.publisher import Published, Result
+from copydesk.flows.publish.publisher import PublishReport, PublishResult
 from copydesk.util.text import one_line
 from copydesk_cli.render.output import indented, next_step, say
 
 LISTED = 20  # posts that ended well; the rest are counted
 
 
-def show_published(published: Published) -> None:
+def show_published(published: PublishReport) -> None:
     held = [post for post in published.posts if post.held]
     fine = [post for post in published.posts if not post.held]
     for post in (*fine[:LISTED], *held):
@@ -28,7 +28,7 @@ def show_published(published: Published) -> None:
         next_step("copydesk status")
 
 
-def _show(post: Result) -> None:
+def _show(post: PublishResult) -> None:
     say(f"{one_line(post.slug)}: {post.stage}", colour="red" if post.held else "green", bold=True)
     if post.reason != post.url:
         say(indented(post.reason.removeprefix(f"{post.url}; ")))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from copydesk.approval.stage import Stage, differences
-from copydesk.approval.status import Standing
+from copydesk.approval.status import PostState
 from copydesk.config import Settings
 from copydesk.ledger.record import (
     Outcome,
@@ -29,11 +29,9 @@ class Advice(NamedTuple):
     next: str = ""
 
 
-def advise(
-    standing: Standing, settings: Settings, sending: Callable[[str], str] = lambda _: PUBLISH
-) -> Advice:
+def advise(state: PostState, settings: Settings, sending: Callable[[str], str] = lambda _: PUBLISH) -> Advice:
     """`sending` gives, for a slug, the command that gets its approval published."""
-    slug, stage, record = standing.slug, standing.stage, standing.record
+    slug, stage, record = state.slug, state.stage, state.record
     if stage is Stage.UNCONFIRMED:
         assert record is not None
         attempt = unsettled(record)[0]
@@ -44,25 +42,25 @@ def advise(
         return Advice(
             f"the {attempt.step} may or may not have been posted: {detail}", command("reconcile", slug)
         )
-    withdrawn = standing.entry is not None and standing.entry.withdrawal is not None
-    if withdrawn and record and record.page and settings.site.kind == "builtin" and not standing.doubt:
+    withdrawn = state.entry is not None and state.entry.withdrawal is not None
+    if withdrawn and record and record.page and settings.site.kind == "builtin" and not state.doubt:
         return Advice("withdrawn, and its page is still up", sending(slug))
-    if standing.subject is None:
-        if deleted := changes_in(standing):
+    if state.subject is None:
+        if deleted := changes_in(state):
             return Advice(deleted, command("withdraw", slug))
         if withdrawn:
             return Advice("withdrawn and removed")
         return Advice("a brief, with no draft yet", command("advance", slug))
-    if standing.approval is None:
-        return _unapproved(standing)
-    if standing.approval.adopted:
+    if state.approval is None:
+        return _unapproved(state)
+    if state.approval.adopted:
         return Advice("adopted: it was live before Copydesk, and is never shared")
     if stage is Stage.APPROVED:
-        wait, step = waits_for(standing.subject.post, settings), sending(slug)
+        wait, step = waits_for(state.subject.post, settings), sending(slug)
         later = "  # once it is due" if wait and step == PUBLISH else ""
         return Advice(wait or "approved, and not published yet", step + later)
     assert record is not None
-    return _written(standing, record)
+    return _written(state, record)
 
 
 def waits_for(post: Post | None, settings: Settings) -> str | None:
@@ -83,35 +81,34 @@ def _host(settings: Settings) -> str:
     return "; your host may show the page as soon as it is pushed"
 
 
-def changes_in(standing: Standing) -> str | None:
+def changes_in(state: PostState) -> str | None:
     """How a post differs from an approval of other bytes, if it has one."""
-    if standing.entry is None or standing.entry.approval is None:
+    if state.entry is None or state.entry.approval is None:
         return None
-    if standing.subject is None:
+    if state.subject is None:
         return "it was deleted while approved"
-    if standing.subject.problem:
-        return standing.subject.problem.summary
+    if state.subject.problem:
+        return state.subject.problem.summary
     changes = [
-        f"{path} was {how}"
-        for path, how in differences(standing.hashes, standing.entry.approval.files).items()
+        f"{path} was {how}" for path, how in differences(state.hashes, state.entry.approval.files).items()
     ]
     more = f" and {count(len(changes) - 3, 'more file')}" if len(changes) > 3 else ""
     return f"{', '.join(changes[:3])}{more} since the approval" if changes else None
 
 
-def _unapproved(standing: Standing) -> Advice:
-    slug, subject, entry = standing.slug, standing.subject, standing.entry
+def _unapproved(state: PostState) -> Advice:
+    slug, subject, entry = state.slug, state.subject, state.entry
     assert subject is not None
-    if trouble := subject.problem or standing.doubt:
+    if trouble := subject.problem or state.doubt:
         return Advice(trouble.summary, trouble.fix or "")
     if subject.post and (problem := subject.post.problem):
         return Advice(f"{subject.path}:{problem.line}: {problem.cause}", command("check", slug))
-    check = entry.check if entry and entry.check and entry.check.files == standing.hashes else None
+    check = entry.check if entry and entry.check and entry.check.files == state.hashes else None
     if check is None:
-        changes = changes_in(standing)
+        changes = changes_in(state)
         return Advice(changes or "not checked yet", command("approve" if changes else "advance", slug))
     if check.verdict == "passed":
-        news = "its approval was withdrawn" if entry and entry.withdrawal else changes_in(standing)
+        news = "its approval was withdrawn" if entry and entry.withdrawal else changes_in(state)
         judges = f"passed the {', '.join(check.by) or 'check'}"
         return Advice(f"{judges}; {news}" if news else judges, command("approve", slug))
     errors = [f"{f.file}:{f.line}: {f.message}" for f in check.findings if f.severity == "error"]
@@ -119,20 +116,20 @@ def _unapproved(standing: Standing) -> Advice:
     return Advice(": ".join([said, *errors[:1]]), command("advance", slug))
 
 
-def _written(standing: Standing, record: Record) -> Advice:
-    page, approval = record.page, standing.approval
+def _written(state: PostState, record: Record) -> Advice:
+    page, approval = record.page, state.approval
     assert page is not None and approval is not None
-    if standing.stage is Stage.PUBLISHED:
+    if state.stage is Stage.PUBLISHED:
         audience = approval.audience
         unshared = audience and not confirmation(record, "share", audience)
         return Advice(page.url + (f"; not shared, as it was approved for `{audience}`" if unshared else ""))
     if not page.verified:
         return Advice(f"the page is not verified: {page.problem or 'the run ended first'}", PUBLISH)
-    return _unsent(standing, record, page)
+    return _unsent(state, record, page)
 
 
-def _unsent(standing: Standing, record: Record, page: Page) -> Advice:
-    slug, audience = standing.slug, page.audience or ""
+def _unsent(state: PostState, record: Record, page: Page) -> Advice:
+    slug, audience = state.slug, page.audience or ""
     share = confirmation(record, "share", audience)
     step: Step = "comment" if share else "share"
     last, by_link = _last_outcome(record, step, audience), command("reconcile", slug, flags="--posted URL")

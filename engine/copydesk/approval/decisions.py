@@ -10,7 +10,7 @@ from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.ledger.record import Hashes
-from copydesk.ledger.store import View
+from copydesk.ledger.store import LedgerView
 from copydesk.posts.paths import find_posts
 from copydesk.repo.commits import Message, commit_edits, commit_files, identity, require_ready
 from copydesk.repo.git import Repo
@@ -57,7 +57,7 @@ def _require_same(snapshot: Snapshot, settings: Settings, slug: str, hashes: Has
         )
 
 
-def withdraw(repo: Repo, settings: Settings, slug: str, ledger: View) -> bool:
+def withdraw(repo: Repo, settings: Settings, slug: str, ledger: LedgerView) -> bool:
     """False if it was withdrawn already. It also works once the post or its entry is gone."""
     require_ready(repo)
     head, path = at(repo), settings.entry_path(slug)

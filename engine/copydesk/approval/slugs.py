@@ -9,7 +9,7 @@ from copydesk.approval.entry import entry_slug, share_slug
 from copydesk.approval.manifest import entries_ever
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.ledger.store import View
+from copydesk.ledger.store import LedgerView
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.paths import find_posts, locate, slug_of
 from copydesk.repo.git import Repo
@@ -17,7 +17,7 @@ from copydesk.repo.worktree import Worktree
 
 
 def resolve_slugs(
-    worktree: Worktree, settings: Settings, names: Iterable[str], ledger: Callable[[], View]
+    worktree: Worktree, settings: Settings, names: Iterable[str], ledger: Callable[[], LedgerView]
 ) -> list[str]:
     names = list(dict.fromkeys(names))
     if all(locate(worktree, settings, name) for name in names):

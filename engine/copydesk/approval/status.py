@@ -11,7 +11,7 @@ from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
 from copydesk.ledger.record import Hashes, Record
-from copydesk.ledger.store import View
+from copydesk.ledger.store import LedgerView
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.paths import find_posts, locate
 from copydesk.repo.snapshot import Snapshot, at
@@ -19,7 +19,7 @@ from copydesk.repo.worktree import Worktree
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class PostState:
     slug: str
     subject: Subject | None  # None for a brief, and for a post that is gone
     entry: Entry | None
@@ -40,17 +40,17 @@ class Standing:
         return covering(self.hashes, self.entry)
 
 
-def committed_standing(
+def committed_state(
     snapshot: Snapshot, settings: Settings, slug: str, approvers: Approvers | None
-) -> Standing:
+) -> PostState:
     """By one commit alone, as the gate sees it."""
     entry, doubt = trusted_entry(snapshot, settings, slug, approvers)
-    return Standing(slug, find_subject(snapshot, settings, slug), entry, None, doubt)
+    return PostState(slug, find_subject(snapshot, settings, slug), entry, None, doubt)
 
 
-def working_standings(
-    worktree: Worktree, settings: Settings, ledger: View, slugs: list[str] | None = None
-) -> list[Standing]:
+def working_states(
+    worktree: Worktree, settings: Settings, ledger: LedgerView, slugs: list[str] | None = None
+) -> list[PostState]:
     """The working tree's bytes and checks, with the approvals of HEAD. With no slugs, everything."""
     head = at(worktree.repo)
     posts = (
@@ -60,29 +60,29 @@ def working_standings(
     )
     approvers = approvers_in(head, settings)
 
-    def standing(slug: str) -> Standing:
+    def state(slug: str) -> PostState:
         doubt: CopydeskError | None
         entry, doubt = trusted_entry(head, settings, slug, approvers)
         path = settings.entry_path(slug)
         if worktree.blob(path) != head.blob(path):
             entry, doubt = _with_working_check(worktree, settings, slug, entry, doubt)
         subject = subject_at(worktree, settings, slug, posts[slug]) if slug in posts else None
-        return Standing(slug, subject, entry, record_of(ledger, slug, entry), doubt)
+        return PostState(slug, subject, entry, record_of(ledger, slug, entry), doubt)
 
     if slugs is not None:
-        return list(map(standing, slugs))
+        return list(map(state, slugs))
     present = {*posts, *find_briefs(worktree, settings)}
-    found = list(map(standing, sorted(present)))
+    found = list(map(state, sorted(present)))
     # A post that was deleted while approved is still live, and will stop the next push.
-    deleted = map(standing, sorted(set(entry_slugs(head, settings)) - present))
+    deleted = map(state, sorted(set(entry_slugs(head, settings)) - present))
     found += (one for one in deleted if one.entry and one.entry.approval)
     # An unknown outcome stays in sight even when its post has been deleted.
     shown = {one.record.id for one in found if one.record}
     orphans = (record for record in ledger.held.values() if record.id not in shown)
-    return [*found, *(Standing(record.slug, None, None, record) for record in orphans)]
+    return [*found, *(PostState(record.slug, None, None, record) for record in orphans)]
 
 
-def record_of(ledger: View, slug: str, entry: Entry | None) -> Record | None:
+def record_of(ledger: LedgerView, slug: str, entry: Entry | None) -> Record | None:
     """With no entry to give the id, only a record that holds the post back is looked for."""
     if entry:
         return ledger.record(entry.id)

@@ -35,7 +35,7 @@ class Site(Struct, frozen=True):
     cover_field: str = "cover"
 
 
-class Check(Struct, frozen=True):
+class CheckSettings(Struct, frozen=True):
     budget: Annotated[int, Meta(ge=0, le=100)] = 2
     links: bool = False
     browser: bool = False
@@ -84,7 +84,7 @@ class Settings(Struct, frozen=True):
     timezone: str = "UTC"
     approvers: str | None = None
     site: Site = Site()
-    check: Check = Check()
+    check: CheckSettings = CheckSettings()
     roles: Roles = Roles()
     linkedin: LinkedIn = LinkedIn()
     feeds: tuple[str, ...] = ()

@@ -12,7 +12,7 @@ from copydesk.channels.linkedin.standin.feed import feed_app
 from copydesk.desk import render, security
 from copydesk.desk.approve_form import press
 from copydesk.desk.board import board
-from copydesk.desk.lookup import Missing, standing_of
+from copydesk.desk.lookup import Missing, state_of
 from copydesk.desk.post_page import image, post_page
 from copydesk.desk.preview import Previews
 from copydesk.desk.render import FEED_PREFIX, IMAGE_PREFIX, POST_PREFIX, trouble
@@ -79,7 +79,7 @@ class Desk:
             return trouble(403, "Nothing was approved", error, slug)
         with self._pressing:
             blog = Workspace(self._root)
-            return press(blog, standing_of(blog, slug), form.get("shown", ""))
+            return press(blog, state_of(blog, slug), form.get("shown", ""))
 
     def _preview(self, request: Request) -> Response:
         slug, seal, file = [*request.path.removeprefix(self._previews.prefix).split("/", 2), "", ""][:3]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from copydesk.approval.decisions import audience_for
 from copydesk.approval.finding import Finding
-from copydesk.approval.status import Standing
+from copydesk.approval.status import PostState
 from copydesk.checks.rules.basic import UNWAIVABLE
 from copydesk.desk.lookup import seal_of
 from copydesk.desk.render import page, post_href, trouble
@@ -27,16 +27,14 @@ class Offer(NamedTuple):
     judges: tuple[str, ...]  # those that pressing would run first
 
 
-def offer_for(blog: Workspace, standing: Standing) -> Offer:
-    audience = _audience(blog, standing)
-    sent = audience and standing.record and may_have_posted(standing.record, "share", audience)
-    check, subject = standing.entry and standing.entry.check, standing.subject
+def offer_for(blog: Workspace, state: PostState) -> Offer:
+    audience = _audience(blog, state)
+    sent = audience and state.record and may_have_posted(state.record, "share", audience)
+    check, subject = state.entry and state.entry.check, state.subject
     return Offer(
-        seal_of(standing.hashes, audience),
-        not (standing.approval and standing.approval.audience == audience),
-        "no second share: it has had its one"
-        if sent
-        else describe_audience(blog.settings, standing, audience),
+        seal_of(state.hashes, audience),
+        not (state.approval and state.approval.audience == audience),
+        "no second share: it has had its one" if sent else describe_audience(blog.settings, state, audience),
         () if check and subject and still_passes(blog.settings, check, subject) else judges_of(blog.settings),
     )
 
@@ -48,11 +46,11 @@ def waiving(slug: str, findings: Iterable[Finding]) -> str | None:
     return command("approve", slug, flags=flags) if set(UNWAIVABLE).isdisjoint(rules) else None
 
 
-def press(blog: Workspace, standing: Standing, shown: str) -> Response:
-    slug = standing.slug
+def press(blog: Workspace, state: PostState, shown: str) -> Response:
+    slug = state.slug
     try:
         # Asked before the check too, so that no model is paid to read what cannot be approved.
-        _require(shown, seal_of(standing.hashes, _audience(blog, standing)))
+        _require(shown, seal_of(state.hashes, _audience(blog, state)))
         proposal = blog.propose(slug)
         if proposal.check:
             _require(shown, seal_of(proposal.subject.hashes, proposal.audience))
@@ -65,8 +63,8 @@ def press(blog: Workspace, standing: Standing, shown: str) -> Response:
     return Response(303, headers={"Location": post_href(slug)})
 
 
-def _audience(blog: Workspace, standing: Standing) -> str | None:
-    return audience_for(blog.settings, standing.subject, standing.entry) if standing.subject else None
+def _audience(blog: Workspace, state: PostState) -> str | None:
+    return audience_for(blog.settings, state.subject, state.entry) if state.subject else None
 
 
 def _require(shown: str, now: str) -> None:

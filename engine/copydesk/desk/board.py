@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from copydesk.approval.advice import advise
 from copydesk.approval.stage import Stage
-from copydesk.approval.status import Standing
+from copydesk.approval.status import PostState
 from copydesk.desk.render import page
 from copydesk.errors import BadInput
 from copydesk.net.loopback import Response
@@ -51,10 +51,10 @@ class Column(NamedTuple):
 
 def board(blog: Workspace, query: dict[str, str]) -> Response:
     words, only = query.get("q", "").casefold().split(), query.get("stage", "")
-    by_stage: dict[str, list[Standing]] = defaultdict(list)
-    for standing in sorted(blog.standings(), key=lambda one: _date(one) or _UNDATED, reverse=True):
-        if not words or all(word in f"{standing.slug} {_title(standing)}".casefold() for word in words):
-            by_stage[standing.stage].append(standing)
+    by_stage: dict[str, list[PostState]] = defaultdict(list)
+    for state in sorted(blog.standings(), key=lambda one: _date(one) or _UNDATED, reverse=True):
+        if not words or all(word in f"{state.slug} {_title(state)}".casefold() for word in words):
+            by_stage[state.stage].append(state)
     blog.repo.cache.save()
     worktree, meanings = Worktree(blog.repo), _HELD | _ON_THE_WAY
 
@@ -74,20 +74,20 @@ def board(blog: Workspace, query: dict[str, str]) -> Response:
     return page("board.html", 200, **values, held=held, columns=list(map(column, _ON_THE_WAY)), total=total)
 
 
-def _card(blog: Workspace, worktree: Worktree, standing: Standing) -> Card:
-    title, date = _title(standing), _date(standing)
-    if standing.subject is None:
+def _card(blog: Workspace, worktree: Worktree, state: PostState) -> Card:
+    title, date = _title(state), _date(state)
+    if state.subject is None:
         with suppress(BadInput):
-            brief = read_brief(worktree, blog.settings, standing.slug)
+            brief = read_brief(worktree, blog.settings, state.slug)
             title = brief.title if brief else ""
     # The column's heading says all that there is to say of these.
-    is_plain = standing.stage in (Stage.PUBLISHED, Stage.BRIEFED)
-    return Card(standing.slug, title, date, "" if is_plain else advise(standing, blog.settings).reason)
+    is_plain = state.stage in (Stage.PUBLISHED, Stage.BRIEFED)
+    return Card(state.slug, title, date, "" if is_plain else advise(state, blog.settings).reason)
 
 
-def _title(standing: Standing) -> str:
-    return standing.subject.post.title if standing.subject and standing.subject.post else ""
+def _title(state: PostState) -> str:
+    return state.subject.post.title if state.subject and state.subject.post else ""
 
 
-def _date(standing: Standing) -> datetime | None:
-    return standing.subject.post.date if standing.subject and standing.subject.post else None
+def _date(state: PostState) -> datetime | None:
+    return state.subject.post.date if state.subject and state.subject.post else None

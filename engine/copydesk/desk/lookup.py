@@ -2,7 +2,7 @@
 
 import hashlib
 
-from copydesk.approval.status import Standing
+from copydesk.approval.status import PostState
 from copydesk.errors import BadInput
 from copydesk.ledger.record import Hashes
 from copydesk.workspace import Workspace
@@ -12,7 +12,7 @@ class Missing(BadInput):
     """The address leads nowhere."""
 
 
-def standing_of(blog: Workspace, slug: str) -> Standing:
+def state_of(blog: Workspace, slug: str) -> PostState:
     if not slug or "\0" in slug:
         raise Missing("the address names no post")
     try:

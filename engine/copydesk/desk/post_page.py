@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from copydesk.approval.advice import waits_for
 from copydesk.approval.finding import Finding
-from copydesk.approval.status import Standing
+from copydesk.approval.status import PostState
 from copydesk.checks.run import errors, in_order, rule_findings
 from copydesk.desk.approve_form import offer_for, waiving
-from copydesk.desk.lookup import Missing, standing_of
+from copydesk.desk.lookup import Missing, state_of
 from copydesk.desk.preview import Previews
 from copydesk.desk.render import page
 from copydesk.desk.route_diagram import pictures_for
 from copydesk.desk.share_preview import share_of
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.history.file_diff import Change, changes_between
-from copydesk.history.revisions import Past
-from copydesk.history.timeline import story_of
+from copydesk.history.revisions import PostHistory
+from copydesk.history.timeline import timeline_of
 from copydesk.history.versions import Version
 from copydesk.net.loopback import Request, Response
 from copydesk.posts.brief import read_brief
@@ -47,38 +47,38 @@ class Spot(NamedTuple):
 
 
 def post_page(blog: Workspace, slug: str, query: dict[str, str], token: str, previews: Previews) -> Response:
-    standing = standing_of(blog, slug)
-    past, subject = Past(blog.repo, blog.settings, standing, blog.ledger()), standing.subject
+    state = state_of(blog, slug)
+    past, subject = PostHistory(blog.repo, blog.settings, state, blog.ledger()), state.subject
     files, post = past.present.files, subject.post if subject else None
-    ruled = rule_findings(blog.repo, blog.settings, files, standing.slug)
+    ruled = rule_findings(blog.repo, blog.settings, files, state.slug)
     problem = subject and (subject.problem or (post and post.problem))
-    brief = None if subject else read_brief(files, blog.settings, standing.slug)
+    brief = None if subject else read_brief(files, blog.settings, state.slug)
     return page(
         "post.html",
         200,
-        row=blog.status([standing.slug])[0],
-        standing=standing,
+        row=blog.status([state.slug])[0],
+        state=state,
         post=post,
         settings=blog.settings,
         token=token,
-        offer=offer_for(blog, standing),
+        offer=offer_for(blog, state),
         blocked=errors(ruled),
-        waiving=waiving(standing.slug, ruled),
+        waiving=waiving(state.slug, ruled),
         waits=waits_for(post, blog.settings),
-        preview=previews.href(standing) if subject and not problem else None,
+        preview=previews.href(state) if subject and not problem else None,
         source=_text(files, subject.path) if subject else brief and brief.text,
         comparison=_comparison(past, query),
         asked="from" in query,
-        spots=_spots(files, [*ruled, *_judged(standing)]),
+        spots=_spots(files, [*ruled, *_judged(state)]),
         share=share_of(blog, past),
-        story=story_of(past),
+        story=timeline_of(past),
         uncommitted=past.uncommitted,
-        routes=pictures_for(standing.stage),
+        routes=pictures_for(state.stage),
     )
 
 
 def image(blog: Workspace, slug: str, path: str, revision: str | None, request: Request) -> Response:
-    past = Past(blog.repo, blog.settings, standing_of(blog, slug), blog.ledger())
+    past = PostHistory(blog.repo, blog.settings, state_of(blog, slug), blog.ledger())
     version = past.version(revision) if revision else past.present
     if path not in version.hashes or not path.lower().endswith(pictures.SUFFIXES):
         raise Missing("the post has no such image")
@@ -89,8 +89,8 @@ def image(blog: Workspace, slug: str, path: str, revision: str | None, request: 
     return replace(served, headers=served.headers | {"Content-Security-Policy": policy})
 
 
-def _comparison(past: Past, query: dict[str, str]) -> Comparison | CopydeskError | None:
-    subject = past.standing.subject
+def _comparison(past: PostHistory, query: dict[str, str]) -> Comparison | CopydeskError | None:
+    subject = past.state.subject
     if "from" not in query and (subject is None or subject.problem):
         return None
     try:
@@ -102,10 +102,10 @@ def _comparison(past: Past, query: dict[str, str]) -> Comparison | CopydeskError
         return error
 
 
-def _judged(standing: Standing) -> tuple[Finding, ...]:
+def _judged(state: PostState) -> tuple[Finding, ...]:
     """What the last check found, if it was of these bytes."""
-    check = standing.entry.check if standing.entry else None
-    return check.findings if check and check.files == standing.hashes else ()
+    check = state.entry.check if state.entry else None
+    return check.findings if check and check.files == state.hashes else ()
 
 
 def _spots(files: Snapshot, findings: list[Finding]) -> list[Spot]:

@@ -3,8 +3,8 @@
 import re
 import secrets
 
-from copydesk.approval.status import Standing
-from copydesk.desk.lookup import seal_of, standing_of
+from copydesk.approval.status import PostState
+from copydesk.desk.lookup import seal_of, state_of
 from copydesk.desk.render import segment
 from copydesk.desk.security import origin_of
 from copydesk.errors import Held
@@ -25,8 +25,8 @@ class Previews:
         self.prefix = f"/preview/{secrets.token_urlsafe()}/"
         self._latest: tuple[str, dict[str, bytes]] = "", {}
 
-    def href(self, standing: Standing) -> str:
-        return f"{self.prefix}{segment(standing.slug)}/{seal_of(standing.hashes)}/"
+    def href(self, state: PostState) -> str:
+        return f"{self.prefix}{segment(state.slug)}/{seal_of(state.hashes)}/"
 
     def answer(self, blog: Workspace, slug: str, seal: str, request: Request) -> Response:
         """The page is rendered for each request, and its images are served from that rendering."""
@@ -38,7 +38,7 @@ class Previews:
 
 
 def _rendered(blog: Workspace, slug: str, seal: str, site_url: str) -> dict[str, bytes]:
-    subject, worktree = standing_of(blog, slug).subject, Worktree(blog.repo)
+    subject, worktree = state_of(blog, slug).subject, Worktree(blog.repo)
     if subject and subject.problem:
         raise subject.problem
     if subject is None or seal != seal_of({path: worktree.sha256(path) for path in subject.hashes}):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from copydesk.channels.linkedin.text_format import LIMIT, length, share_text
 from copydesk.errors import BadInput
-from copydesk.history.revisions import Past
+from copydesk.history.revisions import PostHistory
 from copydesk.posts.covered import cover_path
 from copydesk.workspace import Workspace
 
@@ -14,7 +14,7 @@ FOLD_LINES = 3
 LINE_CHARACTERS = 70
 
 
-class Share(NamedTuple):
+class SharePreview(NamedTuple):
     above: str  # the fold
     below: str
     cover: str | None
@@ -22,8 +22,8 @@ class Share(NamedTuple):
     limit: int = LIMIT
 
 
-def share_of(blog: Workspace, past: Past) -> Share | None:
-    subject, path = past.standing.subject, blog.settings.share_path(past.slug)
+def share_of(blog: Workspace, past: PostHistory) -> SharePreview | None:
+    subject, path = past.state.subject, blog.settings.share_path(past.slug)
     if subject is None or subject.post is None or path not in past.present.hashes:
         return None
     try:
@@ -31,7 +31,7 @@ def share_of(blog: Workspace, past: Past) -> Share | None:
     except BadInput:  # a finding says why
         return None
     at = fold(text)
-    return Share(
+    return SharePreview(
         text[:at], text[at:], cover_path(past.present.files, blog.settings, subject.post), length(text)
     )
 

@@ -7,7 +7,7 @@ from copydesk import config
 from copydesk.approval import decisions
 from copydesk.approval.advice import waits_for
 from copydesk.approval.entry import Check, read_entry
-from copydesk.approval.status import Standing
+from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
 from copydesk.channels.linkedin.text_format import share_text
 from copydesk.checks.rules.basic import RULES, UNWAIVABLE
@@ -40,27 +40,25 @@ class Proposal:
 
 
 def propose(
-    repo: Repo, settings: Settings, standing: Standing, waive: Collection[str], tell: Callable[[str], None]
+    repo: Repo, settings: Settings, state: PostState, waive: Collection[str], tell: Callable[[str], None]
 ) -> Proposal:
     require_ready(repo)
-    worktree, slug = Worktree(repo), standing.slug
-    subject = _approvable(worktree, settings, standing)
+    worktree, slug = Worktree(repo), state.slug
+    subject = _approvable(worktree, settings, state)
     _require_waivable(waive)
-    audience = decisions.audience_for(settings, subject, standing.entry)
-    if standing.approval and standing.approval.audience == audience:
+    audience = decisions.audience_for(settings, subject, state.entry)
+    if state.approval and state.approval.audience == audience:
         return Proposal(slug, subject, None)
-    check = standing.entry.check if standing.entry else None
+    check = state.entry.check if state.entry else None
     if not (check and still_passes(settings, check, subject)):
         check = examine(repo, settings, worktree, slug, waive, tell)
     waived = tuple(sorted(_errors(check) & set(waive)))
-    sent = bool(audience and standing.record and may_have_posted(standing.record, "share", audience))
+    sent = bool(audience and state.record and may_have_posted(state.record, "share", audience))
     path = settings.share_path(slug)
     text = (
         share_text(worktree.read(path), path) if audience and not sent and check.verdict == "passed" else None
     )
-    sharing = (
-        "no second share: it has had its one" if sent else describe_audience(settings, standing, audience)
-    )
+    sharing = "no second share: it has had its one" if sent else describe_audience(settings, state, audience)
     return Proposal(slug, subject, check, waived, audience, text, sharing, waits_for(subject.post, settings))
 
 
@@ -73,34 +71,34 @@ def accept(repo: Repo, settings: Settings, proposal: Proposal, *, commit: bool =
     decisions.approve(repo, settings, proposal.subject, proposal.check, proposal.waived, commit=commit)
 
 
-def describe_audience(settings: Settings, standing: Standing, audience: str | None) -> str:
+def describe_audience(settings: Settings, state: PostState, audience: str | None) -> str:
     if audience == config.LOCAL:
         return "to the stand-in on this machine; nothing goes to LinkedIn"
     if audience:
         return (
             "in public, pasted by you" if settings.linkedin.mode == "paste" else f"in public, as {audience}"
         )
-    if standing.entry and standing.entry.never_share:
+    if state.entry and state.entry.never_share:
         return "no share: the post was live before Copydesk"
     if settings.linkedin.mode == "off":
         return "no share: `linkedin.mode` is off"
-    if settings.share_path(standing.slug) in standing.hashes:
+    if settings.share_path(state.slug) in state.hashes:
         return "no share: the post says `share: false`"
-    return f"no share: there is no {settings.share_path(standing.slug)}"
+    return f"no share: there is no {settings.share_path(state.slug)}"
 
 
-def _approvable(worktree: Worktree, settings: Settings, standing: Standing) -> Subject:
-    subject = standing.subject
+def _approvable(worktree: Worktree, settings: Settings, state: PostState) -> Subject:
+    subject = state.subject
     if subject is None:
-        raise BadInput(f"`{standing.slug}` has no draft to approve", fix=command("advance", standing.slug))
+        raise BadInput(f"`{state.slug}` has no draft to approve", fix=command("advance", state.slug))
     # A corrupt entry raises here, before any model is paid.
-    read_entry(worktree, settings, standing.slug)
+    read_entry(worktree, settings, state.slug)
     if subject.post and subject.post.hidden and settings.site.kind == "external":
         raise Held(
             f"the site would keep this post hidden, because of {subject.post.hidden_by}, and changing that"
             " afterwards would end the approval",
             file=subject.path,
-            fix=f"Change it first, then run: {command('approve', standing.slug)}",
+            fix=f"Change it first, then run: {command('approve', state.slug)}",
         )
     return subject
 

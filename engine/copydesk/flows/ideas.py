@@ -17,7 +17,7 @@ Step = Literal["scan", "ideas", "brief"]
 Tell = Callable[[str], None]
 
 
-class Run(TypedDict, total=False):
+class IdeasState(TypedDict, total=False):
     step: Step
     repo: Repo
     settings: Settings
@@ -29,29 +29,29 @@ class Run(TypedDict, total=False):
 
 
 def scan(repo: Repo, settings: Settings, *, any_age: bool = False) -> "Scanned":
-    report: Scanned = _run(Run(step="scan", repo=repo, settings=settings, any_age=any_age))
+    report: Scanned = _run(IdeasState(step="scan", repo=repo, settings=settings, any_age=any_age))
     return report
 
 
 def ideas(repo: Repo, settings: Settings, *, more: bool = False, tell: Tell = lambda _: None) -> "Proposed":
-    report: Proposed = _run(Run(step="ideas", repo=repo, settings=settings, more=more, tell=tell))
+    report: Proposed = _run(IdeasState(step="ideas", repo=repo, settings=settings, more=more, tell=tell))
     return report
 
 
 def brief(repo: Repo, settings: Settings, idea: str) -> "Briefed":
-    report: Briefed = _run(Run(step="brief", repo=repo, settings=settings, idea=idea))
+    report: Briefed = _run(IdeasState(step="brief", repo=repo, settings=settings, idea=idea))
     return report
 
 
 @cache
 def ideas_route() -> CompiledStateGraph:
-    route = StateGraph(Run).add_node("scan", _scan).add_node("ideas", _ideas).add_node("brief", _brief)
+    route = StateGraph(IdeasState).add_node("scan", _scan).add_node("ideas", _ideas).add_node("brief", _brief)
     route.add_conditional_edges(START, _first_step)
     route.add_edge("scan", "ideas").add_edge("ideas", "brief").add_edge("brief", END)
     return route.compile(interrupt_after=["scan", "ideas"])
 
 
-def _run(run: Run) -> Any:
+def _run(run: IdeasState) -> Any:
     from copydesk.repo.commits import require_ready
     from copydesk.repo.locks import locked
 
@@ -63,23 +63,23 @@ def _run(run: Run) -> Any:
     return report
 
 
-def _first_step(run: Run) -> Step:
+def _first_step(run: IdeasState) -> Step:
     return run["step"]
 
 
-def _scan(run: Run) -> Run:
+def _scan(run: IdeasState) -> IdeasState:
     from copydesk.ideas.scanning import scan_feeds
 
     return {"report": scan_feeds(run["repo"], run["settings"], any_age=run["any_age"])}
 
 
-def _ideas(run: Run) -> Run:
+def _ideas(run: IdeasState) -> IdeasState:
     from copydesk.ideas.proposing import propose
 
     return {"report": propose(run["repo"], run["settings"], run["tell"], more=run["more"])}
 
 
-def _brief(run: Run) -> Run:
+def _brief(run: IdeasState) -> IdeasState:
     from copydesk.ideas.briefing import make_brief
 
     return {"report": make_brief(run["repo"], run["settings"], run["idea"])}

@@ -15,7 +15,7 @@ from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.ledger.attempts import DEADLINE, new_attempt
 from copydesk.ledger.record import Outcome, Record, Step, appended, decode, may_have_posted
-from copydesk.ledger.store import View, commit_records, tips_seen
+from copydesk.ledger.store import LedgerView, commit_records, tips_seen
 from copydesk.repo import history
 from copydesk.repo.locks import locked
 from copydesk.repo.remote import Remote
@@ -28,25 +28,25 @@ Never delete, rewind or merge this branch.
 """
 
 
-class Mended(NamedTuple):
+class LedgerRepair(NamedTuple):
     changed: bool
     existed: bool
     held: list[str]  # the slugs that are now unconfirmed
 
 
-def init_ledger(remote: Remote, settings: Settings, *, rewound: bool = False) -> Mended:
+def init_ledger(remote: Remote, settings: Settings, *, rewound: bool = False) -> LedgerRepair:
     """`rewound` is a person's word that the ledger lost records, for a clone that cannot see it."""
     repo = remote.repo
     with locked(repo, "publish"):
         tip, source = remote.fetch(LEDGER_BRANCH, settings.branch)
-        view, seen = View(repo, tip), tips_seen(remote)
+        view, seen = LedgerView(repo, tip), tips_seen(remote)
         lost = [earlier for earlier in seen if not (tip and repo.is_ancestor(earlier, tip))]
         damaged = [path for path in view.files.under("posts") if not _is_readable(view, path)]
         if tip and not (lost or damaged or rewound):
-            return Mended(False, True, [])
+            return LedgerRepair(False, True, [])
         if source and history.is_shallow(repo):
             remote.fetch_history(settings.branch)
-        records = _all_that_is_known([view, *(View(repo, earlier) for earlier in lost)])
+        records = _all_that_is_known([view, *(LedgerView(repo, earlier) for earlier in lost)])
         # An approval that never reached this remote cannot have been shared from it.
         pushed = history.former_tips(repo, remote.tracking_ref(settings.branch))
         tips = [*filter(None, [source]), *pushed, *(["HEAD"] if seen or tip else [])]
@@ -58,10 +58,10 @@ def init_ledger(remote: Remote, settings: Settings, *, rewound: bool = False) ->
         if not result.moved:
             raise Held(f"the ledger was not written. Git said:\n{result.said}", fix="copydesk ledger init")
         remote.remember("seen", commit)
-        return Mended(True, bool(tip or seen), held)
+        return LedgerRepair(True, bool(tip or seen), held)
 
 
-def _is_readable(view: View, path: str) -> bool:
+def _is_readable(view: LedgerView, path: str) -> bool:
     try:
         view.read(path)
     except Held:
@@ -69,7 +69,7 @@ def _is_readable(view: View, path: str) -> bool:
     return True
 
 
-def _all_that_is_known(views: list[View]) -> dict[str, Record]:
+def _all_that_is_known(views: list[LedgerView]) -> dict[str, Record]:
     records: dict[str, Record] = {}
     for record in (record for view in views for record in _readable_records(view)):
         known = records.get(record.id, record)
@@ -79,7 +79,7 @@ def _all_that_is_known(views: list[View]) -> dict[str, Record]:
     return records
 
 
-def _readable_records(view: View) -> Iterator[Record]:
+def _readable_records(view: LedgerView) -> Iterator[Record]:
     """Each record or, for a damaged one, its last version that can be read."""
     repo = view.files.repo
     for path in view.files.under("posts"):

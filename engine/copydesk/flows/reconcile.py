@@ -5,14 +5,14 @@ from datetime import timedelta
 
 from copydesk import config
 from copydesk.approval.stage import due_audience
-from copydesk.approval.status import Standing
+from copydesk.approval.status import PostState
 from copydesk.channels.linkedin import api, token
 from copydesk.channels.linkedin.text_format import share_text
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.ledger.attempts import new_attempt, settle, settled
 from copydesk.ledger.record import Attempt, Outcome, Record, attempts_at, confirmation, outcome_of, unsettled
-from copydesk.ledger.store import Ledger, View
+from copydesk.ledger.store import Ledger, LedgerView
 from copydesk.repo.remote import Remote
 from copydesk.repo.snapshot import Kept
 from copydesk.util import clock
@@ -23,7 +23,7 @@ _BY_A_PERSON = "confirmed by"
 
 
 @dataclass(frozen=True)
-class Inquiry:
+class OpenAttempts:
     """What is open for one post, and what LinkedIn had to say about it."""
 
     attempts: list[tuple[Attempt, Outcome | None]]
@@ -40,26 +40,26 @@ def open_attempts(record: Record | None) -> list[Attempt]:
     return (unsettled(record) or unsettled(record, "offered")) if record else []
 
 
-def inquire(ledger: Ledger, settings: Settings, standing: Standing) -> Inquiry:
-    record, attempts = standing.record, open_attempts(standing.record)
+def inquire(ledger: Ledger, settings: Settings, state: PostState) -> OpenAttempts:
+    record, attempts = state.record, open_attempts(state.record)
     if record is None or not attempts:
-        return Inquiry([])
+        return OpenAttempts([])
     first = attempts[0]
     listed = [(attempt, outcome_of(record, attempt)) for attempt in attempts]
     share = confirmation(record, "share", first.audience)
     where = _where_to_look(first.audience, share)
     if not (api.is_page(first.audience) and settings.linkedin.mode == "api"):
-        return Inquiry(listed, where)
+        return OpenAttempts(listed, where)
     try:
-        return Inquiry([], found=_look_up(ledger, settings, record, attempts))
+        return OpenAttempts([], found=_look_up(ledger, settings, record, attempts))
     except CopydeskError as failure:
-        return Inquiry(listed, where, notes=[failure.summary])
+        return OpenAttempts(listed, where, notes=[failure.summary])
 
 
-def mark_posted(ledger: Ledger, settings: Settings, standing: Standing, link: str, by: str) -> list[str]:
+def mark_posted(ledger: Ledger, settings: Settings, state: PostState, link: str, by: str) -> list[str]:
     """Returns the steps that are now confirmed. `link` is the share's, also when the comment is in doubt."""
-    record, now, detail = standing.record, clock.now(), f"{_BY_A_PERSON} {by}"
-    attempts = open_attempts(record) or _made_by_hand(ledger, settings, standing, link)
+    record, now, detail = state.record, clock.now(), f"{_BY_A_PERSON} {by}"
+    attempts = open_attempts(record) or _made_by_hand(ledger, settings, state, link)
     assert record is not None
     urn = _urn(link, attempts[0].audience)
     outcomes = [
@@ -69,21 +69,21 @@ def mark_posted(ledger: Ledger, settings: Settings, standing: Standing, link: st
     return list(dict.fromkeys(attempt.step for attempt in attempts))
 
 
-def mark_not_posted(ledger: Ledger, standing: Standing, by: str, *, force: bool) -> list[str]:
+def mark_not_posted(ledger: Ledger, state: PostState, by: str, *, force: bool) -> list[str]:
     """Returns the steps that the next `publish` may try again."""
-    attempts = open_attempts(standing.record)
-    if standing.record is None or not attempts:
-        raise Held(f"`{standing.slug}` has no attempt in doubt", fix=command("log", standing.slug))
-    post_id = standing.record.id
+    attempts = open_attempts(state.record)
+    if state.record is None or not attempts:
+        raise Held(f"`{state.slug}` has no attempt in doubt", fix=command("log", state.slug))
+    post_id = state.record.id
 
-    def decide(view: View) -> list[Record]:
+    def decide(view: LedgerView) -> list[Record]:
         record = view.record(post_id)
         assert record is not None
         if not force:
             for attempt in attempts:
-                _require_over(record, attempt, standing.slug)
+                _require_over(record, attempt, state.slug)
         if any(confirmation(record, attempt.step, attempt.audience) for attempt in attempts):
-            raise Held("it has just been confirmed as posted", fix=command("log", standing.slug))
+            raise Held("it has just been confirmed as posted", fix=command("log", state.slug))
         return [settled(record, *outcomes)]
 
     outcomes = [Outcome(a.nonce, "not-posted", clock.now(), detail=f"according to {by}") for a in attempts]
@@ -102,17 +102,15 @@ def _require_over(record: Record, attempt: Attempt, slug: str) -> None:
         )
 
 
-def _made_by_hand(ledger: Ledger, settings: Settings, standing: Standing, link: str) -> list[Attempt]:
+def _made_by_hand(ledger: Ledger, settings: Settings, state: PostState, link: str) -> list[Attempt]:
     """With nothing in doubt, a link stands for the next step that is due, made by a person.
 
     The link of another post corrects the one that a person gave before.
     """
-    record, approval = standing.record, standing.approval
+    record, approval = state.record, state.approval
     audience = due_audience(approval, record.page) if approval and record and record.page else None
     if record is None or record.page is None or audience is None or confirmation(record, "comment", audience):
-        raise Held(
-            f"`{standing.slug}` has no share or comment to settle", fix=command("status", standing.slug)
-        )
+        raise Held(f"`{state.slug}` has no share or comment to settle", fix=command("status", state.slug))
     share = confirmation(record, "share", audience)
     if share and share.urn:
         if not _is_another_post(_urn(link, audience), share.urn):
@@ -120,7 +118,7 @@ def _made_by_hand(ledger: Ledger, settings: Settings, standing: Standing, link: 
         if not share.detail.startswith(_BY_A_PERSON):
             raise BadInput(
                 f"that is another post's link: the share is {api.post_url(share.urn)}",
-                fix=command("log", standing.slug),
+                fix=command("log", state.slug),
             )
     if share:
         return [attempt for attempt in attempts_at(record, "share", audience) if attempt.nonce == share.nonce]

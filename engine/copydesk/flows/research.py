@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 CALLS_A_STEP = 10
 
 
-class Inquiry(TypedDict, total=False):
+class ResearchState(TypedDict, total=False):
     basis: str  # stands for the brief that the run began with
     messages: Annotated[list[dict[str, Any]], operator.add]
     returned: Annotated[list[dict[str, Any]], operator.add]  # each page that a tool gave
@@ -36,7 +36,7 @@ class _Means(NamedTuple):
 
 
 def research_route(saver: FileSaver | None = None) -> CompiledStateGraph:
-    route = StateGraph(Inquiry).add_node("model", _model).add_node("tools", _tools)
+    route = StateGraph(ResearchState).add_node("model", _model).add_node("tools", _tools)
     route.add_edge(START, "model")
     route.add_conditional_edges("model", _after_model, {"calls tools": "tools", "stops": END})
     route.add_conditional_edges("tools", _after_tools, {"steps left": "model", "limit reached": END})
@@ -59,7 +59,7 @@ def research(
     route = research_route(saver)
     run = {"configurable": {"thread_id": thread, "means": _Means(role, toolbox, tell)}}
     with locked(repo, f"research-{key(slug)}"):
-        start: Inquiry | None = None
+        start: ResearchState | None = None
         if _saved_basis(route, run) == basis:
             tell("Going on from where the last run stopped")
         else:
@@ -88,7 +88,7 @@ def _saved_basis(route: CompiledStateGraph, run: dict[str, Any]) -> str | None:
     return basis
 
 
-def _model(inquiry: Inquiry, config: dict[str, Any]) -> Inquiry:
+def _model(inquiry: ResearchState, config: dict[str, Any]) -> ResearchState:
     from copydesk.models.roles import ask
 
     role, toolbox, tell = config["configurable"]["means"]
@@ -124,20 +124,20 @@ def _echoed(arguments: str) -> str:
     return arguments
 
 
-def _tools(inquiry: Inquiry, config: dict[str, Any]) -> Inquiry:
-    from copydesk.ideas.articles import Page
-    from copydesk.ideas.tools import Outcome
+def _tools(inquiry: ResearchState, config: dict[str, Any]) -> ResearchState:
+    from copydesk.ideas.articles import Article
+    from copydesk.ideas.tools import ToolResult
     from copydesk.ideas.web import side_by_side
     from copydesk.models.answer import ToolCall
 
     _, toolbox, tell = config["configurable"]["means"]
     calls = [ToolCall(call["id"], **call["function"]) for call in inquiry["messages"][-1]["tool_calls"]]
-    earlier = [Page(**page) for page in inquiry["returned"]]
+    earlier = [Article(**page) for page in inquiry["returned"]]
     outcomes = list(side_by_side(lambda call: toolbox.run(call, earlier), calls[:CALLS_A_STEP]))
     for call, outcome in zip(calls, outcomes, strict=False):
         failure = f" {outcome.said}" if outcome.said.startswith("Error") else ""
         tell(" ".join(f"{call.name[:40]} {call.arguments[:120]}{failure}".split()))
-    outcomes += [Outcome(f"Error: at most {CALLS_A_STEP} calls run at once.", [])] * (
+    outcomes += [ToolResult(f"Error: at most {CALLS_A_STEP} calls run at once.", [])] * (
         len(calls) - len(outcomes)
     )
     said = [outcome.said for outcome in outcomes]
@@ -152,9 +152,9 @@ def _tools(inquiry: Inquiry, config: dict[str, Any]) -> Inquiry:
     }
 
 
-def _after_model(inquiry: Inquiry) -> Literal["calls tools", "stops"]:
+def _after_model(inquiry: ResearchState) -> Literal["calls tools", "stops"]:
     return "calls tools" if "tool_calls" in inquiry["messages"][-1] else "stops"
 
 
-def _after_tools(inquiry: Inquiry) -> Literal["steps left", "limit reached"]:
+def _after_tools(inquiry: ResearchState) -> Literal["steps left", "limit reached"]:
     return "steps left" if inquiry["steps_left"] else "limit reached"

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from copydesk.approval.signing import approvers_in
-from copydesk.approval.status import Standing, committed_standing
+from copydesk.approval.status import PostState, committed_state
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.history.versions import Version, readable_hashes, version_of
 from copydesk.ledger.record import Hashes
-from copydesk.ledger.store import View
+from copydesk.ledger.store import LedgerView
 from copydesk.posts.paths import EXTENSIONS
 from copydesk.repo import history
 from copydesk.repo.git import Repo
@@ -21,35 +21,35 @@ from copydesk.repo.worktree import Worktree
 from copydesk.util.text import command, count, one_line
 
 
-class State(NamedTuple):
+class PostAtCommit(NamedTuple):
     """The post as one commit has it."""
 
     files: Committed
-    standing: Standing
+    state: PostState
     hashes: Hashes
 
 
 class Step(NamedTuple):
     commit: Commit
-    before: State
-    after: State
+    before: PostAtCommit
+    after: PostAtCommit
 
     @property
     def renames(self) -> bool:
-        return self.before.standing.slug != self.after.standing.slug
+        return self.before.state.slug != self.after.state.slug
 
     @property
     def revises(self) -> bool:
         return bool(self.after.hashes) and self.after.hashes != self.before.hashes and not self.renames
 
 
-class Past:
-    def __init__(self, repo: Repo, settings: Settings, standing: Standing, ledger: View) -> None:
-        self.repo, self.settings, self.standing, self.ledger = repo, settings, standing, ledger
-        self.slug = standing.slug
-        self.present = version_of("", "the present text", Worktree(repo), standing.subject)
+class PostHistory:
+    def __init__(self, repo: Repo, settings: Settings, state: PostState, ledger: LedgerView) -> None:
+        self.repo, self.settings, self.state, self.ledger = repo, settings, state, ledger
+        self.slug = state.slug
+        self.present = version_of("", "the present text", Worktree(repo), state.subject)
         self.nothing = Version("", "nothing", Committed(repo, None), "", {})
-        self._states: dict[tuple[str | None, str], State] = {}
+        self._by_commit: dict[tuple[str | None, str], PostAtCommit] = {}
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -58,23 +58,23 @@ class Past:
         slug, tip = self.slug, self.repo.resolve("HEAD")
         while tip:
             steps = self._under_one_name(slug, tip) + steps
-            if not (steps and steps[0].renames and steps[0].after.standing.slug == slug):
+            if not (steps and steps[0].renames and steps[0].after.state.slug == slug):
                 break
-            slug, tip = steps[0].before.standing.slug, steps[0].before.files.commit
+            slug, tip = steps[0].before.state.slug, steps[0].before.files.commit
         return steps
 
     @cached_property
     def revisions(self) -> list[Version]:
-        states = (step.after for step in self.steps if step.revises)
-        return [_version(str(n), f"revision {n}", state) for n, state in enumerate(states, 1)]
+        committed = (step.after for step in self.steps if step.revises)
+        return [_version(str(n), f"revision {n}", seen) for n, seen in enumerate(committed, 1)]
 
     @property
     def uncommitted(self) -> bool:
-        return self.present.hashes != self._state(self.repo.resolve("HEAD"), self.slug).hashes
+        return self.present.hashes != self._at_commit(self.repo.resolve("HEAD"), self.slug).hashes
 
     def pair(self, old: str | None = None, new: str | None = None) -> tuple[Version, Version]:
         """Unless told which: the approved bytes and the present ones, or else the last two revisions."""
-        if old is None and self.standing.entry and self.standing.entry.approval:
+        if old is None and self.state.entry and self.state.entry.approval:
             old = "approved"
         if old is not None:
             return self.version(old), self.present if new is None else self.version(new)
@@ -90,7 +90,7 @@ class Past:
         if re.fullmatch("[1-9][0-9]{0,5}", name) and int(name) <= len(self.revisions):
             return self.revisions[int(name) - 1]
         if name.isprintable() and (commit := self.repo.resolve(name)):
-            return _version(commit, f"commit {commit[:12]}", self._state(commit, self._slug_at(commit)))
+            return _version(commit, f"commit {commit[:12]}", self._at_commit(commit, self._slug_at(commit)))
         raise BadInput(
             f"`{name}` is no revision of `{self.slug}`, which has {count(len(self.revisions), 'revision')}",
             fix=f"Give a number from `{command('log', self.slug)}`, a Git revision, "
@@ -98,14 +98,14 @@ class Past:
         )
 
     def _approved(self) -> Version:
-        entry = self.standing.entry
+        entry = self.state.entry
         if entry is None or entry.approval is None:
             raise BadInput(f"`{self.slug}` has no approval", fix=command("log", self.slug))
         return self._with_hashes("approved", entry.approval.files)
 
     def _checked(self) -> Version:
         """The last bytes that passed, whatever has failed since."""
-        for entry in [self.standing.entry, *(step.after.standing.entry for step in reversed(self.steps))]:
+        for entry in [self.state.entry, *(step.after.state.entry for step in reversed(self.steps))]:
             if entry and entry.check and entry.check.verdict == "passed":
                 return self._with_hashes("checked", entry.check.files)
         raise BadInput(f"`{self.slug}` has never passed a check", fix=command("check", self.slug))
@@ -113,7 +113,7 @@ class Past:
     def _published(self) -> Version:
         if kept := self._in_ledger("published"):
             return kept
-        for entry in (step.after.standing.entry for step in reversed(self.steps)):
+        for entry in (step.after.state.entry for step in reversed(self.steps)):
             if entry and entry.withdrawal:
                 break
             if entry and entry.approval and entry.approval.adopted:
@@ -122,7 +122,7 @@ class Past:
         raise BadInput(f"`{self.slug}` is not published, as far as this clone knows", fix=fix)
 
     def _in_ledger(self, name: str) -> Version | None:
-        page = self.standing.record.page if self.standing.record else None
+        page = self.state.record.page if self.state.record else None
         if page is None:
             return None
         return Version(
@@ -149,13 +149,13 @@ class Past:
     def _slug_at(self, commit: str) -> str:
         for step in self.steps:
             if step.renames and not self.repo.is_ancestor(step.commit.id, commit):
-                return step.before.standing.slug
+                return step.before.state.slug
         return self.slug
 
     def _under_one_name(self, slug: str, tip: str) -> list[Step]:
         settings, stem = self.settings, posixpath.normpath(f"{self.settings.posts}/{slug}")
         paths = {settings.entry_path(slug), settings.share_path(slug), settings.brief_path(slug), stem}
-        paths |= {*(f"{stem}.{extension}" for extension in EXTENSIONS), *self._state(tip, slug).hashes}
+        paths |= {*(f"{stem}.{extension}" for extension in EXTENSIONS), *self._at_commit(tip, slug).hashes}
         while True:
             steps = [self._step(commit, slug) for commit in reversed(self._commits(slug, tip, paths))]
             # An image that the post once showed has commits of its own.
@@ -169,7 +169,7 @@ class Past:
         commits: list[Commit] = []
         for commit in history.log(self.repo, sorted(paths), tip):
             if commit.trailers.get("Renamed-From") == one_line(slug):
-                if not commits and slug == self.slug and self.standing.subject is None:
+                if not commits and slug == self.slug and self.state.subject is None:
                     new = commit.trailers.get("Post", "")
                     raise BadInput(f"`{slug}` was renamed to `{new}`", fix=command("log", new))
                 break
@@ -180,26 +180,26 @@ class Past:
 
     def _step(self, commit: Commit, slug: str) -> Step:
         earlier = _former_name(commit, slug) or slug
-        parents = [self._state(parent, earlier) for parent in commit.parents or [None]]
-        after = self._state(commit.id, slug)
+        parents = [self._at_commit(parent, earlier) for parent in commit.parents or [None]]
+        after = self._at_commit(commit.id, slug)
         # A merge is news only for what neither side had.
         return Step(commit, max(parents, key=lambda parent: _likeness(parent, after)), after)
 
-    def _state(self, commit: str | None, slug: str) -> State:
-        if (commit, slug) not in self._states:
+    def _at_commit(self, commit: str | None, slug: str) -> PostAtCommit:
+        if (commit, slug) not in self._by_commit:
             files = Committed(self.repo, commit)
-            standing = committed_standing(files, self.settings, slug, approvers_in(files, self.settings))
-            self._states[commit, slug] = State(files, standing, readable_hashes(files, standing.subject))
-        return self._states[commit, slug]
+            state = committed_state(files, self.settings, slug, approvers_in(files, self.settings))
+            self._by_commit[commit, slug] = PostAtCommit(files, state, readable_hashes(files, state.subject))
+        return self._by_commit[commit, slug]
 
 
-def _version(name: str, label: str, state: State) -> Version:
-    return version_of(name, label, state.files, state.standing.subject)
+def _version(name: str, label: str, seen: PostAtCommit) -> Version:
+    return version_of(name, label, seen.files, seen.state.subject)
 
 
 def _former_name(commit: Commit, slug: str) -> str | None:
     return commit.trailers.get("Renamed-From") if commit.trailers.get("Post") == one_line(slug) else None
 
 
-def _likeness(one: State, other: State) -> tuple[bool, bool]:
-    return one.hashes == other.hashes, one.standing.entry == other.standing.entry
+def _likeness(one: PostAtCommit, other: PostAtCommit) -> tuple[bool, bool]:
+    return one.hashes == other.hashes, one.state.entry == other.state.entry

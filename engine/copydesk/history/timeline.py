@@ -11,7 +11,7 @@ from msgspec import Struct
 from copydesk import config
 from copydesk.approval.entry import Approval, Check
 from copydesk.channels.linkedin.urns import post_url
-from copydesk.history.revisions import Past, Step
+from copydesk.history.revisions import PostHistory, Step
 from copydesk.ledger.record import Attempt, Event, Hashes, Outcome, Record, outcome_of
 
 Kind = Literal[
@@ -44,7 +44,7 @@ class Tokens(Struct, frozen=True):
     output: int
 
 
-class Moment(Struct, frozen=True, omit_defaults=True):
+class TimelineEvent(Struct, frozen=True, omit_defaults=True):
     kind: Kind
     at: datetime
     summary: str
@@ -69,43 +69,43 @@ class Moment(Struct, frozen=True, omit_defaults=True):
         return f"{'from' if self.outcome else 'by'} {self.by}" if self.by else ""
 
 
-def story_of(past: Past) -> list[Moment]:
+def timeline_of(past: PostHistory) -> list[TimelineEvent]:
     """Oldest first."""
-    told: list[Moment] = []
+    told: list[TimelineEvent] = []
     numbers: dict[frozenset[str], int] = {}  # by hashes alone, which a rename keeps
     count = 0
     for step in past.steps:
         if step.revises:
             count += 1
             numbers[frozenset(step.after.hashes.values())] = count
-        told += _of_commit(step, numbers, past.settings.brief_path(step.after.standing.slug))
-    record = past.standing.record or next(
-        (one for one in past.ledger.records.values() if one.slug == past.slug and not past.standing.subject),
+        told += _of_commit(step, numbers, past.settings.brief_path(step.after.state.slug))
+    record = past.state.record or next(
+        (one for one in past.ledger.records.values() if one.slug == past.slug and not past.state.subject),
         None,
     )
     return list(heapq.merge(told, _of_ledger(record, told) if record else [], key=lambda moment: moment.at))
 
 
-def _of_commit(step: Step, numbers: dict[frozenset[str], int], brief: str) -> Iterator[Moment]:
+def _of_commit(step: Step, numbers: dict[frozenset[str], int], brief: str) -> Iterator[TimelineEvent]:
     commit, before, after = step
     if step.renames:
-        yield _committed(step, "rename", f"Renamed from {before.standing.slug} to {after.standing.slug}")
+        yield _committed(step, "rename", f"Renamed from {before.state.slug} to {after.state.slug}")
         return
     if before.files.blob(brief) != after.files.blob(brief) and not step.revises:
         yield _committed(step, "brief", commit.subject)
     if step.revises:
         number = numbers[frozenset(after.hashes.values())]
         yield _committed(step, "revision", commit.subject, number, _causes(step), after.hashes)
-    if before.standing.subject and not after.standing.subject:
+    if before.state.subject and not after.state.subject:
         yield _committed(step, "removal", "Removed from the repository")
-    was, now, doubt = before.standing.entry, after.standing.entry, after.standing.doubt
+    was, now, doubt = before.state.entry, after.state.entry, after.state.doubt
     if now and now.check and now.check != (was and was.check):
         yield _check(step, now.check, numbers.get(frozenset(now.check.files.values())))
     if now and now.approval and now.approval != (was and was.approval):
         yield _approval(commit.id, now.approval, numbers.get(frozenset(now.approval.files.values())))
     if now and now.withdrawal and now.withdrawal != (was and was.withdrawal):
-        yield Moment("withdrawal", now.withdrawal.at, "Withdrawn", None, commit.id, now.withdrawal.by)
-    if doubt and str(doubt) != str(before.standing.doubt):
+        yield TimelineEvent("withdrawal", now.withdrawal.at, "Withdrawn", None, commit.id, now.withdrawal.by)
+    if doubt and str(doubt) != str(before.state.doubt):
         yield _committed(step, "doubt", doubt.summary)
 
 
@@ -116,12 +116,12 @@ def _committed(
     revision: int | None = None,
     findings: tuple[str, ...] = (),
     files: Hashes | None = None,
-) -> Moment:
+) -> TimelineEvent:
     commit = step.commit
     spent = re.fullmatch(r"(\d{1,15}) in, (\d{1,15}) out", commit.trailers.get("Tokens", ""))
     tokens = Tokens(int(spent[1]), int(spent[2])) if spent else None
     model = commit.trailers.get("Model")
-    return Moment(
+    return TimelineEvent(
         kind, commit.date, summary, revision, commit.id, commit.author, model, tokens, findings, files or {}
     )
 
@@ -130,7 +130,7 @@ def _causes(step: Step) -> tuple[str, ...]:
     """A writer's commit lists what it was told to mend. A person had the failed check before them."""
     if step.commit.trailers.get("Step") == "revise":
         return tuple(line[2:] for line in step.commit.body.splitlines() if line.startswith("- "))
-    entry = step.before.standing.entry
+    entry = step.before.state.entry
     check = entry.check if entry else None
     return _errors(check) if check and check.verdict != "passed" and check.files == step.before.hashes else ()
 
@@ -139,7 +139,7 @@ def _errors(check: Check) -> tuple[str, ...]:
     return tuple(f"{f.file}:{f.line} {f.rule}: {f.message}" for f in check.findings if f.severity == "error")
 
 
-def _check(step: Step, check: Check, revision: int | None) -> Moment:
+def _check(step: Step, check: Check, revision: int | None) -> TimelineEvent:
     said = {
         "passed": f"passed the {', the '.join(check.by) or 'check'}",
         "failed": "failed its check",
@@ -150,11 +150,11 @@ def _check(step: Step, check: Check, revision: int | None) -> Moment:
     )
 
 
-def _approval(commit: str, approval: Approval, revision: int | None) -> Moment:
+def _approval(commit: str, approval: Approval, revision: int | None) -> TimelineEvent:
     audience = f"for {_place(approval.audience)}" if approval.audience else "with no share"
     summary = f"Approved {_named(revision)}, {audience}"
     notes = [f"waived: {', '.join(approval.waived)}"] if approval.waived else []
-    return Moment(
+    return TimelineEvent(
         "approval",
         approval.at,
         f"Adopted {_named(revision)}, which was live before Copydesk" if approval.adopted else summary,
@@ -167,32 +167,32 @@ def _approval(commit: str, approval: Approval, revision: int | None) -> Moment:
     )
 
 
-def _of_ledger(record: Record, told: list[Moment]) -> list[Moment]:
+def _of_ledger(record: Record, told: list[TimelineEvent]) -> list[TimelineEvent]:
     approvals = [moment for moment in told if moment.kind == "approval"]
     events = [_event(event, approvals) for event in record.events]
     attempts = [_attempt(record, attempt) for attempt in record.attempts]
     return sorted([*events, *attempts], key=lambda moment: moment.at)
 
 
-def _event(event: Event, approvals: list[Moment]) -> Moment:
+def _event(event: Event, approvals: list[TimelineEvent]) -> TimelineEvent:
     if event.what == "withdrawn":
-        return Moment("taken-down", event.at, "The withdrawal was published", url=event.url)
+        return TimelineEvent("taken-down", event.at, "The withdrawal was published", url=event.url)
     fitting = [one for one in approvals if one.at <= event.at and event.sha256 in one.files.values()]
     revision = fitting[-1].revision if fitting else None
     named = _named(revision) if revision else f"the text {event.sha256[:12]}"
     summary = f"Wrote the page from {named}" if event.what == "written" else f"Live: the page shows {named}"
-    return Moment(
+    return TimelineEvent(
         event.what, event.at, summary, revision, url=event.url if event.what == "verified" else None
     )
 
 
-def _attempt(record: Record, attempt: Attempt) -> Moment:
+def _attempt(record: Record, attempt: Attempt) -> TimelineEvent:
     outcome = outcome_of(record, attempt)
     verdict = outcome.verdict if outcome else "unknown"
     own = [one for one in record.outcomes if one.nonce == attempt.nonce]
     notes = [_settling(one, one is outcome) for one in own] if own else ["no outcome was recorded"]
     is_public = attempt.step == "share" and attempt.audience != config.LOCAL
-    return Moment(
+    return TimelineEvent(
         attempt.step,
         attempt.at,
         f"{attempt.step.capitalize()} on {_place(attempt.audience)}: {_OUTCOMES[verdict]}",

@@ -25,7 +25,7 @@ PAGE_LETTERS = 200_000
 _LINK = re.compile(r"\[(?:[^\[\]\\\n]|\\.)*+\](?=\()")
 
 
-class Page(NamedTuple):
+class Article(NamedTuple):
     url: str  # or the path of a note or post
     title: str
     date: str | None
@@ -49,7 +49,7 @@ def links_in(markdown: str) -> list[str]:
     return list({addresses.canonical(one): one for one in links if addresses.is_web(one)}.values())
 
 
-def read_page(web: Web, url: str) -> Page:
+def read_page(web: Web, url: str) -> Article:
     import trafilatura
     from trafilatura.settings import Document
 
@@ -73,7 +73,7 @@ def read_page(web: Web, url: str) -> Page:
     if not text.strip():
         raise Unavailable("it holds no text that can be read without a browser")
     text = without_secrets(text.replace("\r\n", "\n")[: 2 * PAGE_LETTERS])[:PAGE_LETTERS]
-    return Page(
+    return Article(
         url,
         shortened(without_secrets(title or ""), 200) or addresses.host_of(url),
         date or None,
@@ -81,7 +81,7 @@ def read_page(web: Web, url: str) -> Page:
     )
 
 
-def unsaved(pages: Iterable[Page], sources: list[Source]) -> list[Page]:
+def unsaved(pages: Iterable[Article], sources: list[Source]) -> list[Article]:
     """The pages that would add to these sources: a whole page adds to an excerpt of it."""
     whole = {addresses.canonical(source.url) for source in sources if source.url and not source.excerpt}
     known = {addresses.canonical(source.url) for source in sources if source.url}
@@ -92,7 +92,7 @@ def unsaved(pages: Iterable[Page], sources: list[Source]) -> list[Page]:
 
 
 def source_files(
-    settings: Settings, slug: str, pages: Iterable[Page], present: Iterable[str]
+    settings: Settings, slug: str, pages: Iterable[Article], present: Iterable[str]
 ) -> dict[str, bytes]:
     """Plain text files, so that no generator or viewer takes a page's words for markup."""
     folder, today = settings.sources_folder(slug), f"{clock.now():%Y-%m-%d}"

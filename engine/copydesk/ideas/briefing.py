@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from copydesk.config import Settings
 from copydesk.ideas.addresses import canonical, shown
-from copydesk.ideas.articles import Page, links_in, read_page, source_files, unsaved
+from copydesk.ideas.articles import Article, links_in, read_page, source_files, unsaved
 from copydesk.ideas.idea import Idea, find_ideas, named_idea, read_idea
 from copydesk.ideas.sanitize import escaped, link, safe_link
 from copydesk.ideas.seen import Item, items_of, read_records
@@ -26,7 +26,7 @@ class Briefed(NamedTuple):
     slug: str
     path: str
     is_new: bool
-    pages: list[Page]  # newly saved
+    pages: list[Article]  # newly saved
     missed: list[Missed]
 
 
@@ -53,10 +53,10 @@ def make_brief(repo: Repo, settings: Settings, name: str) -> Briefed:
     return Briefed(slug, path, isinstance(origin, Idea), fresh, missed)
 
 
-def _read_links(web: Web, links: list[str], items: list[Item]) -> tuple[list[Page], list[Missed]]:
+def _read_links(web: Web, links: list[str], items: list[Item]) -> tuple[list[Article], list[Missed]]:
     """Each link's page or, failing that, what its feed said of it."""
 
-    def attempt(url: str) -> Page | Unavailable:
+    def attempt(url: str) -> Article | Unavailable:
         try:
             return read_page(web, url)
         except Unavailable as error:
@@ -67,7 +67,7 @@ def _read_links(web: Web, links: list[str], items: list[Item]) -> tuple[list[Pag
     for url, page in zip(links, side_by_side(attempt, links), strict=True):
         item = by_link.get(canonical(url))
         told = excerpt_of(item) if item else None
-        if isinstance(page, Page):
+        if isinstance(page, Article):
             pages.append(page._replace(title=told.title, date=told.date or page.date) if told else page)
         else:
             pages += [told] if told else []
@@ -75,12 +75,12 @@ def _read_links(web: Web, links: list[str], items: list[Item]) -> tuple[list[Pag
     return pages, missed
 
 
-def excerpt_of(item: Item) -> Page:
+def excerpt_of(item: Item) -> Article:
     date = None if item.undated else f"{item.date:%Y-%m-%d}"
-    return Page(item.link, item.headline, date, f"{item.title}\n\n{item.summary}".strip(), excerpt=True)
+    return Article(item.link, item.headline, date, f"{item.title}\n\n{item.summary}".strip(), excerpt=True)
 
 
-def _brief_of(idea: Idea, style: str, links: list[str], pages: list[Page]) -> str:
+def _brief_of(idea: Idea, style: str, links: list[str], pages: list[Article]) -> str:
     read = {canonical(page.url): page._replace(url=safe_link(page.url)) for page in pages}
     cited = [
         read[canonical(url)].citation if canonical(url) in read else f"- {link(shown(url), safe_link(url))}"

@@ -16,7 +16,7 @@ from lxml import etree
 from msgspec import Struct
 
 from copydesk.ideas.sanitize import safe_link, shortened, uncommented, unescaped, without_secrets
-from copydesk.ideas.web import Fetched, Unavailable
+from copydesk.ideas.web import Download, Unavailable
 from copydesk.posts.dates import parse_date
 from copydesk.util import limits
 from copydesk.util.text import one_line
@@ -31,7 +31,7 @@ _UNREAD = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)", re.D
 _BREAKS = re.compile(r"</?(p|br|div|li|h\d|td|tr|pre|blockquote)\b[^<>]*>", re.IGNORECASE)
 
 
-class Entry(Struct, frozen=True):
+class FeedEntry(Struct, frozen=True):
     guid: str
     title: str
     link: str
@@ -39,13 +39,13 @@ class Entry(Struct, frozen=True):
     date: datetime | None
 
 
-class Reading(Struct, frozen=True):
+class ParsedFeed(Struct, frozen=True):
     title: str = ""
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[FeedEntry, ...] = ()
     leads_to: tuple[str, ...] = ()
 
 
-def read(fetched: Fetched) -> Reading:
+def read(fetched: Download) -> ParsedFeed:
     """`fetched.url` is empty for a file, whose relative links stay as they are."""
     charset = f"; charset={fetched.charset}" if fetched.charset else ""
     try:
@@ -65,7 +65,7 @@ def read(fetched: Fetched) -> Reading:
         raise Unavailable(f"it cannot be read as a feed ({type(error).__name__})") from None
 
 
-def _xml_feed(content: bytes, url: str) -> Reading:
+def _xml_feed(content: bytes, url: str) -> ParsedFeed:
     _refuse_costly(content)
     # Given bytes rather than a stream, feedparser would try them as a file's name.
     parsed = feedparser.parse(
@@ -77,7 +77,7 @@ def _xml_feed(content: bytes, url: str) -> Reading:
     if parsed.bozo and not parsed.entries and not re.search(rb"</(\w+:)?(rss|feed|RDF)>", content):
         raise Unavailable("the feed is cut off or is not well-formed XML")
     is_atom = parsed.version.startswith("atom")
-    return Reading(
+    return ParsedFeed(
         _line(_xml_title(parsed.feed, is_atom), TITLE_LETTERS),
         tuple(_xml_entry(entry, is_atom) for entry in parsed.entries),
     )
@@ -105,7 +105,7 @@ def _xml_title(element: Any, is_atom: bool) -> str:
     return unescaped(title)
 
 
-def _xml_entry(entry: Any, is_atom: bool) -> Entry:
+def _xml_entry(entry: Any, is_atom: bool) -> FeedEntry:
     stamp = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
     date = None
     with suppress(ValueError, OverflowError, OSError):
@@ -121,7 +121,7 @@ def _xml_entry(entry: Any, is_atom: bool) -> Entry:
     )
 
 
-def _json_feed(content: bytes, url: str) -> Reading:
+def _json_feed(content: bytes, url: str) -> ParsedFeed:
     try:
         feed = msgspec.json.decode(content)
     except (msgspec.DecodeError, RecursionError):
@@ -129,10 +129,10 @@ def _json_feed(content: bytes, url: str) -> Reading:
     if not isinstance(feed.get("items"), list):
         raise Unavailable("it is JSON, but no JSON Feed")
     entries = (_json_entry(item, url) for item in feed["items"] if isinstance(item, dict))
-    return Reading(_line(unescaped(_first(feed, "title")), TITLE_LETTERS), tuple(entries))
+    return ParsedFeed(_line(unescaped(_first(feed, "title")), TITLE_LETTERS), tuple(entries))
 
 
-def _json_entry(item: dict[str, Any], url: str) -> Entry:
+def _json_entry(item: dict[str, Any], url: str) -> FeedEntry:
     date = None
     with suppress(ValueError):
         date = parse_date(_first(item, "date_published", "date_modified"), UTC).astimezone(UTC)
@@ -147,12 +147,12 @@ def _first(fields: dict[str, Any], *keys: str) -> str:
     return next((str(value) for value in values if isinstance(value, str | int) and value != ""), "")
 
 
-def _entry(guid: str, title: str, link: str, summary: str, date: datetime | None) -> Entry:
+def _entry(guid: str, title: str, link: str, summary: str, date: datetime | None) -> FeedEntry:
     try:
         is_link = urlsplit(link.strip()).scheme in ("", "http", "https") and len(link) <= 2_000
     except ValueError:
         is_link = False
-    return Entry(
+    return FeedEntry(
         one_line(guid[:2_000]),
         _line(title, TITLE_LETTERS),
         safe_link(link) if is_link else "",
@@ -171,16 +171,16 @@ def _plain(markup: str) -> str:
     return html.unescape(re.sub(r"</?[A-Za-z][^<>]*(?:>|\Z)", "", text))
 
 
-def _opml(content: bytes, url: str) -> Reading:
+def _opml(content: bytes, url: str) -> ParsedFeed:
     """Readers export lists with bare ampersands, quotes and tags in them, at which parsers lose feeds."""
     found = _LISTED.findall(uncommented(content.decode()))
     listed = [address for quoted in found if (address := unescaped(quoted[1:-1]).strip())]
     if not listed:
         raise Unavailable("the OPML list names no feed: no outline has an `xmlUrl`")
-    return Reading(leads_to=tuple(_joined(url, address) for address in listed))
+    return ParsedFeed(leads_to=tuple(_joined(url, address) for address in listed))
 
 
-def _home_page(content: bytes, url: str) -> Reading:
+def _home_page(content: bytes, url: str) -> ParsedFeed:
     page = etree.fromstring(content + b"<p>", etree.HTMLParser(encoding="utf-8"))
     links = [] if page is None else page.findall(".//link[@href][@type][@rel]")
     offered = [
@@ -193,7 +193,7 @@ def _home_page(content: bytes, url: str) -> Reading:
     # WordPress also offers its comments, and its API as plain JSON.
     _, best = min(offered, key=lambda link: (link[0] == "application/json", "comments" in link[1]))
     base = page.find(".//base[@href]")
-    return Reading(leads_to=(_joined(url if base is None else _joined(url, base.attrib["href"]), best),))
+    return ParsedFeed(leads_to=(_joined(url if base is None else _joined(url, base.attrib["href"]), best),))
 
 
 def _joined(base: str, address: str) -> str:

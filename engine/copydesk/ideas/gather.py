@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from msgspec import DecodeError, Struct, msgpack
 
 from copydesk.ideas import addresses, feeds
-from copydesk.ideas.feeds import Reading
-from copydesk.ideas.web import Fetched, Unavailable, Web, side_by_side, too_large
+from copydesk.ideas.feeds import ParsedFeed
+from copydesk.ideas.web import Download, Unavailable, Web, side_by_side, too_large
 from copydesk.repo.git import Repo
 from copydesk.util import limits
 from copydesk.util.files import write_whole
@@ -24,7 +24,7 @@ _KEPT_VERSION = 1
 
 class Feed(NamedTuple):
     address: str  # may hold a token
-    reading: Reading
+    reading: ParsedFeed
 
 
 class Failure(Struct, frozen=True):
@@ -36,7 +36,7 @@ class _Kept(Struct):
     """A server's last answer. A 304 stands for all of it, so it hides nothing that a checkout lacks."""
 
     validators: dict[str, str]
-    reading: Reading
+    reading: ParsedFeed
 
 
 def gather(repo: Repo, listed: Sequence[str]) -> tuple[list[Feed], list[Failure]]:
@@ -46,7 +46,7 @@ def gather(repo: Repo, listed: Sequence[str]) -> tuple[list[Feed], list[Failure]
     due = list(dict.fromkeys(map(_spelt, listed)))
     own, asked = set(due), set(due)
 
-    def obtain(address: str) -> Fetched | Reading | Unavailable:
+    def obtain(address: str) -> Download | ParsedFeed | Unavailable:
         try:
             if addresses.is_web(address):
                 return _download(repo, web, address)
@@ -78,10 +78,10 @@ def _spelt(address: str) -> str:
     return re.sub(r"(?i)^feed:(//|https://)", "https://", address.strip())
 
 
-def _reading(repo: Repo, address: str, got: Fetched | Reading | Unavailable) -> Reading:
+def _reading(repo: Repo, address: str, got: Download | ParsedFeed | Unavailable) -> ParsedFeed:
     if isinstance(got, Unavailable):
         raise got
-    if isinstance(got, Reading):
+    if isinstance(got, ParsedFeed):
         return got
     reading = feeds.read(got)
     with suppress(OSError):
@@ -92,7 +92,7 @@ def _reading(repo: Repo, address: str, got: Fetched | Reading | Unavailable) -> 
     return reading
 
 
-def _download(repo: Repo, web: Web, address: str) -> Fetched | Reading:
+def _download(repo: Repo, web: Web, address: str) -> Download | ParsedFeed:
     try:
         kept = msgpack.decode(_kept_at(repo, address).read_bytes(), type=_Kept)
     except (OSError, DecodeError, UnicodeError):
@@ -105,7 +105,7 @@ def _kept_at(repo: Repo, address: str) -> Path:
     return repo.state / "feeds" / hashlib.sha256(f"{_KEPT_VERSION} {address}".encode()).hexdigest()[:32]
 
 
-def _file(repo: Repo, address: str) -> Fetched:
+def _file(repo: Repo, address: str) -> Download:
     name = unquote(address.removeprefix("file://")) if address.startswith("file://") else address
     try:
         path = repo.root / Path(name).expanduser()
@@ -113,6 +113,6 @@ def _file(repo: Repo, address: str) -> Fetched:
             raise Unavailable("there is no such file, and a web address starts with https://")
         if path.stat().st_size > limits.FEED_BYTES:
             raise too_large()
-        return Fetched("", path.read_bytes())
+        return Download("", path.read_bytes())
     except (OSError, RuntimeError) as error:
         raise Unavailable(f"the file cannot be read: {getattr(error, 'strerror', error)}") from None

@@ -9,9 +9,9 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from copydesk.ideas import addresses
-from copydesk.ideas.feeds import Entry
+from copydesk.ideas.feeds import FeedEntry
 from copydesk.ideas.gather import Feed
-from copydesk.ideas.seen import Item, Record, items_of, key
+from copydesk.ideas.seen import Item, SeenRecord, items_of, key
 from copydesk.search.similarity import terms
 from copydesk.util.text import one_line
 
@@ -24,7 +24,7 @@ _TELLING_TITLE = 3  # words; two feeds can each have their own "Weekly notes"
 class Sieve:
     """Takes feeds, and keeps each item that no record and no earlier feed has."""
 
-    def __init__(self, records: dict[str, Record], now: datetime, *, any_age: bool) -> None:
+    def __init__(self, records: dict[str, SeenRecord], now: datetime, *, any_age: bool) -> None:
         self.items: dict[str, Item] = {}
         self.origins: dict[str, str] = {}  # each item's feed, as it may be printed
         self.keys: dict[str, str] = {}  # each new key, and the new item that it stands for
@@ -57,7 +57,7 @@ class Sieve:
                 self._stories[_folded(item.title)].append(item)
             self.keys.update(dict.fromkeys(keys, twin or item.id))
 
-    def _item(self, id: str, name: str, entry: Entry, secrets: list[str]) -> Item:
+    def _item(self, id: str, name: str, entry: FeedEntry, secrets: list[str]) -> Item:
         # Some generators write year 1 or 1970 for no date.
         date = entry.date if entry.date and entry.date.year > 1970 and entry.date <= self._now else None
         title, link, summary = (
@@ -79,7 +79,7 @@ class Sieve:
             self.items[id] = replace(item, also=(*item.also, name))
 
 
-def _keyed(feed: Feed) -> Iterator[tuple[Entry, list[str]]]:
+def _keyed(feed: Feed) -> Iterator[tuple[FeedEntry, list[str]]]:
     """Each entry with its keys, any of which is enough to know it again."""
     entries = [
         entry for entry in feed.reading.entries if entry.title or entry.link or entry.summary or entry.guid
@@ -87,7 +87,9 @@ def _keyed(feed: Feed) -> Iterator[tuple[Entry, list[str]]]:
     own = addresses.canonical(addresses.shown(feed.address))
     links = {entry: addresses.canonical(entry.link) for entry in entries}
 
-    def telling(kind: Callable[[Entry], str | None], beside: Callable[[Entry], str]) -> dict[Entry, str]:
+    def telling(
+        kind: Callable[[FeedEntry], str | None], beside: Callable[[FeedEntry], str]
+    ) -> dict[FeedEntry, str]:
         """A key tells nothing once a feed gives it to entries that differ."""
         keys = {entry: one for entry in entries if (one := kind(entry))}
         sharers = defaultdict(set)
@@ -95,17 +97,17 @@ def _keyed(feed: Feed) -> Iterator[tuple[Entry, list[str]]]:
             sharers[one].add(beside(entry))
         return {entry: one for entry, one in keys.items() if len(sharers[one]) == 1}
 
-    def says(entry: Entry) -> str:
+    def says(entry: FeedEntry) -> str:
         return _folded(entry.title or entry.summary or entry.link or entry.guid)
 
-    def by_link(entry: Entry) -> str | None:
+    def by_link(entry: FeedEntry) -> str | None:
         is_page = re.search("[/?#]", links[entry])
         return key("link", "" if addresses.is_web(entry.link) else own, links[entry]) if is_page else None
 
-    def by_guid(entry: Entry) -> str | None:
+    def by_guid(entry: FeedEntry) -> str | None:
         return key("guid", own, entry.guid) if entry.guid else None
 
-    def by_time(entry: Entry) -> str | None:
+    def by_time(entry: FeedEntry) -> str | None:
         return key("time", own, says(entry), entry.date) if entry.title and entry.date else None
 
     kinds = telling(by_link, says), telling(by_guid, says), telling(by_time, links.__getitem__)

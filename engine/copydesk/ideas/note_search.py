@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.ideas.articles import Page
+from copydesk.ideas.articles import Article
 from copydesk.ideas.briefing import excerpt_of
 from copydesk.ideas.sanitize import without_secrets
 from copydesk.ideas.seen import Item
@@ -24,7 +24,7 @@ _SATURATION, _LENGTH = 1.2, 0.75  # BM25's usual k1 and b
 
 def search_notes(
     snapshot: Snapshot, settings: Settings, slug: str, items: list[Item], query: str
-) -> list[Page]:
+) -> list[Article]:
     """The best matches by BM25. The post that is being researched is no source for itself."""
     wanted = sorted(set(terms(query)))
     matches, lengths = [], []
@@ -67,7 +67,7 @@ def _counts(snapshot: Snapshot, path: str) -> dict[str, int]:
     return snapshot.remember("word counts 1", path, dict[str, int], counted)
 
 
-def _passages(snapshot: Snapshot, path: str, wanted: set[str]) -> Page:
+def _passages(snapshot: Snapshot, path: str, wanted: set[str]) -> Article:
     """The three paragraphs that best answer the query, in their own order."""
     note = parse_source(path, snapshot.read(path))
     paragraphs = [part.strip() for part in without_secrets(note.text).split("\n\n") if part.strip()]
@@ -75,4 +75,4 @@ def _passages(snapshot: Snapshot, path: str, wanted: set[str]) -> Page:
         3, range(len(paragraphs)), key=lambda at: len(wanted.intersection(terms(paragraphs[at])))
     )
     text = "\n\n".join(paragraphs[at][:_PASSAGE_LETTERS] for at in sorted(best))
-    return Page(path, without_secrets(note.title), note.date, text, excerpt=True)
+    return Article(path, without_secrets(note.title), note.date, text, excerpt=True)

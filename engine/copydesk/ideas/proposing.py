@@ -10,7 +10,7 @@ from copydesk.ideas.grouping import group
 from copydesk.ideas.idea import SOURCES, Idea, find_ideas, free_name, idea_path, idea_text, read_idea
 from copydesk.ideas.ranking import Blog, Candidate, rank, reason
 from copydesk.ideas.sanitize import shortened, spending, without_secrets
-from copydesk.ideas.seen import Item, Record, items_of, key, read_records, record_file
+from copydesk.ideas.seen import Item, SeenRecord, items_of, key, read_records, record_file
 from copydesk.ideas.style import Topic, read_style, topics_in
 from copydesk.models.prompts import prompt, tagged
 from copydesk.models.roles import Answer, ask
@@ -49,7 +49,11 @@ def propose(repo: Repo, settings: Settings, tell: Callable[[str], None], *, more
 
 
 def _best(
-    snapshot: Snapshot, settings: Settings, records: dict[str, Record], items: list[Item], topics: list[Topic]
+    snapshot: Snapshot,
+    settings: Settings,
+    records: dict[str, SeenRecord],
+    items: list[Item],
+    topics: list[Topic],
 ) -> list[Candidate]:
     """A subject that was offered once is not offered again, even when new items tell of it."""
     offered = {one for record in records.values() for one in record.offered.split()}
@@ -96,7 +100,7 @@ def _write(
         text = idea_text(candidate, angle, now, place + 1)
         files[idea_path(settings, names[-1])] = text.encode()
     offered = " ".join(item.id for candidate in chosen for item in candidate.items)
-    files |= record_file(settings, Record(version=1, at=now, offered=offered, basis=basis))
+    files |= record_file(settings, SeenRecord(version=1, at=now, offered=offered, basis=basis))
     spent = (sum(one.tokens_in for one in answers), sum(one.tokens_out for one in answers))
     trailers = spending(answers[0].model, *spent) if answers else {}
     commit_files(

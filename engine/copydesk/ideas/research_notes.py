@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from copydesk.ideas import addresses
-from copydesk.ideas.articles import Page
+from copydesk.ideas.articles import Article
 from copydesk.ideas.sanitize import escaped, link, safe_link, shortened, without_secrets
 from copydesk.posts.markdown import plain
 
@@ -13,12 +13,12 @@ _BULLET = re.compile(r"^\s*(?:[-*+•]|\d+[.)])\s+")
 
 
 class Findings(NamedTuple):
-    pages: list[Page]
+    pages: list[Article]
     notes: list[str]  # as lines of Markdown
     dropped: int  # lines that named no source, or one that no tool returned
 
 
-def findings_of(reply: str, returned: list[Page]) -> Findings:
+def findings_of(reply: str, returned: list[Article]) -> Findings:
     """Every page that was read is kept; a search result, only if the reply cites it or there is no reply."""
     best = _best(returned)
     kept = {name: page for name, page in best.items() if not page.excerpt}
@@ -35,9 +35,9 @@ def findings_of(reply: str, returned: list[Page]) -> Findings:
     return Findings(pages, notes, len(lines) - len(notes))
 
 
-def _best(returned: list[Page]) -> dict[str, Page]:
+def _best(returned: list[Article]) -> dict[str, Article]:
     """One page for each address: the whole of it, or else all that searches showed of it."""
-    best: dict[str, Page] = {}
+    best: dict[str, Article] = {}
     for page in returned:
         name = addresses.canonical(page.url)
         earlier = best.setdefault(name, page)
@@ -49,13 +49,13 @@ def _best(returned: list[Page]) -> dict[str, Page]:
     return best
 
 
-def _note(line: str, cited: list[Page]) -> str:
+def _note(line: str, cited: list[Article]) -> str:
     words = re.sub(r"\(\s*\)", "", addresses.IN_TEXT.sub("", plain(_BULLET.sub("", line))))
     links = [link(addresses.host_of(p.url), safe_link(p.url)) for p in cited if addresses.is_web(p.url)]
     return " ".join(filter(None, ["-", escaped(shortened(words, 600)), *links]))
 
 
-def with_findings(brief: bytes, notes: list[str], pages: list[Page]) -> bytes:
+def with_findings(brief: bytes, notes: list[str], pages: list[Article]) -> bytes:
     """The brief, byte for byte, and after it a section in its own line ends."""
     ending = found[0] if (found := re.search(rb"\r\n?|\n", brief)) else b"\n"
     lists = {"Findings": notes, "Sources found": [page.citation for page in pages]}

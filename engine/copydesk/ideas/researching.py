@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.ideas.articles import Page, links_in, source_files, unsaved
+from copydesk.ideas.articles import Article, links_in, source_files, unsaved
 from copydesk.ideas.idea import bare_name
 from copydesk.ideas.research_notes import findings_of, with_findings
 from copydesk.ideas.sanitize import spending
@@ -23,7 +23,7 @@ from copydesk.util import text
 class Researched(NamedTuple):
     slug: str
     path: str
-    pages: list[Page]  # newly saved
+    pages: list[Article]  # newly saved
     notes: int
     dropped: int
     at_limit: bool
@@ -47,7 +47,9 @@ def keep(repo: Repo, settings: Settings, slug: str, inquiry: Mapping[str, Any]) 
     """Commit what was found. The brief is read again, since the user may have edited it meanwhile."""
     last = inquiry["messages"][-1]
     at_limit = last["role"] == "tool"
-    found = findings_of("" if at_limit else last["content"], [Page(**page) for page in inquiry["returned"]])
+    found = findings_of(
+        "" if at_limit else last["content"], [Article(**page) for page in inquiry["returned"]]
+    )
     worktree = Worktree(repo)
     path = _brief(worktree, settings, slug).path
     pages = unsaved(found.pages, read_sources(worktree, settings, slug))

@@ -7,7 +7,7 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.ideas.gather import Failure, gather
 from copydesk.ideas.new_items import Sieve
-from copydesk.ideas.seen import Item, Record, read_records, record_file, thinned
+from copydesk.ideas.seen import Item, SeenRecord, read_records, record_file, thinned
 from copydesk.repo.commits import Message, commit_files
 from copydesk.repo.git import Repo
 from copydesk.repo.worktree import Worktree
@@ -36,7 +36,7 @@ def scan_feeds(repo: Repo, settings: Settings, *, any_age: bool) -> Scanned:
         sieve.add(feed)
     items = tuple(sieve.items.values())
     if sieve.keys:
-        record = Record(version=1, at=now, seen=" ".join(sieve.keys), items=items)
+        record = SeenRecord(version=1, at=now, seen=" ".join(sieve.keys), items=items)
         message = Message(f"Scan {count(len(feeds), 'feed')}: {count(len(items), 'new item')}", "scan")
         commit_files(repo, record_file(settings, record) | thinned(records, now), message)
     return Scanned([(sieve.origins[item.id], item) for item in items], failures, len(feeds), sieve.too_old)

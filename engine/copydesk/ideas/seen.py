@@ -37,7 +37,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
         return self.title or shortened(self.summary, 80) or self.link or "(no title)"
 
 
-class Record(Struct, frozen=True, omit_defaults=True):
+class SeenRecord(Struct, frozen=True, omit_defaults=True):
     version: Literal[1]
     at: Moment
     seen: str = ""  # keys, with spaces between
@@ -50,24 +50,24 @@ def key(*parts: object) -> str:
     return urlsafe_b64encode(hashlib.sha256("\0".join(map(str, parts)).encode()).digest()[:6]).decode()
 
 
-def read_records(snapshot: Snapshot, settings: Settings) -> dict[str, Record]:
+def read_records(snapshot: Snapshot, settings: Settings) -> dict[str, SeenRecord]:
     """Each record by its path, the oldest first."""
     paths = sorted(path for path in snapshot.under(settings.on_desk("ideas/seen")) if path.endswith(".json"))
     return {path: _decode(snapshot.read(path), path) for path in paths}
 
 
-def items_of(records: dict[str, Record]) -> list[Item]:
+def items_of(records: dict[str, SeenRecord]) -> list[Item]:
     # Two machines may each have recorded an item.
     return list({item.id: item for record in records.values() for item in record.items}.values())
 
 
-def record_file(settings: Settings, record: Record) -> dict[str, bytes]:
+def record_file(settings: Settings, record: SeenRecord) -> dict[str, bytes]:
     data = _encode(record)
     name = f"{record.at:%Y%m%d-%H%M%S}-{hashlib.sha256(data).hexdigest()[:6]}"
     return {settings.on_desk(f"ideas/seen/{name}.json"): data}
 
 
-def thinned(records: dict[str, Record], now: datetime) -> dict[str, bytes]:
+def thinned(records: dict[str, SeenRecord], now: datetime) -> dict[str, bytes]:
     """Old records with only their keys. Every machine makes the same edit, so it merges."""
     return {
         path: _encode(replace(record, items=()))
@@ -76,15 +76,15 @@ def thinned(records: dict[str, Record], now: datetime) -> dict[str, bytes]:
     }
 
 
-def _encode(record: Record) -> bytes:
+def _encode(record: SeenRecord) -> bytes:
     return msgspec.json.encode(record).replace(b'{"id":', b'\n{"id":') + b"\n"
 
 
-def _decode(data: bytes, path: str) -> Record:
+def _decode(data: bytes, path: str) -> SeenRecord:
     try:
         given = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"))
         refuse_newer(given, VERSION, path)
-        return msgspec.convert(given, Record)
+        return msgspec.convert(given, SeenRecord)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise BadInput(
             f"this record of seen items is damaged: {error}",

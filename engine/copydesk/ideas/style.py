@@ -52,16 +52,20 @@ def topics_in(style: str) -> list[Topic]:
 
 
 def _topic(line: str) -> Topic:
-    ways = re.split(r"[,;:()/、，：]| (?:and|or|&|[-–—]) ", line)
-    phrases = (Phrase(stems, _spelling(way.strip(" ."))) for way in ways if (stems := frozenset(terms(way))))
+    remedies = re.split(r"[,;:()/、，：]| (?:and|or|&|[-–—]) ", line)
+    phrases = (
+        Phrase(stems, _spelling(remedy.strip(" .")))
+        for remedy in remedies
+        if (stems := frozenset(terms(remedy)))
+    )
     return Topic(re.split(r"[:(：]| [-–—] ", line)[0].strip(" ."), tuple(phrases))
 
 
-def _spelling(way: str) -> re.Pattern[str] | None:
+def _spelling(remedy: str) -> re.Pattern[str] | None:
     """Go is not the verb, and Red Hat is not any text with a hat and something red."""
-    words = way.split()
-    if len(way) == 2 and way.istitle():
-        return re.compile(rf"\b{re.escape(way)}(?!\w)")
+    words = remedy.split()
+    if len(remedy) == 2 and remedy.istitle():
+        return re.compile(rf"\b{re.escape(remedy)}(?!\w)")
     if len(words) == 2 and all(word[0].isupper() for word in words):
         first, second = re.escape(words[0]), re.escape(words[1].removesuffix("s"))
         return re.compile(rf"\b{first}[\s-]*{second}", re.IGNORECASE)

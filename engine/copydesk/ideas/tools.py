@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from copydesk.config import Settings
 from copydesk.ideas import addresses
-from copydesk.ideas.articles import Page, read_page
+from copydesk.ideas.articles import Article, read_page
 from copydesk.ideas.note_search import RESULTS, search_notes
 from copydesk.ideas.sanitize import safe_link, shortened, without_secrets
 from copydesk.ideas.seen import Item
@@ -32,9 +32,9 @@ _TOOLS = {
 }
 
 
-class Outcome(NamedTuple):
+class ToolResult(NamedTuple):
     said: str
-    pages: list[Page]
+    pages: list[Article]
 
 
 class _Hit(Struct, rename="camel"):
@@ -77,7 +77,7 @@ class Toolbox:
             for name, (argument, description) in self._offered.items()
         ]
 
-    def run(self, call: ToolCall, returned: list[Page]) -> Outcome:
+    def run(self, call: ToolCall, returned: list[Article]) -> ToolResult:
         """`returned` is what the tools gave in earlier steps."""
         try:
             given = self._argument(call)
@@ -86,8 +86,8 @@ class Toolbox:
             else:
                 pages = self._web_search(given) if call.name == "web_search" else self._search_notes(given)
         except Unavailable as error:
-            return Outcome(f"Error: {error.cause}.", [])
-        return Outcome("\n\n".join(map(_for_model, pages)) or "Nothing was found. Try other words.", pages)
+            return ToolResult(f"Error: {error.cause}.", [])
+        return ToolResult("\n\n".join(map(_for_model, pages)) or "Nothing was found. Try other words.", pages)
 
     def _argument(self, call: ToolCall) -> str:
         if call.name not in self._offered:
@@ -101,7 +101,7 @@ class Toolbox:
             raise Unavailable(f'the arguments must be a JSON object such as {{"{name}": "..."}}')
         return given.strip()
 
-    def _read_page(self, url: str, returned: list[Page]) -> Page:
+    def _read_page(self, url: str, returned: list[Article]) -> Article:
         # The known spelling is the one fetched, so a model cannot carry anything out in an ignored parameter.
         wanted = addresses.canonical(url)
         found = (page.url for page in returned if addresses.canonical(page.url) == wanted)
@@ -110,11 +110,11 @@ class Toolbox:
             raise Unavailable("only a web address from the brief, a feed or a search result can be read")
         return read_page(self._web, known)
 
-    def _search_notes(self, query: str) -> list[Page]:
+    def _search_notes(self, query: str) -> list[Article]:
         with self._searching:
             return search_notes(self._snapshot, self._settings, self._slug, self._items, query)
 
-    def _web_search(self, query: str) -> list[Page]:
+    def _web_search(self, query: str) -> list[Article]:
         address = (self._settings.research.searxng or "").rstrip("/").removesuffix("/search")
         asked = urlencode({"q": without_secrets(query)[:400], "format": "json"})
         try:
@@ -128,13 +128,15 @@ class Toolbox:
         return [page for page in map(_hit_page, hits[: 3 * RESULTS]) if addresses.is_web(page.url)][:RESULTS]
 
 
-def _hit_page(hit: _Hit) -> Page:
+def _hit_page(hit: _Hit) -> Article:
     url = safe_link(hit.url or "")
     title, text = (shortened(without_secrets(part or ""), 500) for part in (hit.title, hit.content))
     date = re.match(r"\d{4}-\d\d-\d\d", hit.published_date or "")
-    return Page(url, title or addresses.host_of(url), date[0] if date else None, text or title, excerpt=True)
+    return Article(
+        url, title or addresses.host_of(url), date[0] if date else None, text or title, excerpt=True
+    )
 
 
-def _for_model(page: Page) -> str:
+def _for_model(page: Article) -> str:
     text = page.text[:SHOWN_LETTERS] + "\n[The page goes on.]" * (len(page.text) > SHOWN_LETTERS)
     return tagged("source", text, address=page.url, title=page.title, date=page.date)

@@ -28,7 +28,7 @@ class Unavailable(Held):
     """A feed or page that cannot be had. The cause never holds its address."""
 
 
-class Fetched(NamedTuple):
+class Download(NamedTuple):
     url: str  # after redirects
     body: bytes
     charset: str | None = None
@@ -60,9 +60,9 @@ class Web:
             fix = "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
             raise BadInput("the environment's proxy or certificates cannot be used", fix=fix) from None
 
-    def get(self, url: str, headers: Mapping[str, str] | None = None) -> Fetched:
+    def get(self, url: str, headers: Mapping[str, str] | None = None) -> Download:
         # The deadline must also cover a slow name look-up and a server that drips its headers.
-        outcome: SimpleQueue[Fetched | Exception] = SimpleQueue()
+        outcome: SimpleQueue[Download | Exception] = SimpleQueue()
 
         def attempt() -> None:
             try:
@@ -75,14 +75,14 @@ class Web:
             result = outcome.get(timeout=SECONDS)
         except Empty:
             raise _late() from None
-        if isinstance(result, Fetched):
+        if isinstance(result, Download):
             return result
         if isinstance(result, Unavailable):
             raise result
         said = addresses.without(addresses.secrets_of(url), str(result) or type(result).__name__)
         raise Unavailable(f"it cannot be fetched: {said[:200]}")
 
-    def _follow(self, url: str, headers: Mapping[str, str], deadline: float) -> Fetched:
+    def _follow(self, url: str, headers: Mapping[str, str], deadline: float) -> Download:
         extensions = {"trace": _refuse_private} if self._guarded else {}
         request = self._client.build_request("GET", url, headers=dict(headers), extensions=extensions)
         for _ in range(_REDIRECTS):
@@ -109,9 +109,9 @@ def _refuse_private(event: str, info: dict[str, Any]) -> None:
             raise _private()
 
 
-def _received(response: httpx2.Response, deadline: float, *, conditional: bool) -> Fetched:
+def _received(response: httpx2.Response, deadline: float, *, conditional: bool) -> Download:
     if response.status_code == 304 and conditional:
-        return Fetched(str(response.url), b"", unchanged=True)
+        return Download(str(response.url), b"", unchanged=True)
     if not response.is_success:
         reason = httpx2.codes.get_reason_phrase(response.status_code)
         raise Unavailable(f"the server answered {response.status_code} {reason}".strip())
@@ -124,7 +124,7 @@ def _received(response: httpx2.Response, deadline: float, *, conditional: bool) 
             raise _late()
     said = response.headers
     asked = {"If-None-Match": said.get("ETag"), "If-Modified-Since": said.get("Last-Modified")}
-    return Fetched(
+    return Download(
         str(response.url.copy_with(userinfo=b"")),
         bytes(body),
         response.charset_encoding,

@@ -15,7 +15,7 @@ from copydesk.ledger.record import (
     unsettled,
     with_page,
 )
-from copydesk.ledger.store import Ledger, View
+from copydesk.ledger.store import Ledger, LedgerView
 from copydesk.util import clock
 from copydesk.util.text import one_line
 
@@ -28,7 +28,7 @@ def new_attempt(step: Step, audience: str, text: str, nonce: str | None = None) 
 
 
 def claim(
-    ledger: Ledger, post_id: str, step: Step, audience: str, text: str, require: Callable[[View], None]
+    ledger: Ledger, post_id: str, step: Step, audience: str, text: str, require: Callable[[LedgerView], None]
 ) -> Attempt | None:
     """The right to send once, or None if another attempt has or had it.
 
@@ -37,7 +37,7 @@ def claim(
     # The nonce lives only in this call, so a later run can never take the attempt for its own.
     nonce = os.urandom(12).hex()
 
-    def decide(view: View) -> list[Record]:
+    def decide(view: LedgerView) -> list[Record]:
         record = view.record(post_id)
         if record is None or unsettled(record) or may_have_posted(record, step, audience):
             return []

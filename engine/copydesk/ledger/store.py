@@ -17,7 +17,7 @@ RACE_SECONDS = 120  # how long a write goes on losing to other publishers
 REFUSED_TRIES = 5  # how often it is tried when nobody else moved the branch
 
 
-class View:
+class LedgerView:
     """The ledger at one commit."""
 
     def __init__(self, repo: Repo, tip: str | None) -> None:
@@ -53,7 +53,7 @@ class Ledger:
         if tip != self.view.tip:
             self.view = _accepted(self.remote, tip)
 
-    def update(self, decide: Callable[[View], Iterable[Record]], subject: str) -> None:
+    def update(self, decide: Callable[[LedgerView], Iterable[Record]], subject: str) -> None:
         """Write the records that `decide` makes of the ledger. If a push fails, read and decide again."""
         give_up, refusals, pause = time.monotonic() + RACE_SECONDS, 0, 0.05
         while changed := [record for record in decide(self.view) if record != self.view.record(record.id)]:
@@ -79,7 +79,7 @@ def record_path(post_id: str) -> str:
 
 
 def commit_records(
-    view: View,
+    view: LedgerView,
     records: list[Record],
     subject: str,
     *,
@@ -104,20 +104,20 @@ def tips_seen(remote: Remote) -> list[str]:
     return list(dict.fromkeys(filter(None, map(remote.repo.resolve, refs))))
 
 
-def last_known(remote: Remote | None, repo: Repo) -> View:
+def last_known(remote: Remote | None, repo: Repo) -> LedgerView:
     """The newest ledger that can be had with no network."""
     if remote is None:
-        return View(repo, None)
+        return LedgerView(repo, None)
     if there := remote.on_this_machine():
         # Answers are keyed by blob id, so this clone's cache serves, and the remote is only read.
         there.cache = repo.cache
-        return View(there, there.resolve(f"refs/heads/{LEDGER_BRANCH}"))
+        return LedgerView(there, there.resolve(f"refs/heads/{LEDGER_BRANCH}"))
     tips = tips_seen(remote)
     newest = tips[-1] if len(tips) > 1 and repo.is_ancestor(*tips) else next(iter(tips), None)
-    return View(repo, newest)
+    return LedgerView(repo, newest)
 
 
-def _accepted(remote: Remote, tip: str | None) -> View:
+def _accepted(remote: Remote, tip: str | None) -> LedgerView:
     if tip is None:
         raise Held(
             f"the remote `{remote.name}` has no ledger (the branch `{LEDGER_BRANCH}`), so nothing is"
@@ -132,4 +132,4 @@ def _accepted(remote: Remote, tip: str | None) -> View:
             fix="copydesk ledger init",
         )
     remote.remember("seen", tip)
-    return View(remote.repo, tip)
+    return LedgerView(remote.repo, tip)

@@ -22,7 +22,7 @@ _FIELDS = re.compile(rf"{_FRONT}(.*?)^(?:---|\+\+\+)[ \t]*$", re.DOTALL | re.MUL
 _OWN_TAG = re.compile(r"<(draft|share)>\n(.*)\n</\1>", re.DOTALL)
 
 
-class Written(NamedTuple):
+class WriterReply(NamedTuple):
     title: str
     description: str
     tags: tuple[str, ...]
@@ -38,20 +38,20 @@ def unwrapped(reply: str) -> str:
     return _unfenced(reply, opening) if opening else reply
 
 
-def read_written(reply: str) -> Written:
+def read_written(reply: str) -> WriterReply:
     """The parts of a post that a writer may decide. Any other field of its front matter is dropped."""
     text = unwrapped(reply) + "\n"
     with suppress(BadInput):
         document = frontmatter.split(text, "the reply")
         title, description, tags = map(document.get, ("title", "description", "tags"))
         listed = tuple(filter(None, map(_text, tags))) if isinstance(tags, list) else ()
-        return Written(_text(title), _text(description), listed, document.body.strip("\n"))
+        return WriterReply(_text(title), _text(description), listed, document.body.strip("\n"))
     # Models often leave the quotes off a title that holds a colon.
     fields = _FIELDS.match(text)
     if fields is None:
-        return Written("", "", (), text.strip("\n"))
+        return WriterReply("", "", (), text.strip("\n"))
     values = dict(re.findall(r"""(?m)^(\w+) ?[:=] *["']?(.*?)["']?$""", fields[1]))
-    return Written(
+    return WriterReply(
         values.get("title", ""), values.get("description", ""), (), text[fields.end() :].strip("\n")
     )
 

@@ -17,7 +17,7 @@ _TELLING_PART = 12  # this many characters of a secret in a row are treated as t
 
 
 @dataclass(frozen=True)
-class Answer:
+class Response:
     status: int
     headers: dict[str, str] = field(repr=False)  # lower-case names
     body: bytes = field(default=b"", repr=False)  # empty unless all of it arrived
@@ -31,7 +31,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Silence:
+class NoResponse:
     """No answer came. Unless `sent`, not one byte of the request left this machine."""
 
     sent: bool
@@ -48,7 +48,9 @@ def discreet(said: str, *secrets: str) -> str:
     return one_line(" ".join(words))[:500]
 
 
-def exchange(method: str, url: str, headers: dict[str, str], body: bytes, seconds: float) -> Answer | Silence:
+def exchange(
+    method: str, url: str, headers: dict[str, str], body: bytes, seconds: float
+) -> Response | NoResponse:
     # A library's timeout starts again with each byte and skips the name look-up, so a thread keeps the time.
     line = _Line()
     worker = threading.Thread(target=line.talk, args=(method, url, headers, body, seconds), daemon=True)
@@ -68,7 +70,7 @@ class _Line:
         self.socket: socket.socket | None = None
         self.hung_up = False
         self.sent = False
-        self.answer: Answer | None = None
+        self.answer: Response | None = None
         self.failure: str | None = None
 
     def talk(self, method: str, url: str, headers: dict[str, str], body: bytes, seconds: float) -> None:
@@ -85,7 +87,7 @@ class _Line:
                 ) as response,
             ):
                 # The status and the id are the outcome, whatever becomes of the body.
-                self.answer = Answer(response.status_code, dict(response.headers))
+                self.answer = Response(response.status_code, dict(response.headers))
                 received = bytearray()
                 for chunk in response.iter_bytes():
                     received += chunk
@@ -105,10 +107,10 @@ class _Line:
                     raise TimeoutError
                 self.sent = self.sent or info["request"].method != b"CONNECT"
 
-    def hang_up(self, late: str) -> Answer | Silence:
+    def hang_up(self, late: str) -> Response | NoResponse:
         with self.lock:
             self.hung_up = True
-            outcome = self.answer or Silence(self.sent, self.failure or late)
+            outcome = self.answer or NoResponse(self.sent, self.failure or late)
             if self.socket:
                 with self.socket, suppress(OSError):
                     self.socket.shutdown(socket.SHUT_RDWR)

@@ -34,7 +34,7 @@ class Initialised:
     adoption: Adoption | None = None
     has_ledger: bool = True
     chained: list[Path] = field(default_factory=list)  # the user's own hooks, which still run
-    ci: workflows.Written | None = None
+    ci: workflows.WorkflowFiles | None = None
 
 
 def init(folder: Path, *, ci: bool = False) -> Initialised:

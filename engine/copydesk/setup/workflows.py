@@ -11,13 +11,13 @@ from copydesk.repo.git import Repo
 from copydesk.util.bundled import bundled, filled
 
 
-class Written(NamedTuple):
+class WorkflowFiles(NamedTuple):
     new: list[str]
     kept: list[str]  # there already, and left as they are
     source: str | None  # what the workflows install; None if a runner could not reach it
 
 
-def write_github(repo: Repo, settings: Settings) -> Written:
+def write_github(repo: Repo, settings: Settings) -> WorkflowFiles:
     require_ready(repo)
     source = installed_from()
     parts = _parts(settings, source)
@@ -27,7 +27,7 @@ def write_github(repo: Repo, settings: Settings) -> Written:
     }
     new = {path: data for path, data in files.items() if not (repo.root / path).exists()}
     commit_files(repo, new, Message("Gate and publish from GitHub Actions", "init"))
-    return Written(list(new), [path for path in files if path not in new], source)
+    return WorkflowFiles(list(new), [path for path in files if path not in new], source)
 
 
 def _parts(settings: Settings, source: str | None) -> dict[str, str]:

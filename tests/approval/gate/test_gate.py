@@ -136,7 +136,7 @@ def test_a_post_is_touched_through_any_file_that_it_covers(public):
     blog.ok("approve", "trip", "--yes")
     public.pushed(body="![A map](../../art/a%20b.png)")
     base = blog.git("rev-parse", "HEAD")
-    for change, rulings in (
+    for change, results in (
         ({"art/a b.png": picture(colour="red")}, {"tides": False}),
         ({"art/a b.png": None}, {"tides": False}),
         ({"content/posts/trip/data/new.csv": "1,2"}, {"trip": False}),
@@ -145,7 +145,7 @@ def test_a_post_is_touched_through_any_file_that_it_covers(public):
     ):
         blog.git("reset", "--hard", base)
         blog.commit(change)
-        assert gate(blog) == rulings, change
+        assert gate(blog) == results, change
 
 
 def test_other_branches_tags_and_remotes_pass_freely(public, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from copydesk.errors import Held
 from copydesk.flows.draft import drafter
-from copydesk.flows.draft.context import Run
+from copydesk.flows.draft.context import DraftRun
 from copydesk.flows.draft.route import draft_route
 from copydesk.graph import FileSaver
 from copydesk.net.loopback import Response
@@ -242,7 +242,7 @@ def test_writer_that_obeys_a_planted_instruction_changes_only_its_own_post(desk_
 def test_route_pauses_before_approve_and_resuming_approves_nothing(desk_with, server, tmp_path_factory):
     desk = desk_with({POST: bare()}, "writer")
     route = draft_route(FileSaver(tmp_path_factory.mktemp("runs")))
-    run = Run(desk.repo, desk.settings, "kilns", Worktree(desk.repo), desk.told.append)
+    run = DraftRun(desk.repo, desk.settings, "kilns", Worktree(desk.repo), desk.told.append)
     config = {"configurable": {"thread_id": "kilns", "run": run}}
     route.invoke({"budget": 0, "left": 0}, config)
     assert route.get_state(config).next == ("approve",)

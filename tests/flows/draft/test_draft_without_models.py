@@ -10,7 +10,7 @@ from copydesk.checks.rules.basic import run_rules
 from copydesk.errors import BadInput
 from copydesk.flows.draft import drafter
 from copydesk.flows.draft.context import hashes_in
-from copydesk.flows.draft.excerpt import opening
+from copydesk.flows.draft.excerpt import excerpt
 from copydesk.flows.draft.route import draft_route
 from copydesk.posts.post import body_of, parse_post
 from copydesk.repo.worktree import Worktree
@@ -246,7 +246,7 @@ def test_missing_build_command_holds(tmp_path):
     ],
 )
 def test_share_text_is_the_posts_whole_opening_sentences(body, shared):
-    assert opening(post_of(post()), body, "commonmark") == shared
+    assert excerpt(post_of(post()), body, "commonmark") == shared
 
 
 @pytest.mark.slow
@@ -255,7 +255,7 @@ def test_share_texts_of_real_posts_pass_the_rules(corpus, tmp_path):
     for settings, path, data in corpus_posts(corpus):
         real = parse_post(settings, path, data)
         if real.title and not real.problem:
-            texts[f"{len(texts)}"] = opening(real, body_of(real, data), settings.site.markdown)
+            texts[f"{len(texts)}"] = excerpt(real, body_of(real, data), settings.site.markdown)
     files = {f"content/posts/{slug}.md": post() for slug in texts}
     snapshot = snapshot_of(tmp_path, files | {f"content/linkedin/{n}.txt": text for n, text in texts.items()})
     assert len(texts) > 100

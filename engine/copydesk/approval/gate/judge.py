@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from copydesk.approval.advice import changes_in
 from copydesk.approval.gate.remedies import (
-    Way,
+    Remedy,
     for_changed_bytes,
     for_lost_approval,
     for_moved,
@@ -15,7 +15,7 @@ from copydesk.approval.gate.remedies import (
 from copydesk.approval.gate.touched import touched_slugs
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import UNAPPROVED
-from copydesk.approval.status import Standing, committed_standing
+from copydesk.approval.status import PostState, committed_state
 from copydesk.config import Settings
 from copydesk.errors import BadInput, NewerFormat
 from copydesk.repo.git import Repo
@@ -25,16 +25,16 @@ from copydesk.util.text import argument
 
 
 @dataclass(frozen=True)
-class Ruling:
+class GateResult:
     slug: str
     said: str
-    ways_out: list[Way] = field(default_factory=list)  # a refusal always has one
+    remedies: list[Remedy] = field(default_factory=list)  # a refusal always has one
     approved: bool = False
     publishes: bool = False  # the publisher has work to do for it
 
     @property
     def refused(self) -> bool:
-        return bool(self.ways_out)
+        return bool(self.remedies)
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Push:
     approvers: Approvers | None
 
 
-def judge(repo: Repo, base: str | None, head: str | None) -> list[Ruling]:
+def judge(repo: Repo, base: str | None, head: str | None) -> list[GateResult]:
     """A ruling on each touched post. With no base, every post counts as touched."""
     before, after = Committed(repo, base), Committed(repo, head)
     pushed = settings_in(after)
@@ -55,14 +55,14 @@ def judge(repo: Repo, base: str | None, head: str | None) -> list[Ruling]:
     if settings is None:
         return []
     approvers = approvers_in(source, settings)
-    rulings = _rulings(Push(before, after, settings, approvers))
+    results = _results(Push(before, after, settings, approvers))
     if pushed and _layout(pushed) != _layout(settings):
         # The publisher will look where the new settings point, so the old approvers judge that too.
-        for slug, ruling in _rulings(Push(before, after, replace(pushed, approvers=None), approvers)).items():
-            if ruling.refused or slug not in rulings:
-                rulings[slug] = ruling
+        for slug, result in _results(Push(before, after, replace(pushed, approvers=None), approvers)).items():
+            if result.refused or slug not in results:
+                results[slug] = result
     repo.cache.save()
-    return list(rulings.values())
+    return list(results.values())
 
 
 def usable_settings(snapshot: Committed) -> Settings | None:
@@ -79,29 +79,33 @@ def _layout(settings: Settings) -> tuple[object, ...]:
     return settings.posts, settings.desk, settings.site.kind, settings.site.generator
 
 
-def _rulings(push: Push) -> dict[str, Ruling]:
+def _results(push: Push) -> dict[str, GateResult]:
     slugs = touched_slugs(push.base, push.head, push.settings)
-    standings = [committed_standing(push.head, push.settings, slug, push.approvers) for slug in slugs]
+    states = [committed_state(push.head, push.settings, slug, push.approvers) for slug in slugs]
     # A renamed post takes its id along, and is judged under its new slug.
-    decided = {s.entry.id: s.slug for s in standings if s.entry and (s.entry.approval or s.entry.withdrawal)}
-    return {one.slug: ruling for one in standings if (ruling := _rule(push, one, decided, standings))}
+    decided = {s.entry.id: s.slug for s in states if s.entry and (s.entry.approval or s.entry.withdrawal)}
+    return {one.slug: result for one in states if (result := _judge_post(push, one, decided, states))}
 
 
-def _rule(push: Push, now: Standing, decided: dict[str, str], touched: list[Standing]) -> Ruling | None:
+def _judge_post(
+    push: Push, now: PostState, decided: dict[str, str], touched: list[PostState]
+) -> GateResult | None:
     slug, entry, settings = now.slug, now.entry, push.settings
     earlier, _ = trusted_entry(push.base, settings, slug, push.approvers)
     if earlier and earlier.approval and earlier.id not in decided:
         lost = "its entry was removed or edited" if now.subject else "it was deleted"
         cause = now.doubt.summary if now.doubt else f"{lost}, and the remote has it approved"
-        return Ruling(slug, cause, for_lost_approval(push.base, settings, now))
+        return GateResult(slug, cause, for_lost_approval(push.base, settings, now))
     if now.stage not in UNAPPROVED:
         adopted = bool(now.approval and now.approval.adopted)
-        return Ruling(slug, "adopted" if adopted else "approved", approved=True, publishes=not adopted)
+        return GateResult(slug, "adopted" if adopted else "approved", approved=True, publishes=not adopted)
     if entry and entry.approval:
-        return Ruling(slug, f"{changes_in(now)}", for_moved(now, touched) + for_changed_bytes(push.head, now))
+        return GateResult(
+            slug, f"{changes_in(now)}", for_moved(now, touched) + for_changed_bytes(push.head, now)
+        )
     if now.doubt and _claims_a_decision(push, slug):
-        return Ruling(slug, now.doubt.summary, [Way("sign it", now.doubt.fix or "")])
-    return _rule_on_draft(push.head, settings, now)
+        return GateResult(slug, now.doubt.summary, [Remedy("sign it", now.doubt.fix or "")])
+    return _judge_draft(push.head, settings, now)
 
 
 def _claims_a_decision(push: Push, slug: str) -> bool:
@@ -111,15 +115,15 @@ def _claims_a_decision(push: Push, slug: str) -> bool:
     return entry is not None and push.base.blob(path) != push.head.blob(path)
 
 
-def _rule_on_draft(head: Committed, settings: Settings, now: Standing) -> Ruling | None:
+def _judge_draft(head: Committed, settings: Settings, now: PostState) -> GateResult | None:
     withdrawn = bool(now.entry and now.entry.withdrawal)
     if now.subject is None:
-        return Ruling(now.slug, "withdrawn and removed", publishes=True) if withdrawn else None
+        return GateResult(now.slug, "withdrawn and removed", publishes=True) if withdrawn else None
     post, doubt = now.subject.post, f" ({now.doubt.summary})" if now.doubt else ""
     if settings.site.kind == "builtin":
         said = "withdrawn: its page comes down" if withdrawn else "not approved, so it stays a draft"
-        return Ruling(now.slug, said + doubt, publishes=withdrawn)
+        return GateResult(now.slug, said + doubt, publishes=withdrawn)
     if post and post.hidden:
-        return Ruling(now.slug, f"stays a draft, hidden by {post.hidden_by}{doubt}", publishes=withdrawn)
+        return GateResult(now.slug, f"stays a draft, hidden by {post.hidden_by}{doubt}", publishes=withdrawn)
     cause = f"{argument(now.subject.path)} is not approved, and the site would publish it{doubt}"
-    return Ruling(now.slug, cause, for_unapproved(head, settings, now.subject))
+    return GateResult(now.slug, cause, for_unapproved(head, settings, now.subject))

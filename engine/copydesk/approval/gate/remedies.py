@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from copydesk.approval.stage import differences
-from copydesk.approval.status import Standing
+from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
@@ -17,51 +17,53 @@ from copydesk.repo.worktree import Worktree
 from copydesk.util.text import argument, command
 
 
-class Way(NamedTuple):
+class Remedy(NamedTuple):
     what: str
     how: str
 
 
-def for_changed_bytes(head: Committed, now: Standing) -> list[Way]:
+def for_changed_bytes(head: Committed, now: PostState) -> list[Remedy]:
     assert now.entry and now.entry.approval
     approved = now.entry.approval.files
     paths = list(differences(now.hashes, approved))
-    ways = [Way("approve it", command("approve", now.slug))] if now.subject else [_withdraw(now.slug)]
+    remedies = [Remedy("approve it", command("approve", now.slug))] if now.subject else [_withdraw(now.slug)]
     if source := commit_with(head, approved, paths):
         restore = _restore(source, paths, "Restore the approved bytes")
         keep = _keep_edits(head.repo, paths)
-        ways.append(Way("restore the approved bytes", keep + restore))
+        remedies.append(Remedy("restore the approved bytes", keep + restore))
         if now.subject:
-            ways.append(Way("move the edit to a branch", f"{keep}{_branch(head, now.slug)} && {restore}"))
-    return ways
+            remedies.append(
+                Remedy("move the edit to a branch", f"{keep}{_branch(head, now.slug)} && {restore}")
+            )
+    return remedies
 
 
-def for_moved(gone: Standing, touched: list[Standing]) -> list[Way]:
+def for_moved(gone: PostState, touched: list[PostState]) -> list[Remedy]:
     """If a deleted post's approved bytes have turned up under a new name."""
     approved = gone.entry.approval.files.values() if gone.entry and gone.entry.approval else ()
     subjects = (one.subject for one in touched if one.subject and not one.approval)
     twins = [new.slug for new in subjects if not gone.subject and new.hashes[new.path] in approved]
     return [
-        Way("keep its approval and share under the new name", command("rename", gone.slug, new))
+        Remedy("keep its approval and share under the new name", command("rename", gone.slug, new))
         for new in twins[:1]
     ]
 
 
-def for_lost_approval(base: Committed, settings: Settings, now: Standing) -> list[Way]:
+def for_lost_approval(base: Committed, settings: Settings, now: PostState) -> list[Remedy]:
     path = settings.entry_path(now.slug)
-    restore = Way("restore the entry", _restore(base.commit or "", [path], "Restore the entry"))
-    approve = [Way("approve it", command("approve", now.slug))] if now.subject else []
+    restore = Remedy("restore the entry", _restore(base.commit or "", [path], "Restore the entry"))
+    approve = [Remedy("approve it", command("approve", now.slug))] if now.subject else []
     return [*approve, _withdraw(now.slug), restore]
 
 
-def for_unapproved(head: Committed, settings: Settings, subject: Subject) -> list[Way]:
+def for_unapproved(head: Committed, settings: Settings, subject: Subject) -> list[Remedy]:
     path = _from_root(subject.path)
     remove = f"git rm -q -- {path} && git commit -m 'Keep a draft on its branch' -- {path}"
     hiders = [f"add `{key}: {value}` to its front matter" for key, value in facts_of(settings).hides]
     return [
-        Way("approve it", command("approve", subject.slug)),
-        *(Way("hide it", hider) for hider in hiders[:1]),
-        Way("move it to a branch", f"{_branch(head, subject.slug)} && {remove}"),
+        Remedy("approve it", command("approve", subject.slug)),
+        *(Remedy("hide it", hider) for hider in hiders[:1]),
+        Remedy("move it to a branch", f"{_branch(head, subject.slug)} && {remove}"),
     ]
 
 
@@ -83,8 +85,8 @@ def _hash(snapshot: Snapshot, path: str) -> str | None:
         return None
 
 
-def _withdraw(slug: str) -> Way:
-    return Way("withdraw it", command("withdraw", slug))
+def _withdraw(slug: str) -> Remedy:
+    return Remedy("withdraw it", command("withdraw", slug))
 
 
 def _branch(head: Committed, slug: str) -> str:

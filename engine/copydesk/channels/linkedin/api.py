@@ -19,7 +19,7 @@ from copydesk.channels.linkedin.urns import post_url, urn_in
 from copydesk.errors import BadInput, Held
 from copydesk.net import wire
 from copydesk.net.hosts import is_loopback
-from copydesk.net.wire import Answer, Silence
+from copydesk.net.wire import NoResponse, Response
 
 __all__ = [
     "API_URL",
@@ -84,7 +84,7 @@ class Client:
             return Reply("refused", None, unsent.cause, unsent.fix)
         return outcome.judge(answer, self.token, comment=call.path.endswith("/comments"))
 
-    def ask(self, call: Call, seconds: float = REQUEST_SECONDS) -> Answer | Silence:
+    def ask(self, call: Call, seconds: float = REQUEST_SECONDS) -> Response | NoResponse:
         body = b"" if call.body is None else json.dumps(call.body).encode()
         headers = call.headers | bearer(self.token)
         return wire.exchange(call.method, self.url + call.path, headers, body, seconds)
@@ -134,7 +134,7 @@ class Client:
         pace = LOOPBACK_PACE if is_loopback(self.url) else 1
         for _ in range(PROCESSING_POLLS):
             answer = self.ask(calls.image_status_call(self.version, urn))
-            if isinstance(answer, Answer) and answer.status == 403:
+            if isinstance(answer, Response) and answer.status == 403:
                 time.sleep(UNSEEN_PROCESSING_SECONDS * pace)
                 return
             status = self._accepted(answer, "the cover's upload could not be checked").get("status")
@@ -163,8 +163,8 @@ class Client:
             start = following
         raise Held(f"{failure}: LinkedIn's list does not end")
 
-    def _accepted(self, answer: Answer | Silence, failure: str) -> dict[str, Any]:
-        if isinstance(answer, Answer) and 200 <= answer.status < 300:
+    def _accepted(self, answer: Response | NoResponse, failure: str) -> dict[str, Any]:
+        if isinstance(answer, Response) and 200 <= answer.status < 300:
             return answer.json()
         raise Held(f"{failure}: {outcome.describe(answer, self.token)}", fix=outcome.fix_for(answer))
 

@@ -15,7 +15,7 @@ from copydesk.channels.linkedin.token import Token, bearer
 from copydesk.errors import BadInput, Held
 from copydesk.net import loopback, wire
 from copydesk.net.hosts import is_loopback
-from copydesk.net.wire import Answer, Silence
+from copydesk.net.wire import NoResponse, Response
 from copydesk.util import clock
 
 PORT = 8914
@@ -85,7 +85,7 @@ def whoami(url: str, token: str) -> str:
         url, lambda: wire.exchange("GET", f"{url}/v2/userinfo", bearer(token), b"", api.REQUEST_SECONDS)
     )
     fix = outcome.fix_for(answer)
-    if isinstance(answer, Answer):
+    if isinstance(answer, Response):
         member = answer.json().get("sub")
         if answer.status == 200 and isinstance(member, str) and re.fullmatch(r"[\w-]+", member):
             return f"urn:li:person:{member}"
@@ -103,7 +103,7 @@ def _author(url: str, token: str, page: str | None) -> str:
     client = api.Client(url, token, page, config.LinkedIn().version)
     answer = _settled(url, lambda: client.ask(calls.list_shares_call(page, client.version, 0)))
     # Any other failure, such as a retired version, says nothing against the token.
-    if isinstance(answer, Answer) and answer.status in (401, 403):
+    if isinstance(answer, Response) and answer.status in (401, 403):
         raise Held(
             f"the token does not work for {page}: {outcome.describe(answer, token)}",
             fix="Check the Page's number, and sign in as one of its admins.",
@@ -111,11 +111,11 @@ def _author(url: str, token: str, page: str | None) -> str:
     return page
 
 
-def _settled(url: str, ask: Callable[[], Answer | Silence]) -> Answer | Silence:
+def _settled(url: str, ask: Callable[[], Response | NoResponse]) -> Response | NoResponse:
     """For its first seconds, LinkedIn may call a new token revoked."""
     for _ in range(NEW_TOKEN_TRIES - 1):
         answer = ask()
-        if isinstance(answer, Silence) or answer.json().get("code") != "REVOKED_ACCESS_TOKEN":
+        if isinstance(answer, NoResponse) or answer.json().get("code") != "REVOKED_ACCESS_TOKEN":
             return answer
         time.sleep(api.POLL_SECONDS * (api.LOOPBACK_PACE if is_loopback(url) else 1))
     return ask()
@@ -176,7 +176,7 @@ def _declined(returned: dict[str, str]) -> Held:
     return Held(f"LinkedIn did not sign you in: {said}", fix=fix)
 
 
-def _redeem(url: str, app: App, code: str) -> Answer:
+def _redeem(url: str, app: App, code: str) -> Response:
     # No PKCE: LinkedIn refuses a verifier from an app for which it has not enabled it.
     form = {
         "grant_type": "authorization_code",
@@ -188,7 +188,7 @@ def _redeem(url: str, app: App, code: str) -> Answer:
     headers = {"Content-Type": "application/x-www-form-urlencoded"}
     address = f"{oauth_url(url)}/accessToken"
     answer = wire.exchange("POST", address, headers, urlencode(form).encode(), api.REQUEST_SECONDS)
-    if isinstance(answer, Answer) and answer.status == 200 and answer.json().get("access_token"):
+    if isinstance(answer, Response) and answer.status == 200 and answer.json().get("access_token"):
         return answer
     raise Held(
         f"no token was issued: {outcome.describe(answer, app.client_secret, code)}",

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from copydesk.channels.linkedin import urns
 from copydesk.channels.linkedin.token import SIGN_IN
-from copydesk.net.wire import Answer, Silence, discreet
+from copydesk.net.wire import NoResponse, Response, discreet
 
 _REFUSALS = {400, 401, 403, 404, 405, 411, 413, 415, 422, 426, 429}
 _FIXES = {
@@ -33,9 +33,9 @@ class Reply:
     thread: str | None = None  # for a refused comment: the name by which LinkedIn wants the share called
 
 
-def judge(answer: Answer | Silence, token: str, *, comment: bool) -> Reply:
+def judge(answer: Response | NoResponse, token: str, *, comment: bool) -> Reply:
     detail = describe(answer, token)
-    if isinstance(answer, Silence):
+    if isinstance(answer, NoResponse):
         return Reply("unknown" if answer.sent else "refused", None, detail, fix_for(answer))
     if 200 <= answer.status < 300:
         return Reply("confirmed", _created(answer, comment), detail)
@@ -54,8 +54,8 @@ def judge(answer: Answer | Silence, token: str, *, comment: bool) -> Reply:
     return Reply("refused", None, detail, fix_for(answer))
 
 
-def describe(answer: Answer | Silence, *secrets: str) -> str:
-    if isinstance(answer, Silence):
+def describe(answer: Response | NoResponse, *secrets: str) -> str:
+    if isinstance(answer, NoResponse):
         what = "the request went out and no answer came" if answer.sent else "LinkedIn could not be reached"
         return f"{what}: {discreet(answer.cause, *secrets)}"
     body = answer.json()
@@ -71,8 +71,8 @@ def describe(answer: Answer | Silence, *secrets: str) -> str:
     return detail
 
 
-def fix_for(answer: Answer | Silence) -> str | None:
-    if isinstance(answer, Silence):
+def fix_for(answer: Response | NoResponse) -> str | None:
+    if isinstance(answer, NoResponse):
         return None if answer.sent else "Check the network and any proxy settings."
     return _FIXES.get(answer.status)
 
@@ -83,13 +83,13 @@ def comment_id(comment: dict[str, Any]) -> str | None:
     return next(filter(_COMMENT_ID.fullmatch, given), None)
 
 
-def _created(answer: Answer, comment: bool) -> str | None:
+def _created(answer: Response, comment: bool) -> str | None:
     named = unquote(answer.headers.get("x-restli-id", ""))
     if comment:
         return comment_id(answer.json()) or comment_id({"id": named})
     return named if re.fullmatch(urns.POST, named) else None
 
 
-def _is_linkedins(answer: Answer) -> bool:
+def _is_linkedins(answer: Response) -> bool:
     body = answer.json()
     return body.get("status") == answer.status or "serviceErrorCode" in body

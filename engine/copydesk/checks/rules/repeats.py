@@ -24,12 +24,12 @@ _KEPT_WORDS = 30
 _CODE = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)|<(script|style)\b.*?(?:</\2>|\Z)", re.DOTALL | re.MULTILINE)
 
 
-class Published(NamedTuple):
+class EarlierPost(NamedTuple):
     posts: list[Post]
     shelf: Shelf
 
 
-_PUBLISHED: WeakKeyDictionary[Snapshot, Published] = WeakKeyDictionary()
+_PUBLISHED: WeakKeyDictionary[Snapshot, EarlierPost] = WeakKeyDictionary()
 
 
 def repeats(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]:
@@ -47,14 +47,14 @@ def repeats(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]
     return []
 
 
-def published(snapshot: Snapshot, settings: Settings) -> Published:
+def published(snapshot: Snapshot, settings: Settings) -> EarlierPost:
     """The posts that have an approval. They are gathered once for a snapshot."""
     if snapshot not in _PUBLISHED:
         paths = find_posts(snapshot, settings)
         slugs = (slug for slug in entry_slugs(snapshot, settings) if _is_published(snapshot, settings, slug))
         found = (read_post(snapshot, settings, paths[slug][0]) for slug in slugs if slug in paths)
         posts = [post for post in found if not post.problem]
-        _PUBLISHED[snapshot] = Published(posts, Shelf([subject_of(snapshot, post) for post in posts]))
+        _PUBLISHED[snapshot] = EarlierPost(posts, Shelf([subject_of(snapshot, post) for post in posts]))
     return _PUBLISHED[snapshot]
 
 

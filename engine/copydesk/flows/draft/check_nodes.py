@@ -15,9 +15,9 @@ from copydesk.config import Role, Settings
 from copydesk.errors import Held
 from copydesk.flows.draft.context import (
     Config,
+    DraftRun,
+    DraftState,
     Opinion,
-    Run,
-    State,
     Update,
     hashes_in,
     restored,
@@ -40,7 +40,7 @@ def judges_of(settings: Settings) -> tuple[str, ...]:
     return ("rules", *(name for name, is_set in zip(JUDGES, named, strict=True) if is_set))
 
 
-def rules(state: State, config: Config) -> Update:
+def rules(state: DraftState, config: Config) -> Update:
     run = run_of(config)
     found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
     if run.settings.check.links and not errors(found, run.waived):
@@ -55,24 +55,24 @@ def rules(state: State, config: Config) -> Update:
     }
 
 
-def checker(state: State, config: Config) -> Update:
+def checker(state: DraftState, config: Config) -> Update:
     run = run_of(config)
     return {"checked": _ask(run, "checker", run.settings.roles.checker)}
 
 
-def reviewer(state: State, config: Config) -> Update:
+def reviewer(state: DraftState, config: Config) -> Update:
     run = run_of(config)
     return {"reviewed": _ask(run, "reviewer", run.settings.roles.reviewer)}
 
 
-def browser(state: State, config: Config) -> Update:
+def browser(state: DraftState, config: Config) -> Update:
     run = run_of(config)
     return {
         "seen": _opinion(run, "browser", lambda: (_look(run), None)) if run.settings.check.browser else None
     }
 
 
-def build(state: State, config: Config) -> Update:
+def build(state: DraftState, config: Config) -> Update:
     run = run_of(config)
     if not run.settings.check.build:
         return {"built": None}
@@ -84,7 +84,7 @@ def build(state: State, config: Config) -> Update:
     }
 
 
-def tally(state: State, config: Config) -> Update:
+def tally(state: DraftState, config: Config) -> Update:
     """The verdict of one pass."""
     judged = [finding for opinion in opinions(state).values() for finding in opinion["findings"]]
     found = in_order(restored([*state["ruled"], *judged]))
@@ -92,12 +92,12 @@ def tally(state: State, config: Config) -> Update:
     return {"verdict": verdict, "findings": stored(found)}
 
 
-def opinions(state: State) -> dict[str, Opinion]:
+def opinions(state: DraftState) -> dict[str, Opinion]:
     given = (state["checked"], state["reviewed"], state["seen"], state["built"])
     return {name: opinion for name, opinion in zip(JUDGES, given, strict=True) if opinion}
 
 
-def check_of(state: State) -> Check:
+def check_of(state: DraftState) -> Check:
     """The rules' warnings are left out, since they cost nothing to find again."""
     kept = (one for one in state["findings"] if one["severity"] == "error" or one not in state["ruled"])
     return Check(
@@ -108,7 +108,7 @@ def check_of(state: State) -> Check:
     )
 
 
-def _ask(run: Run, name: str, role: Role | None) -> Opinion | None:
+def _ask(run: DraftRun, name: str, role: Role | None) -> Opinion | None:
     if role is None:
         return None
     run.say(f"asking the {name}")
@@ -120,7 +120,7 @@ def _ask(run: Run, name: str, role: Role | None) -> Opinion | None:
     return _opinion(run, name, lambda: judge(name, role, instructions, evidence, draft))
 
 
-def _opinion(run: Run, name: str, find: Callable[[], tuple[list[Finding], Answer | None]]) -> Opinion:
+def _opinion(run: DraftRun, name: str, find: Callable[[], tuple[list[Finding], Answer | None]]) -> Opinion:
     try:
         found, answer = find()
     except Held as failure:
@@ -140,7 +140,7 @@ def _opinion(run: Run, name: str, find: Callable[[], tuple[list[Finding], Answer
     )
 
 
-def _look(run: Run) -> list[Finding]:
+def _look(run: DraftRun) -> list[Finding]:
     from copydesk.checks.judges.browser import browser_findings, worth_a_look
 
     if not worth_a_look(run.settings, run.snapshot, _last_seen_sound(run), run.post.path):
@@ -152,7 +152,7 @@ def _look(run: Run) -> list[Finding]:
     return found
 
 
-def _last_seen_sound(run: Run) -> Snapshot | None:
+def _last_seen_sound(run: DraftRun) -> Snapshot | None:
     """The post as its entry was last committed, if those bytes were approved or had passed the browser."""
     commits = history.log(run.repo, [run.settings.entry_path(run.slug)]) if run.entry else []
     if not commits:
@@ -164,5 +164,5 @@ def _last_seen_sound(run: Run) -> Snapshot | None:
     return before if passed or covering(hashes, entry) else None
 
 
-def _excused(run: Run, findings: list[Finding]) -> list[Finding]:
+def _excused(run: DraftRun, findings: list[Finding]) -> list[Finding]:
     return excusing(findings, run.snapshot, run.settings, run.subject)

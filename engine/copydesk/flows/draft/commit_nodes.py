@@ -12,7 +12,16 @@ from copydesk.checks.run import errors
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft import check_nodes, writer
 from copydesk.flows.draft.commit_text import rules_broken
-from copydesk.flows.draft.context import Config, Run, State, Update, listed, restored, run_of, trailers
+from copydesk.flows.draft.context import (
+    Config,
+    DraftRun,
+    DraftState,
+    Update,
+    listed,
+    restored,
+    run_of,
+    trailers,
+)
 from copydesk.flows.draft.cover_and_share import add_extras
 from copydesk.flows.draft.from_brief import save_evidence
 from copydesk.posts.brief import read_brief
@@ -27,7 +36,7 @@ _MENDABLE = frozenset(
 _MODELS = ("checker", "reviewer")
 
 
-def draft(state: State, config: Config) -> Update:
+def draft(state: DraftState, config: Config) -> Update:
     run = run_of(config)
     role, brief = run.settings.roles.writer, read_brief(run.snapshot, run.settings, run.slug)
     if role and brief and (not run.hashes or "body" in rules_broken(run)):
@@ -43,7 +52,7 @@ def draft(state: State, config: Config) -> Update:
     return {"files": run.hashes}
 
 
-def verdict(state: State, config: Config) -> Update:
+def verdict(state: DraftState, config: Config) -> Update:
     run, update = run_of(config), check_nodes.tally(state, config)
     faults = errors(restored(update["findings"]))
     if faults and not (run.settings.roles.writer and all(fault.rule in _MENDABLE for fault in faults)):
@@ -53,7 +62,7 @@ def verdict(state: State, config: Config) -> Update:
     return {**update, "rounds": [update["findings"]]}
 
 
-def revise(state: State, config: Config) -> Update:
+def revise(state: DraftState, config: Config) -> Update:
     run, faults = run_of(config), errors(restored(state["findings"]))
     role, share = run.settings.roles.writer, run.settings.share_path(run.slug)
     assert role is not None
@@ -70,7 +79,7 @@ def revise(state: State, config: Config) -> Update:
     return {"files": run.hashes, "left": state["left"] - 1}
 
 
-def reject(state: State, config: Config) -> None:
+def reject(state: DraftState, config: Config) -> None:
     run = run_of(config)
     path, check = run.settings.report_path(run.slug), replace(check_nodes.check_of(state), verdict="rejected")
     if run.snapshot.has(path):
@@ -79,12 +88,12 @@ def reject(state: State, config: Config) -> None:
     _commit(run, state, check, subject, "reject", {path: _report(run, state).encode()})
 
 
-def approve(state: State, config: Config) -> None:
+def approve(state: DraftState, config: Config) -> None:
     """The route pauses before this node, and no program can take it further."""
     raise Held("only a person approves a post", fix=command("approve", run_of(config).slug))
 
 
-def commit_verdict(run: Run, state: State) -> None:
+def commit_verdict(run: DraftRun, state: DraftState) -> None:
     check, entry = check_nodes.check_of(state), run.entry
     earlier = entry.check if entry and entry.check and entry.check.files == check.files else None
     if earlier and _says_the_same(earlier, check):
@@ -102,7 +111,9 @@ def _says_the_same(earlier: Check, check: Check) -> bool:
     return (earlier.verdict, check.verdict) == ("rejected", "failed") or gist(earlier) == gist(check)
 
 
-def _commit(run: Run, state: State, check: Check, subject: str, step: str, also: Mapping[str, bytes]) -> None:
+def _commit(
+    run: DraftRun, state: DraftState, check: Check, subject: str, step: str, also: Mapping[str, bytes]
+) -> None:
     asked = [opinion for opinion in check_nodes.opinions(state).values() if opinion["model"]]
     spent = trailers(
         [opinion["model"] for opinion in asked],
@@ -115,7 +126,7 @@ def _commit(run: Run, state: State, check: Check, subject: str, step: str, also:
             run.commits.append(subject)
 
 
-def _report(run: Run, state: State) -> str:
+def _report(run: DraftRun, state: DraftState) -> str:
     parts = [
         f"# Rejected: {one_line(run.slug)}",
         f"The draft still failed after {count(state['budget'], 'revision')}, and is kept. "

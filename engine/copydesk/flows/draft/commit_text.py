@@ -6,26 +6,26 @@ from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import save_edits
 from copydesk.checks.run import errors, rule_findings
 from copydesk.errors import Held
-from copydesk.flows.draft.context import Run, hashes_in
+from copydesk.flows.draft.context import DraftRun, hashes_in
 from copydesk.repo.commits import Message, commit_files, on_disk
 from copydesk.repo.snapshot import at
 from copydesk.util.text import argument
 
 
-class Unfit(Exception):
+class Uncommittable(Exception):
     """The post must stay out of history as it is."""
 
     def __init__(self, findings: list[Finding]) -> None:
         self.findings = findings
 
 
-def settle(run: Run) -> None:
+def commit_user_edits(run: DraftRun) -> None:
     """Commit the user's edits, so that what the run looks at is what a commit holds."""
     if not run.hashes:
         return
     found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
     if run.subject.problem or any(finding.rule in ("front-matter", "secret") for finding in errors(found)):
-        raise Unfit(found)
+        raise Uncommittable(found)
     if run.hashes == hashes_in(at(run.repo), run.settings, run.slug):
         return
     with run.committing():
@@ -38,7 +38,7 @@ def settle(run: Run) -> None:
         )
 
 
-def commit_step(run: Run, files: Mapping[str, bytes], message: Message) -> None:
+def commit_step(run: DraftRun, files: Mapping[str, bytes], message: Message) -> None:
     with run.committing():
         for path in files:
             if not run.snapshot.has(path) and on_disk(run.repo, path).exists():
@@ -47,8 +47,8 @@ def commit_step(run: Run, files: Mapping[str, bytes], message: Message) -> None:
         if commit_files(run.repo, files, message):
             run.commits.append(message.subject)
     run.look_again()
-    settle(run)
+    commit_user_edits(run)
 
 
-def rules_broken(run: Run) -> set[str]:
+def rules_broken(run: DraftRun) -> set[str]:
     return {one.rule for one in errors(rule_findings(run.repo, run.settings, run.snapshot, run.slug))}

@@ -38,7 +38,7 @@ class Opinion(TypedDict):
     tokens_out: int
 
 
-class State(TypedDict, total=False):
+class DraftState(TypedDict, total=False):
     basis: str  # a digest of what the judges go by, besides the post
     files: dict[str, str]
     budget: int
@@ -55,7 +55,7 @@ class State(TypedDict, total=False):
 
 
 @dataclass
-class Run:
+class DraftRun:
     repo: Repo
     settings: Settings
     slug: str
@@ -117,8 +117,8 @@ def hashes_in(snapshot: Snapshot, settings: Settings, slug: str) -> dict[str, st
     return dict(subject.hashes) if subject else {}
 
 
-def run_of(config: Config) -> Run:
-    run: Run = config["configurable"]["run"]
+def run_of(config: Config) -> DraftRun:
+    run: DraftRun = config["configurable"]["run"]
     return run
 
 

@@ -3,8 +3,8 @@
 from copydesk.checks.rules.placeholders import placeholder_in
 from copydesk.errors import BadInput
 from copydesk.flows.draft.commit_text import commit_step, rules_broken
-from copydesk.flows.draft.context import Run
-from copydesk.flows.draft.excerpt import opening
+from copydesk.flows.draft.context import DraftRun
+from copydesk.flows.draft.excerpt import excerpt
 from copydesk.flows.draft.writer import write_share_text
 from copydesk.posts import frontmatter
 from copydesk.posts.covered import cover_path
@@ -16,7 +16,7 @@ from copydesk.repo.locks import locked
 from copydesk.util.text import decode
 
 
-def add_extras(run: Run) -> None:
+def add_extras(run: DraftRun) -> None:
     entry = run.entry
     if (entry and entry.never_share) or rules_broken(run) & {"title", "body", "markdown"}:
         return
@@ -29,7 +29,7 @@ def add_extras(run: Run) -> None:
     _add_share_text(run)
 
 
-def _add_cover(run: Run) -> None:
+def _add_cover(run: DraftRun) -> None:
     post, key = run.post, run.settings.site.cover_field
     if placeholder_in(post.title):
         return
@@ -50,7 +50,7 @@ def _add_cover(run: Run) -> None:
     )
 
 
-def _redraw_cover(run: Run) -> None:
+def _redraw_cover(run: DraftRun) -> None:
     """A title card follows the title, unless the user has touched it."""
     title, path = run.post.title, cover_path(run.snapshot, run.settings, run.post)
     commits = history.log(run.repo, [path]) if path else []
@@ -60,18 +60,18 @@ def _redraw_cover(run: Run) -> None:
         commit_step(run, {path: _card(run, title)}, message)
 
 
-def _card(run: Run, title: str) -> bytes:
+def _card(run: DraftRun, title: str) -> bytes:
     from copydesk.site.build.title_card import title_card
 
     return title_card(title, run.settings.site.title, run.slug)
 
 
-def _add_share_text(run: Run) -> None:
+def _add_share_text(run: DraftRun) -> None:
     post, settings, path = run.post, run.settings, run.settings.share_path(run.slug)
     if not post.share or not settings.linkedin.audience or run.snapshot.has(path):
         return
     message = Message(f"Add a share text to {run.slug}", "share-text", run.slug)
     if settings.roles.writer:
         write_share_text(run, settings.roles.writer, [], message)
-    elif text := opening(post, body_of(post, run.snapshot.read(post.path)), settings.site.markdown):
+    elif text := excerpt(post, body_of(post, run.snapshot.read(post.path)), settings.site.markdown):
         commit_step(run, {path: f"{text}\n".encode()}, message)

@@ -18,8 +18,8 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.flows.draft.check_nodes import check_of, judges_of, opinions
 from copydesk.flows.draft.commit_nodes import commit_verdict
-from copydesk.flows.draft.commit_text import Unfit, rules_broken, settle
-from copydesk.flows.draft.context import Config, Run, State, Tell, restored
+from copydesk.flows.draft.commit_text import Uncommittable, commit_user_edits, rules_broken
+from copydesk.flows.draft.context import Config, DraftRun, DraftState, Tell, restored
 from copydesk.flows.draft.cover_and_share import add_extras
 from copydesk.flows.draft.from_brief import follow_naming
 from copydesk.flows.draft.route import draft_route, single_pass
@@ -35,7 +35,7 @@ from copydesk.repo.worktree import Worktree
 AT_ONCE = 4  # posts, where a model is waited for
 
 
-class Result(NamedTuple):
+class DraftResult(NamedTuple):
     slug: str
     stage: Stage  # `approved` stands for every stage from there on
     passed: bool
@@ -56,10 +56,10 @@ def examine(
     repo: Repo, settings: Settings, snapshot: Snapshot, slug: str, waived: Collection[str], tell: Tell
 ) -> Check:
     """One pass of the rules and then the judges, which changes nothing. A judge that fails raises Held."""
-    return check_of(_one_pass(Run(repo, settings, slug, snapshot, tell, waived)))
+    return check_of(_one_pass(DraftRun(repo, settings, slug, snapshot, tell, waived)))
 
 
-def check(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> list[Result]:
+def check(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> list[DraftResult]:
     """With no slugs, every post that no approval covers."""
     slugs = slugs or _at_stages(repo, settings, (Stage.DRAFTED, Stage.CHECKED, Stage.REJECTED))
     return _each(repo, settings, slugs, tell, _check)
@@ -67,37 +67,37 @@ def check(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> l
 
 def advance(
     repo: Repo, settings: Settings, slugs: Sequence[str], budget: int | None, tell: Tell
-) -> list[Result]:
+) -> list[DraftResult]:
     """With no slugs, every brief and draft. A rejected post gets a new run only when it is named."""
     slugs = slugs or _at_stages(repo, settings, (Stage.BRIEFED, Stage.DRAFTED, Stage.CHECKED))
     return _each(repo, settings, slugs, tell, lambda run: _advance(run, budget))
 
 
-def _one_pass(run: Run) -> State:
-    return cast(State, single_pass().invoke({}, {"configurable": {"run": run}}))
+def _one_pass(run: DraftRun) -> DraftState:
+    return cast(DraftState, single_pass().invoke({}, {"configurable": {"run": run}}))
 
 
-def _check(run: Run) -> Result:
+def _check(run: DraftRun) -> DraftResult:
     approval = covering(run.subject.hashes, run.entry)
     if approval and _stage(run) is Stage.APPROVED:
         # No verdict bears on approved bytes, so none is committed.
         run.waived = approval.waived
         return _judged(run, _one_pass(run))
-    settle(run)
+    commit_user_edits(run)
     state = _one_pass(run)
     commit_verdict(run, state)
     return _judged(run, state)
 
 
-def _advance(run: Run, budget: int | None) -> Result:
+def _advance(run: DraftRun, budget: int | None) -> DraftResult:
     entry = run.entry  # a corrupt one stops the post before anything is committed
     if _stage(run) is Stage.APPROVED:
-        return Result(run.slug, Stage.APPROVED, True)
+        return DraftResult(run.slug, Stage.APPROVED, True)
     follow_naming(run)
-    settle(run)
+    commit_user_edits(run)
     if entry and entry.check and _still_stands(run, entry.check):
         found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
-        return Result(run.slug, Stage.CHECKED, True, [*entry.check.findings, *found], entry.check.by)
+        return DraftResult(run.slug, Stage.CHECKED, True, [*entry.check.findings, *found], entry.check.by)
     saver = FileSaver(run.repo.state / "runs")
     route, config = draft_route(saver), {"configurable": {"thread_id": run.slug, "run": run}}
     given = {"basis": _basis(run), "files": run.hashes, **({} if budget is None else {"budget": budget})}
@@ -109,10 +109,10 @@ def _advance(run: Run, budget: int | None) -> Result:
         budget = run.settings.check.budget if budget is None else budget
         state = route.invoke({**given, "budget": budget, "left": budget}, config)
     saver.delete_thread(run.slug)
-    return _judged(run, cast(State, state))
+    return _judged(run, cast(DraftState, state))
 
 
-def _can_resume(route: CompiledStateGraph[State], config: Config, given: Mapping[str, object]) -> bool:
+def _can_resume(route: CompiledStateGraph[DraftState], config: Config, given: Mapping[str, object]) -> bool:
     """A damaged checkpoint counts as a lost one."""
     try:
         saved = route.get_state(config)
@@ -124,7 +124,7 @@ def _can_resume(route: CompiledStateGraph[State], config: Config, given: Mapping
     return saved.next not in ((), ("draft",), ("approve",)) and given.items() <= saved.values.items()
 
 
-def _still_stands(run: Run, earlier: Check) -> bool:
+def _still_stands(run: DraftRun, earlier: Check) -> bool:
     """Whether a run would only pay the same models to read the same bytes again."""
     asks_models = run.settings.roles.checker or run.settings.roles.reviewer
     if not asks_models or _stage(run) is not Stage.CHECKED or earlier.by != judges_of(run.settings):
@@ -133,20 +133,20 @@ def _still_stands(run: Run, earlier: Check) -> bool:
     return earlier.files == run.hashes and not errors(list(earlier.findings)) and not rules_broken(run)
 
 
-def _basis(run: Run) -> str:
+def _basis(run: DraftRun) -> str:
     """A saved opinion is of no use once the sources or the judges are others."""
     paths = evidence_files(run.snapshot, run.settings, run.slug)
     facts = [judges_of(run.settings), bool(run.settings.roles.writer), list(map(run.snapshot.blob, paths))]
     return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
-def _judged(run: Run, state: State) -> Result:
+def _judged(run: DraftRun, state: DraftState) -> DraftResult:
     run.look_again()
     by = ("rules", *opinions(state))
-    return Result(run.slug, _stage(run), state["verdict"] == "passed", restored(state["findings"]), by)
+    return DraftResult(run.slug, _stage(run), state["verdict"] == "passed", restored(state["findings"]), by)
 
 
-def _stage(run: Run) -> Stage:
+def _stage(run: DraftRun) -> Stage:
     """An approval that is only staged counts too, since a change to the post would spoil it."""
     approvers = approvers_in(at(run.repo), run.settings)
     entry, _ = trusted_entry(run.snapshot, run.settings, run.slug, approvers)
@@ -166,10 +166,10 @@ def _at_stages(repo: Repo, settings: Settings, stages: Collection[Stage]) -> lis
 
 
 def _each(
-    repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell, job: Callable[[Run], Result]
-) -> list[Result]:
+    repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell, job: Callable[[DraftRun], DraftResult]
+) -> list[DraftResult]:
     require_ready(repo)
-    results: dict[str, Future[Result]] = {slug: Future() for slug in slugs}
+    results: dict[str, Future[DraftResult]] = {slug: Future() for slug in slugs}
     waiting = iter(results.items())
 
     def work() -> None:
@@ -189,17 +189,19 @@ def _each(
     return [result.result() for result in results.values()]
 
 
-def _one(repo: Repo, settings: Settings, slug: str, tell: Tell, job: Callable[[Run], Result]) -> Result:
+def _one(
+    repo: Repo, settings: Settings, slug: str, tell: Tell, job: Callable[[DraftRun], DraftResult]
+) -> DraftResult:
     name = hashlib.sha256(slug.encode(errors="replace")).hexdigest()[:16]
     with locked(repo, f"runs/{name}", lambda: tell(f"{slug}: waiting for another run")):
-        run, started = Run(repo, settings, slug, Worktree(repo), tell), time.monotonic()
+        run, started = DraftRun(repo, settings, slug, Worktree(repo), tell), time.monotonic()
         try:
             result = job(run)
-        except Unfit as unfit:
+        except Uncommittable as unfit:
             run.notes.append("nothing is committed until this is mended")
-            result = Result(run.slug, Stage.DRAFTED, False, unfit.findings, ("rules",))
+            result = DraftResult(run.slug, Stage.DRAFTED, False, unfit.findings, ("rules",))
         except CopydeskError as error:
-            result = Result(run.slug, _stage(run), False, error=error)
+            result = DraftResult(run.slug, _stage(run), False, error=error)
     tokens = sum(answer.tokens_in + answer.tokens_out for answer in run.answers)
     seconds = time.monotonic() - started if run.answers else None
     return result._replace(

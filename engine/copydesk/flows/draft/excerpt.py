@@ -27,7 +27,7 @@ _UNFIT = re.compile(r"://|\[\^|[<=>]{7}|\\[a-z]{2,}")
 _BETWEEN_UNSPACED = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])")
 
 
-def opening(post: Post, body: str, dialect: Dialect) -> str | None:
+def excerpt(post: Post, body: str, dialect: Dialect) -> str | None:
     """The title stands in for a post with no whole sentence. None if even that will not do."""
     paragraphs: list[str] = []
     for text in _paragraphs(post, body, dialect):

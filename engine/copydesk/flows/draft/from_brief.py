@@ -7,8 +7,8 @@ from secrets import token_hex
 from copydesk.checks.evidence import evidence_files
 from copydesk.checks.rules.secrets import secrets_in
 from copydesk.errors import BadInput, Held
-from copydesk.flows.draft.context import Run
-from copydesk.models.replies import Written
+from copydesk.flows.draft.context import DraftRun
+from copydesk.models.replies import WriterReply
 from copydesk.posts import frontmatter
 from copydesk.posts.brief import Brief, field, read_brief
 from copydesk.posts.dates import DATED_NAME
@@ -21,7 +21,7 @@ from copydesk.repo.snapshot import at
 from copydesk.util import clock
 
 
-def follow_naming(run: Run) -> None:
+def follow_naming(run: DraftRun) -> None:
     """Where the site dates its file names, the brief and its sources move to the slug of the post."""
     settings, old = run.settings, run.slug
     brief = read_brief(run.snapshot, settings, old) if settings.roles.writer and not run.hashes else None
@@ -43,7 +43,7 @@ def follow_naming(run: Run) -> None:
     run.look_again()
 
 
-def save_evidence(run: Run) -> None:
+def save_evidence(run: DraftRun) -> None:
     """History should show what a draft was written from."""
     head, paths = at(run.repo), evidence_files(run.snapshot, run.settings, run.slug)
     changed = [path for path in paths if run.snapshot.blob(path) != head.blob(path)]
@@ -56,7 +56,7 @@ def save_evidence(run: Run) -> None:
             run.commits.append("Your brief and sources")
 
 
-def new_file(run: Run, brief: Brief, written: Written) -> tuple[str, bytes]:
+def new_file(run: DraftRun, brief: Brief, written: WriterReply) -> tuple[str, bytes]:
     """Front matter in the site's own format, at the path that keeps the brief's slug."""
     settings, (usual, data) = run.settings, _usual_file(run, "post")
     name = f"{run.slug}/index" if bundle_of(settings, usual) else run.slug
@@ -72,7 +72,7 @@ def new_file(run: Run, brief: Brief, written: Written) -> tuple[str, bytes]:
     return path, data
 
 
-def _usual_file(run: Run, name: str) -> tuple[str, bytes]:
+def _usual_file(run: DraftRun, name: str) -> tuple[str, bytes]:
     """What `new` would make, under a stand-in title whose slug cannot be taken."""
     title = f"x{token_hex()}"
     path, data = new_post(run.snapshot, run.settings, title, clock.now())

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from copydesk.flows.draft import check_nodes, commit_nodes
-from copydesk.flows.draft.context import Config, State, Update
+from copydesk.flows.draft.context import Config, DraftState, Update
 from copydesk.graph import END, START, CompiledStateGraph, FileSaver, StateGraph
 
 
-def draft_route(saver: FileSaver | None = None) -> CompiledStateGraph[State]:
+def draft_route(saver: FileSaver | None = None) -> CompiledStateGraph[DraftState]:
     route = _judging(commit_nodes.verdict)
     route.add_node(commit_nodes.draft).add_node(commit_nodes.revise).add_node(commit_nodes.reject).add_node(
         commit_nodes.approve
@@ -27,12 +27,12 @@ def draft_route(saver: FileSaver | None = None) -> CompiledStateGraph[State]:
     return route.compile(checkpointer=saver, interrupt_before=["approve"])
 
 
-def single_pass() -> CompiledStateGraph[State]:
+def single_pass() -> CompiledStateGraph[DraftState]:
     return _judging(check_nodes.tally).add_edge(START, "rules").add_edge("verdict", END).compile()
 
 
-def _judging(verdict: Callable[[State, Config], Update]) -> StateGraph[State]:
-    route = StateGraph(State).add_node(check_nodes.rules)
+def _judging(verdict: Callable[[DraftState, Config], Update]) -> StateGraph[DraftState]:
+    route = StateGraph(DraftState).add_node(check_nodes.rules)
     for judge in (check_nodes.checker, check_nodes.reviewer, check_nodes.browser, check_nodes.build):
         route.add_node(judge)
     route.add_node("verdict", verdict)
@@ -40,10 +40,10 @@ def _judging(verdict: Callable[[State, Config], Update]) -> StateGraph[State]:
     return route.add_edge(list(check_nodes.JUDGES), "verdict")
 
 
-def _after_rules(state: State) -> list[str]:
+def _after_rules(state: DraftState) -> list[str]:
     return list(check_nodes.JUDGES) if state["may_judge"] else ["verdict"]
 
 
-def _after_verdict(state: State) -> str:
+def _after_verdict(state: DraftState) -> str:
     failed = "fail with budget left" if state["left"] else "fail with budget spent"
     return {"passed": "pass", "failed": failed, "stuck": "needs a person"}[state["verdict"]]

@@ -9,11 +9,11 @@ from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Role
 from copydesk.errors import Held
 from copydesk.flows.draft.commit_text import commit_step
-from copydesk.flows.draft.context import Run, listed, trailers
+from copydesk.flows.draft.context import DraftRun, listed, trailers
 from copydesk.flows.draft.from_brief import new_file
 from copydesk.models.answer import Answer
 from copydesk.models.prompts import prompt, tagged
-from copydesk.models.replies import Written, read_written, unwrapped
+from copydesk.models.replies import WriterReply, read_written, unwrapped
 from copydesk.models.roles import ask
 from copydesk.posts import frontmatter
 from copydesk.posts.brief import Brief
@@ -26,7 +26,7 @@ from copydesk.util.text import decode
 _LONG = 600  # characters of a body, of which a revision must keep at least a third
 
 
-def write_draft(run: Run, role: Role, brief: Brief) -> None:
+def write_draft(run: DraftRun, role: Role, brief: Brief) -> None:
     """A post that has a file but no text yet keeps its front matter."""
     run.say("asking the writer for a draft")
     evidence = read_evidence(run.snapshot, run.settings, run.slug)
@@ -42,7 +42,7 @@ def write_draft(run: Run, role: Role, brief: Brief) -> None:
     )
 
 
-def revise_post(run: Run, role: Role, findings: list[Finding], message: Message) -> None:
+def revise_post(run: DraftRun, role: Role, findings: list[Finding], message: Message) -> None:
     """The front matter stays as it is, but for a title or a description that is itself at fault."""
     run.say("asking the writer for a revision")
     evidence, post = read_evidence(run.snapshot, run.settings, run.slug), run.post
@@ -63,7 +63,7 @@ def revise_post(run: Run, role: Role, findings: list[Finding], message: Message)
     _commit_post(run, post.path, data, evidence, _credited(message, answer))
 
 
-def write_share_text(run: Run, role: Role, findings: list[Finding], message: Message) -> None:
+def write_share_text(run: DraftRun, role: Role, findings: list[Finding], message: Message) -> None:
     run.say("asking the writer for a share text")
     style = Evidence(style=read_evidence(run.snapshot, run.settings, run.slug).style)
     material = [*style.for_prompt(), *read_draft(run.snapshot, run.settings, run.post).for_prompt()]
@@ -73,7 +73,7 @@ def write_share_text(run: Run, role: Role, findings: list[Finding], message: Mes
     commit_step(run, files, _credited(message, answer))
 
 
-def _ask(run: Run, role: Role, task: str, material: list[str]) -> Answer:
+def _ask(run: DraftRun, role: Role, task: str, material: list[str]) -> Answer:
     answer = ask("writer", role, conversation(prompt(run.snapshot, run.settings, task), material))
     run.answers.append(answer)
     run.require_unchanged()
@@ -82,7 +82,7 @@ def _ask(run: Run, role: Role, task: str, material: list[str]) -> Answer:
     return answer
 
 
-def _body(written: Written, notes: str, gap: str) -> str:
+def _body(written: WriterReply, notes: str, gap: str) -> str:
     """`notes` is what the user had there: comments, or a heading that gives the title."""
     if not written.body.strip():
         raise _dropped("holds no text")
@@ -93,7 +93,7 @@ def _own_body(data: bytes, path: str) -> str:
     return frontmatter.split(decode(data, path), path).body
 
 
-def _commit_post(run: Run, path: str, data: bytes, evidence: Evidence, message: Message) -> None:
+def _commit_post(run: DraftRun, path: str, data: bytes, evidence: Evidence, message: Message) -> None:
     post = parse_post(run.settings, path, data)
     if post.problem and not (run.hashes and run.post.problem):
         raise _dropped(f"cannot be read as a post ({post.problem.cause})")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from copydesk import config
 from copydesk.approval.entry import Approval
-from copydesk.approval.status import Standing
+from copydesk.approval.status import PostState
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.ledger.record import Page, Record
@@ -23,14 +23,14 @@ class Job:
     """An approved post on its way."""
 
     id: str
-    standing: Standing
+    state: PostState
     post: Post
     approval: Approval
     trouble: CopydeskError | None = None  # what stopped it in this run
 
 
 @dataclass
-class Run:
+class PublishRun:
     remote: Remote
     branch: str
     named: list[str]
@@ -66,20 +66,20 @@ class Run:
         return tip != self.source.commit
 
     def record(self, job: Job) -> Record:
-        return self.ledger.view.record(job.id) or Record(id=job.id, slug=job.standing.slug)
+        return self.ledger.view.record(job.id) or Record(id=job.id, slug=job.state.slug)
 
     def page(self, job: Job) -> Page:
         """The page that this run wrote, unless another publisher has since replaced it."""
         page = self.record(job).page
-        if page is None or page.files != job.standing.hashes:
+        if page is None or page.files != job.state.hashes:
             raise Held("another publisher has changed its page meanwhile", fix="copydesk publish")
         return page
 
     def files(self, page: Page) -> Kept:
         return Kept(self.repo, page.blobs)
 
-    def standing(self, job: Job) -> Standing:
-        return replace(job.standing, record=self.record(job))
+    def state(self, job: Job) -> PostState:
+        return replace(job.state, record=self.record(job))
 
 
 def require_a_destination(settings: Settings, branch: str) -> None:

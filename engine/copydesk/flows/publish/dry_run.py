@@ -7,9 +7,9 @@ from copydesk.approval.stage import Stage, due_audience
 from copydesk.channels.linkedin import api, standin
 from copydesk.channels.linkedin.api import Call
 from copydesk.errors import CopydeskError
-from copydesk.flows.publish.context import Job, Run
+from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.page_records import changed_records, site_outputs
-from copydesk.flows.publish.select import admit
+from copydesk.flows.publish.select import select_posts
 from copydesk.flows.publish.share import require_sendable, text_of
 from copydesk.flows.publish.write import owners
 from copydesk.ledger.record import Record, confirmation
@@ -25,7 +25,7 @@ SHARE_URN = "urn:li:share:FROM-THE-SHARE"
 
 
 @dataclass
-class Intent:
+class PlannedPost:
     slug: str
     url: str | None = None
     requests: list[Call] = field(default_factory=list)
@@ -35,52 +35,54 @@ class Intent:
 
 
 @dataclass
-class Plan:
+class DryRun:
     site: str | None  # where the files would go; None for an external site
     api: str
     written: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
-    posts: list[Intent] = field(default_factory=list)
+    posts: list[PlannedPost] = field(default_factory=list)
 
 
-def dry_run(remote: Remote, branch: str, named: list[str]) -> Plan:
-    run = Run(remote, branch, named, lambda _: None)
+def dry_run(remote: Remote, branch: str, named: list[str]) -> DryRun:
+    run = PublishRun(remote, branch, named, lambda _: None)
     run.read()
-    admitted = admit(run)
-    changed = changed_records(run, admitted)
+    selected = select_posts(run)
+    changed = changed_records(run, selected)
     plan = _site_plan(run, changed)
-    plan.posts += [Intent(s.slug, note=f"refused: {why.summary}", held=True) for s, why in admitted.refused]
-    plan.posts += [Intent(s.slug, note="withdrawn") for s in admitted.withdrawn]
-    for standing in admitted.waiting:
-        held = standing.stage is Stage.UNCONFIRMED
-        plan.posts.append(Intent(standing.slug, note=advise(standing, run.settings).reason, held=held))
-    for job in admitted.jobs:
+    plan.posts += [
+        PlannedPost(s.slug, note=f"refused: {why.summary}", held=True) for s, why in selected.refused
+    ]
+    plan.posts += [PlannedPost(s.slug, note="withdrawn") for s in selected.withdrawn]
+    for state in selected.waiting:
+        held = state.stage is Stage.UNCONFIRMED
+        plan.posts.append(PlannedPost(state.slug, note=advise(state, run.settings).reason, held=held))
+    for job in selected.jobs:
         record = changed.get(job.id) or run.record(job)
-        if job.trouble or replace(job.standing, record=record).stage is not Stage.PUBLISHED:
+        if job.trouble or replace(job.state, record=record).stage is not Stage.PUBLISHED:
             plan.posts.append(_intent(run, job, record))
     return plan
 
 
-def _site_plan(run: Run, changed: dict[str, Record]) -> Plan:
+def _site_plan(run: PublishRun, changed: dict[str, Record]) -> DryRun:
     site = run.settings.site
     server = api.api_url() if run.settings.linkedin.mode == "api" else "the local stand-in"
     if site.kind == "external":
-        return Plan(None, server)
+        return DryRun(None, server)
     outputs, known = site_outputs(run, changed), owners(run, changed)
     if site.branch:
         files = plan_branch(run.repo, run.remote.fetch(site.branch)[0], outputs, known)
-        return Plan(f"the branch {site.branch}", server, list(files.write), list(files.remove))
+        return DryRun(f"the branch {site.branch}", server, list(files.write), list(files.remove))
     folder = site_folder(run.repo, run.settings)
     files = plan_folder(folder, outputs, known)
-    return Plan(str(folder), server, list(files.write), list(files.remove))
+    return DryRun(str(folder), server, list(files.write), list(files.remove))
 
 
-def _intent(run: Run, job: Job, record: Record) -> Intent:
-    standing = replace(job.standing, record=record)
-    if job.trouble or record.page is None or standing.stage is Stage.UNCONFIRMED:
-        why = job.trouble.summary if job.trouble else advise(standing, run.settings).reason
-        return Intent(standing.slug, note=why, held=True)
-    intent, audience = Intent(standing.slug, record.page.url), due_audience(job.approval, record.page)
+def _intent(run: PublishRun, job: Job, record: Record) -> PlannedPost:
+    state = replace(job.state, record=record)
+    if job.trouble or record.page is None or state.stage is Stage.UNCONFIRMED:
+        why = job.trouble.summary if job.trouble else advise(state, run.settings).reason
+        return PlannedPost(state.slug, note=why, held=True)
+    intent, audience = PlannedPost(state.slug, record.page.url), due_audience(job.approval, record.page)
     if audience is None or confirmation(record, "comment", audience):
         return intent
     try:
@@ -90,7 +92,7 @@ def _intent(run: Run, job: Job, record: Record) -> Intent:
     return intent
 
 
-def _add_requests(run: Run, job: Job, record: Record, audience: str, intent: Intent) -> None:
+def _add_requests(run: PublishRun, job: Job, record: Record, audience: str, intent: PlannedPost) -> None:
     settings, share = run.settings.linkedin, confirmation(record, "share", audience)
     author, version = standin.AUTHOR if settings.mode == "local" else audience, settings.version
     if share is None:

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from copydesk.approval.gate.remedies import commit_with
 from copydesk.approval.manifest import past_entries
 from copydesk.errors import CopydeskError, Held
-from copydesk.flows.publish.context import Job, Run
-from copydesk.flows.publish.select import Admitted
+from copydesk.flows.publish.context import Job, PublishRun
+from copydesk.flows.publish.select import Selection
 from copydesk.ledger.record import Event, Page, Record, appended
 from copydesk.posts.hugo import listed_path
 from copydesk.posts.urls import page_url, url_path
@@ -20,21 +20,21 @@ from copydesk.util import clock
 from copydesk.util.text import command
 
 
-def changed_records(run: Run, admitted: Admitted) -> dict[str, Record]:
+def changed_records(run: PublishRun, selected: Selection) -> dict[str, Record]:
     """The records whose page changes, by id. A job that cannot have its page gets its `trouble`."""
     records = run.ledger.view.records
-    changed = {record.id: record for record in _taken_down(records, admitted)}
+    changed = {record.id: record for record in _taken_down(records, selected)}
     taken = {record.page.address: record for record in (records | changed).values() if record.page}
-    for job in admitted.jobs:
+    for job in selected.jobs:
         record = records.get(job.id) or run.record(job)
         try:
             page = _page(run, job, record.page)
             if page and page != record.page:
                 _require_room(run, job, page, taken.get(page.address))
-                changed[job.id] = taken[page.address] = rewritten(record, job.standing.slug, page)
+                changed[job.id] = taken[page.address] = rewritten(record, job.state.slug, page)
         except CopydeskError as trouble:
             job.trouble = trouble
-    return _without_clashes(run, admitted, changed)
+    return _without_clashes(run, selected, changed)
 
 
 def rewritten(record: Record, slug: str, page: Page | None) -> Record:
@@ -47,17 +47,17 @@ def rewritten(record: Record, slug: str, page: Page | None) -> Record:
     return appended(replace(record, slug=slug, page=page), *events)
 
 
-def site_outputs(run: Run, changed: dict[str, Record]) -> dict[str, builder.Output]:
+def site_outputs(run: PublishRun, changed: dict[str, Record]) -> dict[str, builder.Output]:
     """The whole site. A post that this run did not admit keeps its last published page."""
     posts = _published(run, run.ledger.view.records | changed)
     return builder.outputs(run.settings, site_url(run.settings), posts, run.source)
 
 
-def _published(run: Run, records: dict[str, Record]) -> list[builder.Published]:
+def _published(run: PublishRun, records: dict[str, Record]) -> list[builder.LivePost]:
     pages = {post_id: record.page for post_id, record in records.items() if record.page}
     live = {page.address for page in pages.values()}
     return [
-        builder.Published(
+        builder.LivePost(
             post_id,
             page.path,
             run.files(page),
@@ -69,7 +69,7 @@ def _published(run: Run, records: dict[str, Record]) -> list[builder.Published]:
     ]
 
 
-def _without_clashes(run: Run, admitted: Admitted, changed: dict[str, Record]) -> dict[str, Record]:
+def _without_clashes(run: PublishRun, selected: Selection, changed: dict[str, Record]) -> dict[str, Record]:
     """A new address that the builtin site has no room for holds its own post, and no other."""
     records = run.ledger.view.records
     moved = {key: new for key, new in changed.items() if _address_in(new) != _address_in(records.get(key))}
@@ -77,7 +77,7 @@ def _without_clashes(run: Run, admitted: Admitted, changed: dict[str, Record]) -
         return changed
     staying = {key: record for key, record in records.items() if key not in moved}
     clashes = builder.clashes(_published(run, staying | moved))
-    for job in admitted.jobs:
+    for job in selected.jobs:
         job.trouble = clashes.get(job.id, job.trouble)
     return {key: record for key, record in changed.items() if key not in clashes}
 
@@ -86,14 +86,14 @@ def _address_in(record: Record | None) -> str | None:
     return record.page.address if record and record.page else None
 
 
-def _taken_down(records: dict[str, Record], admitted: Admitted) -> Iterator[Record]:
-    for standing in admitted.withdrawn:
-        if standing.entry and (record := records.get(standing.entry.id)):
-            yield rewritten(record, standing.slug, None)
+def _taken_down(records: dict[str, Record], selected: Selection) -> Iterator[Record]:
+    for state in selected.withdrawn:
+        if state.entry and (record := records.get(state.entry.id)):
+            yield rewritten(record, state.slug, None)
 
 
-def _page(run: Run, job: Job, old: Page | None) -> Page | None:
-    settings, hashes = run.settings, job.standing.hashes
+def _page(run: PublishRun, job: Job, old: Page | None) -> Page | None:
+    settings, hashes = run.settings, job.state.hashes
     external = settings.site.kind == "external"
     if external and job.approval.adopted:
         return None
@@ -117,7 +117,7 @@ def _page(run: Run, job: Job, old: Page | None) -> Page | None:
     )
 
 
-def _address(run: Run, job: Job) -> str:
+def _address(run: PublishRun, job: Job) -> str:
     """Hugo can say where a page goes, if it is here and its working tree holds the approved post."""
     repo, post, site = run.repo, job.post, run.settings.site
     can_ask = site.kind == "external" and site.generator == "hugo" and not repo.is_bare
@@ -125,23 +125,23 @@ def _address(run: Run, job: Job) -> str:
     return (can_ask and listed_path(repo.root, run.settings, post)) or url_path(run.settings, post)
 
 
-def _previous(run: Run, job: Job, old: Page | None) -> dict[str, str]:
+def _previous(run: PublishRun, job: Job, old: Page | None) -> dict[str, str]:
     """The version that the host may still show. For an adopted post, only history has it."""
     if old:
-        return old.blobs if old.verified and old.files != job.standing.hashes else old.previous
-    path, entry = job.post.path, job.standing.entry
+        return old.blobs if old.verified and old.files != job.state.hashes else old.previous
+    path, entry = job.post.path, job.state.entry
     if not (entry and entry.never_share):
         return {}
-    past = past_entries(run.repo, run.settings.entry_path(job.standing.slug), [run.source.commit or ""])
+    past = past_entries(run.repo, run.settings.entry_path(job.state.slug), [run.source.commit or ""])
     adopted = next((e.approval.files for _, e in past if e.approval and e.approval.adopted), None)
     commit = commit_with(run.source, adopted, [path]) if adopted else None
     blob = Committed(run.repo, commit).blob(path)
     return {path: blob} if blob else {}
 
 
-def _require_room(run: Run, job: Job, page: Page, holder: Record | None) -> None:
+def _require_room(run: PublishRun, job: Job, page: Page, holder: Record | None) -> None:
     if holder and holder.id != job.id:
-        fix = f"{command('rename', job.standing.slug, 'NEW-NAME')}, or {command('withdraw', holder.slug)}"
+        fix = f"{command('rename', job.state.slug, 'NEW-NAME')}, or {command('withdraw', holder.slug)}"
         raise Held(f"its address, {page.address}, belongs to `{holder.slug}`", fix=fix)
     if run.settings.site.kind == "builtin":
         for path in page.files:

@@ -7,11 +7,11 @@ from typing import cast
 from copydesk import config
 from copydesk.approval.advice import PUBLISH, advise
 from copydesk.approval.stage import Stage
-from copydesk.approval.status import Standing
+from copydesk.approval.status import PostState
 from copydesk.channels.linkedin.urns import post_url
 from copydesk.errors import CopydeskError, Held
-from copydesk.flows.publish.context import Job, Run
-from copydesk.flows.publish.route import State, publish_route
+from copydesk.flows.publish.context import Job, PublishRun
+from copydesk.flows.publish.route import PublishState, publish_route
 from copydesk.flows.publish.share import text_of
 from copydesk.graph import GraphRecursionError
 from copydesk.ledger.record import confirmation, unsettled
@@ -23,7 +23,7 @@ STEP_LIMIT = 100  # the route's only cycle is starting again because the remote 
 
 
 @dataclass(frozen=True)
-class Result:
+class PublishResult:
     slug: str
     stage: Stage
     reason: str
@@ -36,8 +36,8 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Published:
-    posts: list[Result]
+class PublishReport:
+    posts: list[PublishResult]
     local_site: bool
     local_feed: bool
 
@@ -46,57 +46,55 @@ class Published:
         return any(post.held for post in self.posts)
 
 
-def publish(remote: Remote, branch: str, named: list[str], tell: Callable[[str], None]) -> Published:
-    run = Run(remote, branch, named, tell)
+def publish(remote: Remote, branch: str, named: list[str], tell: Callable[[str], None]) -> PublishReport:
+    run = PublishRun(remote, branch, named, tell)
     with (
         locked(run.repo, "publish", lambda: tell("Waiting for another publisher in this clone")),
         run.servers,
     ):
         try:
-            state = publish_route().invoke({"run": run}, {"recursion_limit": STEP_LIMIT})
+            final = publish_route().invoke({"run": run}, {"recursion_limit": STEP_LIMIT})
         except GraphRecursionError:
             raise Held("the remote kept changing during this run", fix="copydesk publish") from None
         finally:
             run.repo.cache.save()
-        results = sorted(_results(run, cast(State, state)), key=lambda result: result.slug)
-    return Published(results, run.settings.site.url is None, run.settings.linkedin.mode == "local")
+        results = sorted(_results(run, cast(PublishState, final)), key=lambda result: result.slug)
+    return PublishReport(results, run.settings.site.url is None, run.settings.linkedin.mode == "local")
 
 
-def _results(run: Run, state: State) -> Iterator[Result]:
-    admitted, ended = state["admitted"], state["ended"]
-    for standing, refusal in state["refused"]:
-        kept = "; its last published page stays" if standing.record and standing.record.page else ""
-        yield Result(
-            standing.slug, standing.stage, f"refused: {refusal.summary}{kept}", refusal.fix or "", True
+def _results(run: PublishRun, final: PublishState) -> Iterator[PublishResult]:
+    selected, ended = final["selected"], final["ended"]
+    for state, refusal in final["refused"]:
+        kept = "; its last published page stays" if state.record and state.record.page else ""
+        yield PublishResult(
+            state.slug, state.stage, f"refused: {refusal.summary}{kept}", refusal.fix or "", True
         )
-    for standing in admitted.waiting:
-        yield _result(run, standing, None, held=standing.stage is Stage.UNCONFIRMED)
-    for standing in admitted.withdrawn:
+    for state in selected.waiting:
+        yield _result(run, state, None, held=state.stage is Stage.UNCONFIRMED)
+    for state in selected.withdrawn:
         gone = (
             "its page is down" if run.settings.site.kind == "builtin" else "its page is your host's to remove"
         )
-        stage = standing.stage
-        yield Result(standing.slug, stage, f"withdrawn: {gone}", held=stage is Stage.UNCONFIRMED)
+        stage = state.stage
+        yield PublishResult(state.slug, stage, f"withdrawn: {gone}", held=stage is Stage.UNCONFIRMED)
     # A named post is reported even when there was nothing to do for it.
-    for job in admitted.jobs if run.named else ended:
+    for job in selected.jobs if run.named else ended:
         yield _job_result(run, job)
 
 
-def _job_result(run: Run, job: Job) -> Result:
-    standing = run.standing(job)
-    result = _result(
-        run, standing, job.trouble, held=standing.stage is not Stage.PUBLISHED or bool(job.trouble)
-    )
+def _job_result(run: PublishRun, job: Job) -> PublishResult:
+    state = run.state(job)
+    result = _result(run, state, job.trouble, held=state.stage is not Stage.PUBLISHED or bool(job.trouble))
     record, audience = run.record(job), job.approval.audience
     share = confirmation(record, "share", audience) if audience else None
     link = config.LOCAL if share and audience == config.LOCAL else share and share.urn and post_url(share.urn)
     offered = any(attempt.step == "share" for attempt in unsettled(record, "offered"))
-    paste = text_of(run, job) if offered and not job.trouble and standing.stage is Stage.BLOG_ONLY else None
+    paste = text_of(run, job) if offered and not job.trouble and state.stage is Stage.BLOG_ONLY else None
     cover = cover_path(run.source, run.settings, job.post) if paste else None
     url = record.page.url if record.page else None
     return replace(result, url=url, share=link or None, paste=paste, cover=cover)
 
 
-def _result(run: Run, standing: Standing, trouble: CopydeskError | None, *, held: bool) -> Result:
-    reason, step = (trouble.summary, trouble.fix or PUBLISH) if trouble else advise(standing, run.settings)
-    return Result(standing.slug, standing.stage, reason, step, held)
+def _result(run: PublishRun, state: PostState, trouble: CopydeskError | None, *, held: bool) -> PublishResult:
+    reason, step = (trouble.summary, trouble.fix or PUBLISH) if trouble else advise(state, run.settings)
+    return PublishResult(state.slug, state.stage, reason, step, held)

@@ -10,8 +10,8 @@ from functools import cache
 from typing import Annotated, Any, TypedDict
 
 from copydesk.approval.stage import Stage, due_audience
-from copydesk.flows.publish.context import Job, Run
-from copydesk.flows.publish.select import Admitted, Refusal, admit
+from copydesk.flows.publish.context import Job, PublishRun
+from copydesk.flows.publish.select import Refusal, Selection, select_posts
 from copydesk.flows.publish.share import make_comment, make_share
 from copydesk.flows.publish.verify import verify_pages
 from copydesk.flows.publish.write import write_pages
@@ -21,37 +21,37 @@ from copydesk.ledger.record import confirmation
 Update = dict[str, Any]
 
 
-class State(TypedDict, total=False):
-    run: Run
-    admitted: Admitted
+class PublishState(TypedDict, total=False):
+    run: PublishRun
+    selected: Selection
     bound: dict[str, list[Job]]  # the posts on their way, by the node that each goes to next
     ended: Annotated[list[Job], operator.add]
     refused: list[Refusal]
 
 
-def gate(state: State) -> Update:
+def gate(state: PublishState) -> Update:
     state["run"].read()
-    return {"admitted": admit(state["run"]), "refused": []}
+    return {"selected": select_posts(state["run"]), "refused": []}
 
 
-def refused(state: State) -> Update:
-    return {"refused": state["admitted"].refused}
+def refused(state: PublishState) -> Update:
+    return {"refused": state["selected"].refused}
 
 
-def write(state: State) -> Update:
-    run, admitted = state["run"], state["admitted"]
-    if not write_pages(run, admitted):
+def write(state: PublishState) -> Update:
+    run, selected = state["run"], state["selected"]
+    if not write_pages(run, selected):
         return {"bound": {"gate": []}}
-    due = (job for job in admitted.jobs if job.trouble or run.standing(job).stage is not Stage.PUBLISHED)
+    due = (job for job in selected.jobs if job.trouble or run.state(job).stage is not Stage.PUBLISHED)
     return _sorted(due, lambda job: "approved" if job.trouble else "verify")
 
 
-def verify(state: State) -> Update:
+def verify(state: PublishState) -> Update:
     run, jobs = state["run"], state["bound"]["verify"]
     verify_pages(run, jobs)
 
     def onward(job: Job) -> str:
-        stage = run.standing(job).stage
+        stage = run.state(job).stage
         if stage is Stage.UNCONFIRMED:
             return "unconfirmed"
         if job.trouble:
@@ -61,7 +61,7 @@ def verify(state: State) -> Update:
     return _sorted(jobs, onward)
 
 
-def share(state: State) -> Update:
+def share(state: PublishState) -> Update:
     run = state["run"]
 
     def shared(job: Job) -> bool:
@@ -70,20 +70,20 @@ def share(state: State) -> Update:
     def onward(job: Job) -> str:
         if not shared(job):
             make_share(run, job)
-        if run.standing(job).stage is Stage.UNCONFIRMED:
+        if run.state(job).stage is Stage.UNCONFIRMED:
             return "unconfirmed"
         return "comment" if shared(job) else "blog-only"
 
     return _sorted(state["bound"]["share"], onward)
 
 
-def comment(state: State) -> Update:
+def comment(state: PublishState) -> Update:
     run = state["run"]
 
     def onward(job: Job) -> str:
-        if run.standing(job).stage is Stage.COMMENT_OWED:
+        if run.state(job).stage is Stage.COMMENT_OWED:
             make_comment(run, job)
-        stage = run.standing(job).stage
+        stage = run.state(job).stage
         return stage.value if stage in (Stage.PUBLISHED, Stage.UNCONFIRMED) else "comment-owed"
 
     return _sorted(state["bound"]["comment"], onward)
@@ -96,22 +96,22 @@ def _sorted(jobs: Iterable[Job], onward: Callable[[Job], str]) -> Update:
     return {"bound": dict(bound)}
 
 
-def _past_the_gate(state: State) -> list[str]:
+def _past_the_gate(state: PublishState) -> list[str]:
     """The site is written even when nothing is due, which restores whatever it has lost."""
-    return ["write", "refused"] if state["admitted"].refused else ["write"]
+    return ["write", "refused"] if state["selected"].refused else ["write"]
 
 
-def _edges_taken(state: State) -> list[str]:
+def _edges_taken(state: PublishState) -> list[str]:
     return list(state["bound"]) or [END]
 
 
-def _ending(name: str) -> Callable[[State], Update]:
+def _ending(name: str) -> Callable[[PublishState], Update]:
     return lambda state: {"ended": state["bound"][name]}
 
 
 @cache
-def publish_route() -> CompiledStateGraph[State]:
-    graph = StateGraph(State)
+def publish_route() -> CompiledStateGraph[PublishState]:
+    graph = StateGraph(PublishState)
     for node in (gate, refused, write, verify, share, comment):
         graph.add_node(node)
     for name in ("published", "approved", "blog-only", "unconfirmed", "comment-owed"):

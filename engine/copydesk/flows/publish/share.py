@@ -7,13 +7,13 @@ from functools import partial
 
 from copydesk import config
 from copydesk.approval.signing import approvers_in
-from copydesk.approval.status import committed_standing
+from copydesk.approval.status import committed_state
 from copydesk.channels.linkedin import api, token
 from copydesk.channels.linkedin.api import Call, Client, Reply
 from copydesk.channels.linkedin.text_format import share_text
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError, Held
-from copydesk.flows.publish.context import Job, Run
+from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.ledger.attempts import amend, claim, new_attempt, noted, settle
 from copydesk.ledger.record import (
     Attempt,
@@ -25,7 +25,7 @@ from copydesk.ledger.record import (
     may_have_posted,
     unsettled,
 )
-from copydesk.ledger.store import View
+from copydesk.ledger.store import LedgerView
 from copydesk.net import loopback
 from copydesk.net.hosts import is_loopback
 from copydesk.posts.covered import cover_path
@@ -40,26 +40,26 @@ PROPAGATION_WAITS = (1, 2, 4, 8, 12, 16)
 LEAST_SECONDS = 10  # with less of its deadline left, an attempt is not sent
 
 
-def make_share(run: Run, job: Job) -> None:
+def make_share(run: PublishRun, job: Job) -> None:
     _holding(run, job, _offer if run.settings.linkedin.mode == "paste" else _send_share)
 
 
-def make_comment(run: Run, job: Job) -> None:
+def make_comment(run: PublishRun, job: Job) -> None:
     _holding(run, job, _send_comment)
 
 
-def text_of(run: Run, job: Job) -> str:
-    path = run.settings.share_path(job.standing.slug)
+def text_of(run: PublishRun, job: Job) -> str:
+    path = run.settings.share_path(job.state.slug)
     return share_text(run.source.read(path), path)
 
 
-def require_sendable(run: Run, job: Job, audience: str, view: View) -> None:
+def require_sendable(run: PublishRun, job: Job, audience: str, view: LedgerView) -> None:
     """Raise if this share must not go out, by the settings and by this ledger."""
     require_public_page(run.settings)
     if run.settings.linkedin.mode != "paste" and unsettled(run.record(job), "offered"):
         raise Held(
             "its text was handed out to be pasted, and may be on LinkedIn already",
-            fix=command("reconcile", job.standing.slug),
+            fix=command("reconcile", job.state.slug),
         )
     # A post that was moved without `rename` has a new id, and only its words give it away.
     words = text_of(run, job).split()
@@ -82,7 +82,7 @@ def require_public_page(settings: Settings) -> None:
         )
 
 
-def _holding(run: Run, job: Job, step: Callable[[Run, Job, str], None]) -> None:
+def _holding(run: PublishRun, job: Job, step: Callable[[PublishRun, Job, str], None]) -> None:
     """Whatever stops a step holds this post alone, and is noted so that `status` can say why."""
     problem = None
     try:
@@ -94,12 +94,12 @@ def _holding(run: Run, job: Job, step: Callable[[Run, Job, str], None]) -> None:
         amend(run.ledger, job.id, partial(noted, problem=problem), f"Note on {job.id}")
 
 
-def _offer(run: Run, job: Job, audience: str) -> None:
+def _offer(run: PublishRun, job: Job, audience: str) -> None:
     """Handing the text to a person goes on record too, so that no later switch to `api` sends it again."""
     _require_still_approved(run, job)
     texts: dict[Step, str] = {"share": text_of(run, job), "comment": run.page(job).url}
 
-    def decide(view: View) -> list[Record]:
+    def decide(view: LedgerView) -> list[Record]:
         record = run.record(job)
         require_sendable(run, job, audience, view)
         if may_have_posted(record, "share", audience):
@@ -110,11 +110,11 @@ def _offer(run: Run, job: Job, audience: str) -> None:
     run.ledger.update(decide, f"Offer {job.id} to be pasted")
 
 
-def _send_share(run: Run, job: Job, audience: str) -> None:
+def _send_share(run: PublishRun, job: Job, audience: str) -> None:
     sendable = partial(require_sendable, run, job, audience)
     sendable(run.ledger.view)
     client, text = _client(run), text_of(run, job)
-    run.tell(f"Sharing {job.standing.slug}")
+    run.tell(f"Sharing {job.state.slug}")
     cover = cover_path(run.source, run.settings, job.post)
     image = client.upload(run.source.content(cover)) if cover else None
     call = api.share_call(client.author, client.version, text, image, job.post.title)
@@ -123,9 +123,9 @@ def _send_share(run: Run, job: Job, audience: str) -> None:
         _send(run, job, client, call, attempt)
 
 
-def _send_comment(run: Run, job: Job, audience: str) -> None:
+def _send_comment(run: PublishRun, job: Job, audience: str) -> None:
     share, url = confirmation(run.record(job), "share", audience), run.page(job).url
-    by_hand = command("reconcile", job.standing.slug, flags="--posted URL")
+    by_hand = command("reconcile", job.state.slug, flags="--posted URL")
     if run.settings.linkedin.mode == "paste":
         raise Held(f"the comment, {url}, waits to be pasted", fix=by_hand)
     if share is None or share.urn is None:
@@ -138,7 +138,7 @@ def _send_comment(run: Run, job: Job, audience: str) -> None:
         _comment_on(run, job, client, reply.thread)
 
 
-def _comment_on(run: Run, job: Job, client: Client, urn: str) -> Reply | None:
+def _comment_on(run: PublishRun, job: Job, client: Client, urn: str) -> Reply | None:
     # The comment is the bare address: nothing that was not approved is said in the author's name.
     url, reply = run.page(job).url, None
     call = api.comment_call(client.author, client.version, urn, url)
@@ -148,12 +148,12 @@ def _comment_on(run: Run, job: Job, client: Client, urn: str) -> Reply | None:
         reply = _send(run, job, client, call, attempt) if attempt else None
         if reply is None or not reply.propagating or wait is None:
             break
-        run.tell(f"LinkedIn does not show the share of {job.standing.slug} yet; waiting {wait} s to comment")
+        run.tell(f"LinkedIn does not show the share of {job.state.slug} yet; waiting {wait} s to comment")
         time.sleep(wait)
     return reply
 
 
-def _send(run: Run, job: Job, client: Client, call: Call, attempt: Attempt) -> Reply:
+def _send(run: PublishRun, job: Job, client: Client, call: Call, attempt: Attempt) -> Reply:
     seconds = (attempt.deadline - clock.now()).total_seconds() - 1
     if seconds < LEAST_SECONDS:
         reply = Reply("refused", detail="it was not sent, as recording the attempt took too long")
@@ -167,12 +167,12 @@ def _send(run: Run, job: Job, client: Client, call: Call, attempt: Attempt) -> R
         flags = {"confirmed": f"--posted {link}", "refused": "--not-posted"}.get(reply.verdict, "")
         raise Held(
             f"the {attempt.step} was {reply.verdict}, and that could not be recorded: {error.summary}",
-            fix=command("reconcile", job.standing.slug, flags=flags),
+            fix=command("reconcile", job.state.slug, flags=flags),
         ) from None
     return reply
 
 
-def _client(run: Run) -> Client:
+def _client(run: PublishRun) -> Client:
     settings = run.settings.linkedin
     if settings.mode == "api":
         return Client(api.api_url(), token.require().value, settings.author or "", settings.version)
@@ -183,7 +183,7 @@ def _client(run: Run) -> Client:
     return Client(run.stand_in, standin.TOKEN, standin.AUTHOR, settings.version)
 
 
-def _require_still_approved(run: Run, job: Job) -> None:
+def _require_still_approved(run: PublishRun, job: Job) -> None:
     """Verifying can take minutes, and a withdrawal may have been pushed meanwhile."""
     (tip,) = run.remote.fetch(run.branch)
     if tip == run.source.commit:
@@ -191,7 +191,7 @@ def _require_still_approved(run: Run, job: Job) -> None:
     source = Committed(run.repo, tip)
     settings = settings_in(source)
     if settings and settings.linkedin == run.settings.linkedin:
-        now = committed_standing(source, settings, job.standing.slug, approvers_in(source, settings))
+        now = committed_state(source, settings, job.state.slug, approvers_in(source, settings))
         if now.approval == job.approval:
             return
     raise Held("its approval or the settings changed on the remote during this run", fix="copydesk publish")

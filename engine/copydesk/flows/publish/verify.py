@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from copydesk.errors import Held
-from copydesk.flows.publish.context import Job, Run
+from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.ledger.record import Event, Page, Record, appended
-from copydesk.ledger.store import View
+from copydesk.ledger.store import LedgerView
 from copydesk.net import loopback
 from copydesk.posts.urls import page_url
 from copydesk.repo.local_target import site_folder
@@ -16,7 +16,7 @@ from copydesk.util import clock
 from copydesk.util.text import count
 
 
-def verify_pages(run: Run, jobs: list[Job]) -> None:
+def verify_pages(run: PublishRun, jobs: list[Job]) -> None:
     """A job whose page is not live as approved gets its `trouble`."""
     pages: list[tuple[Job, Page]] = []
     for job in jobs:
@@ -28,7 +28,7 @@ def verify_pages(run: Run, jobs: list[Job]) -> None:
     problems = _look(run, [page for _, page in pages])
     seen = [(job, page, problem) for (job, page), problem in zip(pages, problems, strict=True)]
 
-    def decide(view: View) -> list[Record]:
+    def decide(view: LedgerView) -> list[Record]:
         current = ((view.record(job.id), page, problem) for job, page, problem in seen)
         return [_as_seen(record, page, problem) for record, page, problem in current if record]
 
@@ -38,7 +38,7 @@ def verify_pages(run: Run, jobs: list[Job]) -> None:
             job.trouble = Held(f"the page is not verified: {problem}", fix="copydesk publish")
 
 
-def _look(run: Run, pages: list[Page]) -> list[str | None]:
+def _look(run: PublishRun, pages: list[Page]) -> list[str | None]:
     site = run.settings.site
     base, seconds = site.url, site.verify_timeout
     if base is None:

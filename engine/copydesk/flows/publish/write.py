@@ -1,11 +1,11 @@
 """Putting pages where the site is served from, and then on record."""
 
 from copydesk.errors import Held
-from copydesk.flows.publish.context import Run
+from copydesk.flows.publish.context import PublishRun
 from copydesk.flows.publish.page_records import changed_records, rewritten, site_outputs
-from copydesk.flows.publish.select import Admitted
+from copydesk.flows.publish.select import Selection
 from copydesk.ledger.record import Record
-from copydesk.ledger.store import View
+from copydesk.ledger.store import LedgerView
 from copydesk.repo.local_target import site_folder
 from copydesk.repo.locks import folder_locked
 from copydesk.site.deploy.branch import site_commit
@@ -13,39 +13,39 @@ from copydesk.site.deploy.folder import write_folder
 from copydesk.util.text import count
 
 
-def write_pages(run: Run, admitted: Admitted) -> bool:
+def write_pages(run: PublishRun, selected: Selection) -> bool:
     """False if the remote moved on, and must be judged again."""
     site = run.settings.site
     if site.kind == "external":
         # The push was the write.
-        _record(run, changed_records(run, admitted))
+        _record(run, changed_records(run, selected))
         return True
-    return _to_branch(run, admitted, site.branch) if site.branch else _to_folder(run, admitted)
+    return _to_branch(run, selected, site.branch) if site.branch else _to_folder(run, selected)
 
 
-def owners(run: Run, changed: dict[str, Record]) -> set[str]:
+def owners(run: PublishRun, changed: dict[str, Record]) -> set[str]:
     """The posts whose files this run may remove. A page that the ledger has lost stays up."""
     return {*run.ledger.view.records, *changed}
 
 
-def _to_folder(run: Run, admitted: Admitted) -> bool:
+def _to_folder(run: PublishRun, selected: Selection) -> bool:
     folder = site_folder(run.repo, run.settings)
     with folder_locked(folder):
         # Asked inside the lock, or a slow publisher would write its older pages over newer ones.
         if run.source_moved():
             return False
-        changed = changed_records(run, admitted)
+        changed = changed_records(run, selected)
         write_folder(folder, site_outputs(run, changed), owners(run, changed))
         _record(run, changed)
     return True
 
 
-def _to_branch(run: Run, admitted: Admitted, branch: str) -> bool:
+def _to_branch(run: PublishRun, selected: Selection, branch: str) -> bool:
     # The site's tip is read before the source, so a lease on it proves that nothing newer was written.
     (tip,) = run.remote.fetch(branch)
     if run.source_moved():
         return False
-    changed = changed_records(run, admitted)
+    changed = changed_records(run, selected)
     outputs, known = site_outputs(run, changed), owners(run, changed)
     commit = site_commit(run.repo, tip, outputs, known, run.source.commit or "")
     if commit and not (pushed := run.remote.push(commit, branch, tip)).moved:
@@ -59,10 +59,10 @@ def _to_branch(run: Run, admitted: Admitted, branch: str) -> bool:
     return True
 
 
-def _record(run: Run, changed: dict[str, Record]) -> None:
+def _record(run: PublishRun, changed: dict[str, Record]) -> None:
     read = run.ledger.view
 
-    def decide(view: View) -> list[Record]:
+    def decide(view: LedgerView) -> list[Record]:
         records = []
         for post_id, new in changed.items():
             before, now = read.record(post_id), view.record(post_id)

@@ -10,13 +10,13 @@ from copydesk.posts.covered import candidates, covered_files, resolve
 from copydesk.posts.post import Post, read_post
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build import layout, pictures
-from copydesk.site.build.page import Page
+from copydesk.site.build.page import PageInput
 from copydesk.site.build.summary import gist_of, summary_of
 from copydesk.site.build.templates import Theme
 
 
 @dataclass(frozen=True)
-class Published:
+class LivePost:
     """One post as it is to be shown."""
 
     id: str
@@ -27,9 +27,9 @@ class Published:
     former: tuple[str, ...] = ()  # addresses that now redirect
 
 
-class Placed:
+class PlacedPost:
     def __init__(
-        self, settings: Settings, published: Published, addresses: dict[str, str], taken: layout.Taken
+        self, settings: Settings, published: LivePost, addresses: dict[str, str], taken: layout.Taken
     ) -> None:
         self.settings = settings
         self.published = published
@@ -51,12 +51,12 @@ class Placed:
         )
         self.key = layout.digest(self.summary_key, self.fingerprint, self.places)
 
-    def page(self, theme: Theme) -> Page:
+    def page(self, theme: Theme) -> PageInput:
         files = self.published.files
         images = [path for path in self.assets if path.lower().endswith(pictures.SUFFIXES)]
         sizes = {path: self._size(path) for path in images}
         data = files.read(self.post.path)
-        return Page(
+        return PageInput(
             self.settings,
             theme,
             self.post,

@@ -7,7 +7,7 @@ from copydesk.errors import BadInput
 from copydesk.posts.post import read_post
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build import layout
-from copydesk.site.build.assets import Placed, Published
+from copydesk.site.build.assets import LivePost, PlacedPost
 from copydesk.site.build.layout import reserved
 from copydesk.site.build.lazy_files import Output, Portable, Task, render
 from copydesk.site.build.lists import site_pages
@@ -15,10 +15,10 @@ from copydesk.site.build.page import page_html
 from copydesk.site.build.templates import Theme, code_version, fill, theme_of
 from copydesk.util import clock
 
-__all__ = ["Output", "Published", "clashes", "outputs", "preview", "render"]
+__all__ = ["LivePost", "Output", "clashes", "outputs", "preview", "render"]
 
 
-def outputs(settings: Settings, base_url: str, posts: list[Published], source: Snapshot) -> dict[str, Output]:
+def outputs(settings: Settings, base_url: str, posts: list[LivePost], source: Snapshot) -> dict[str, Output]:
     """By path in the site, each file after those that it links to. Refuses posts that `clashes` names."""
     theme = theme_of(settings, base_url, source)
     site = settings.site
@@ -30,7 +30,7 @@ def outputs(settings: Settings, base_url: str, posts: list[Published], source: S
         raise problem
     newest = sorted(posts, key=lambda post: (post.date, post.address), reverse=True)
     addresses = {post.path: post.address for post in posts}
-    placed = [Placed(settings, post, addresses, taken) for post in newest]
+    placed = [PlacedPost(settings, post, addresses, taken) for post in newest]
     found = {
         ".nojekyll": Output("empty", None, bytes),
         "style.css": Output(look, None, partial(fill, theme, "style.css")),
@@ -42,7 +42,7 @@ def outputs(settings: Settings, base_url: str, posts: list[Published], source: S
     return found | site_pages(theme, look, placed, site.page_size)
 
 
-def clashes(posts: list[Published]) -> dict[str, BadInput]:
+def clashes(posts: list[LivePost]) -> dict[str, BadInput]:
     """By id, the posts that cannot have their address. Of two that want one, the first gets it."""
     return _seat(posts, layout.Taken())
 
@@ -54,7 +54,7 @@ def preview(settings: Settings, snapshot: Snapshot, path: str, base_url: str) ->
     taken = layout.Taken()
     taken.take("index.html")
     taken.take("style.css")
-    placed = Placed(settings, Published("", path, snapshot, post.date or clock.now(), "/"), {}, taken)
+    placed = PlacedPost(settings, LivePost("", path, snapshot, post.date or clock.now(), "/"), {}, taken)
     return {
         "index.html": page_html(placed.page(theme), root=theme.site.url),
         "style.css": fill(theme, "style.css"),
@@ -62,7 +62,7 @@ def preview(settings: Settings, snapshot: Snapshot, path: str, base_url: str) ->
     }
 
 
-def _seat(posts: list[Published], taken: layout.Taken) -> dict[str, BadInput]:
+def _seat(posts: list[LivePost], taken: layout.Taken) -> dict[str, BadInput]:
     refused = {}
     for post in posts:
         file = layout.page_file(post.address)
@@ -79,7 +79,7 @@ def _seat(posts: list[Published], taken: layout.Taken) -> dict[str, BadInput]:
     return refused
 
 
-def _own_files(theme: Theme, look: str, post: Placed) -> dict[str, Output]:
+def _own_files(theme: Theme, look: str, post: PlacedPost) -> dict[str, Output]:
     files, owner = post.published.files, post.published.id
 
     def prepare() -> Task:
@@ -93,7 +93,7 @@ def _own_files(theme: Theme, look: str, post: Placed) -> dict[str, Output]:
     return found
 
 
-def _redirects(theme: Theme, look: str, post: Published, taken: layout.Taken) -> dict[str, Output]:
+def _redirects(theme: Theme, look: str, post: LivePost, taken: layout.Taken) -> dict[str, Output]:
     """An old address that another post now has stays with that post."""
     found = {}
     for address in post.former:

@@ -7,7 +7,7 @@ from functools import partial
 from urllib.parse import unquote
 
 from copydesk.site.build import layout
-from copydesk.site.build.assets import Placed
+from copydesk.site.build.assets import PlacedPost
 from copydesk.site.build.lazy_files import Output, Portable
 from copydesk.site.build.page import feed_html
 from copydesk.site.build.summary import Tag
@@ -16,9 +16,9 @@ from copydesk.site.build.templates import Theme, fill
 FEED_LENGTH = 20
 
 
-def site_pages(theme: Theme, look: str, posts: list[Placed], page_size: int) -> dict[str, Output]:
+def site_pages(theme: Theme, look: str, posts: list[PlacedPost], page_size: int) -> dict[str, Output]:
     """`posts` come newest first, and `look` is a digest of all that every page depends on."""
-    tagged: dict[str, list[Placed]] = {}
+    tagged: dict[str, list[PlacedPost]] = {}
     names: dict[str, str] = {}
     for post in posts:
         for tag in post.summary.tags:
@@ -53,7 +53,7 @@ def _around(theme: Theme, href: str) -> dict[str, str]:
     return {"root": root, "stylesheet": f"{root}style.css", "url": theme.site.url + href}
 
 
-def _paged(theme: Theme, look: str, posts: list[Placed], size: int, tag: Tag | None) -> dict[str, Output]:
+def _paged(theme: Theme, look: str, posts: list[PlacedPost], size: int, tag: Tag | None) -> dict[str, Output]:
     count = max(1, -(-len(posts) // size))
     tops = (tag.href, layout.tag_folder(tag.name)) if tag else ("", "")
 
@@ -79,7 +79,7 @@ def _paged(theme: Theme, look: str, posts: list[Placed], size: int, tag: Tag | N
     return found
 
 
-def _feed(theme: Theme, look: str, posts: list[Placed]) -> bytes:
+def _feed(theme: Theme, look: str, posts: list[PlacedPost]) -> bytes:
     entries = [
         (post.summary, uuid.uuid5(uuid.NAMESPACE_OID, post.published.id).urn, _content(theme, look, post))
         for post in posts
@@ -88,7 +88,7 @@ def _feed(theme: Theme, look: str, posts: list[Placed]) -> bytes:
     return fill(theme, "feed.xml", entries=entries, updated=updated)
 
 
-def _content(theme: Theme, look: str, post: Placed) -> str:
+def _content(theme: Theme, look: str, post: PlacedPost) -> str:
     """Cached, so that one new post does not render the other nineteen again."""
     cache = post.published.files.repo.cache
     return cache.get("feed", post.post.path, look + post.key, str, lambda: feed_html(post.page(theme)))

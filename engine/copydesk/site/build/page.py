@@ -17,7 +17,7 @@ from copydesk.site.build.summary import Summary, body
 from copydesk.site.build.templates import Theme, fill
 
 
-class Page(NamedTuple):
+class PageInput(NamedTuple):
     settings: Settings
     theme: Theme
     post: Post
@@ -35,7 +35,7 @@ class Cover(NamedTuple):
     size: Size | None
 
 
-def page_html(page: Page, root: str | None = None) -> bytes:
+def page_html(page: PageInput, root: str | None = None) -> bytes:
     """`root` is where the site's other pages are, if not around this one."""
     from markupsafe import Markup
 
@@ -55,7 +55,7 @@ def page_html(page: Page, root: str | None = None) -> bytes:
     return re.sub(rb"(?=</head\s*>)|\Z", meta, filled, count=1, flags=re.IGNORECASE)
 
 
-def feed_html(page: Page) -> str:
+def feed_html(page: PageInput) -> str:
     """The body with whole addresses, since a feed reader shows it elsewhere."""
 
     def locate(reference: str) -> Link:
@@ -65,11 +65,11 @@ def feed_html(page: Page) -> str:
     return body_html(body(page.post, page.data), page.settings.site.markdown, locate, for_feed=True)
 
 
-def _whole(page: Page, link: str) -> str:
+def _whole(page: PageInput, link: str) -> str:
     return urljoin(page.theme.site.url + layout.href(page.file.removesuffix("index.html")), link)
 
 
-def _locate(page: Page, reference: str) -> Link:
+def _locate(page: PageInput, reference: str) -> Link:
     if not is_local(reference):
         return Link(reference)
     path = re.split("[?#]", reference)[0]
@@ -85,7 +85,7 @@ def _locate(page: Page, reference: str) -> Link:
     return Link(reference)
 
 
-def _cover(page: Page, content: str) -> Cover | None:
+def _cover(page: PageInput, content: str) -> Cover | None:
     reference = page.post.cover or ""
     if reference.startswith(("https://", "http://")):
         return Cover(None, reference, None)

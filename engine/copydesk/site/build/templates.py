@@ -22,7 +22,7 @@ _HERE = Path(__file__).parent
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-class Site(NamedTuple):
+class SiteInfo(NamedTuple):
     """What every template knows as `site`."""
 
     title: str
@@ -34,7 +34,7 @@ class Site(NamedTuple):
 
 
 class Theme(NamedTuple):
-    site: Site
+    site: SiteInfo
     folder: str
     overrides: tuple[tuple[str, str], ...]  # name, text
 
@@ -43,7 +43,7 @@ def theme_of(settings: Settings, base_url: str, source: Snapshot) -> Theme:
     folder, given = settings.on_desk("templates"), settings.site
     language = given.language.replace("_", "-")
     url = base_url.rstrip("/") + "/"
-    site = Site(given.title, given.description, given.author, language, direction_of(language), url)
+    site = SiteInfo(given.title, given.description, given.author, language, direction_of(language), url)
     paths = sorted(path for path in source.under(folder) if path.endswith((".html", ".xml", ".css")))
     return Theme(site, folder, tuple((p[len(folder) + 1 :], decode(source.read(p), p)) for p in paths))
 

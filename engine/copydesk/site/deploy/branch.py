@@ -9,7 +9,7 @@ from copydesk.repo.plumbing import make_commit
 from copydesk.repo.snapshot import Committed
 from copydesk.site.build.layout import STAMP, parents
 from copydesk.site.build.lazy_files import Output, render
-from copydesk.site.deploy.stamp import Plan, Stamp, Written, blob_id, in_the_way, plan, read_stamp
+from copydesk.site.deploy.stamp import FileChanges, Stamp, StampedFile, blob_id, in_the_way, plan, read_stamp
 from copydesk.util import limits
 
 _PLACE = "the site's branch"
@@ -19,7 +19,9 @@ _HARMLESS = re.compile(r"CNAME|(README|LICEN[CS]E)(\.\w+)?|\.nojekyll|\.git(keep
 _HELD_BYTES = 32 * limits.MB
 
 
-def plan_branch(repo: Repo, tip: str | None, outputs: Mapping[str, Output], known: Collection[str]) -> Plan:
+def plan_branch(
+    repo: Repo, tip: str | None, outputs: Mapping[str, Output], known: Collection[str]
+) -> FileChanges:
     tree = Committed(repo, tip)
     return _plan(tree, _claim(tree, known), outputs, known)
 
@@ -41,7 +43,7 @@ def site_commit(
     size = 0
     for path, data in render({path: outputs[path] for path in todo.write}):
         blob = blob_id(data, "sha1" if len(source_commit) == 40 else "sha256")
-        files[path] = Written(outputs[path].key, outputs[path].owner, len(data), blob)
+        files[path] = StampedFile(outputs[path].key, outputs[path].owner, len(data), blob)
         changes[path], held[path] = blob, data
         size += len(data)
         if size > _HELD_BYTES:
@@ -61,7 +63,9 @@ def _claim(tree: Committed, known: Collection[str]) -> Stamp:
     return Stamp()
 
 
-def _plan(tree: Committed, stamp: Stamp, outputs: Mapping[str, Output], known: Collection[str]) -> Plan:
+def _plan(
+    tree: Committed, stamp: Stamp, outputs: Mapping[str, Output], known: Collection[str]
+) -> FileChanges:
     present = set(tree.under("."))
     todo = plan(stamp, outputs, known, lambda path, written: tree.blob(path) == written.blob)
     staying = present - set(todo.remove)

@@ -14,7 +14,7 @@ from pathlib import Path
 from copydesk.errors import Held
 from copydesk.site.build.layout import STAMP, parents
 from copydesk.site.build.lazy_files import Output, render
-from copydesk.site.deploy.stamp import Plan, Stamp, Written, blob_id, in_the_way, plan, read_stamp
+from copydesk.site.deploy.stamp import FileChanges, Stamp, StampedFile, blob_id, in_the_way, plan, read_stamp
 from copydesk.util.files import PARTIAL, write_whole
 
 _WAY_OUT = "Set `site.output` to a new or empty folder, or empty this one yourself."
@@ -33,7 +33,7 @@ def claim(folder: Path, known: Collection[str]) -> Stamp:
     return Stamp()
 
 
-def plan_folder(folder: Path, outputs: Mapping[str, Output], known: Collection[str]) -> Plan:
+def plan_folder(folder: Path, outputs: Mapping[str, Output], known: Collection[str]) -> FileChanges:
     with _explained(folder):
         return _Site(folder, known).plan(outputs)
 
@@ -64,7 +64,7 @@ class _Site:
         self.stamped_at = (folder / STAMP).stat().st_mtime_ns if self.stamp.files else 0
         self.obstacle = cache(self._obstacle)
 
-    def plan(self, outputs: Mapping[str, Output]) -> Plan:
+    def plan(self, outputs: Mapping[str, Output]) -> FileChanges:
         todo = plan(self.stamp, outputs, self.known, self.intact)
         leaving = set(todo.remove)
         for path in todo.write:
@@ -75,16 +75,16 @@ class _Site:
                 raise in_the_way(path, str(self.folder))
         return todo
 
-    def carry_out(self, todo: Plan, outputs: Mapping[str, Output]) -> list[str]:
+    def carry_out(self, todo: FileChanges, outputs: Mapping[str, Output]) -> list[str]:
         before = self.stamp.files
         self.sweep({"", *(path.rpartition("/")[0] for path, old in before.items() if not old.key)})
-        files = before | {path: Written("", outputs[path].owner) for path in todo.write}
-        files |= {path: Written("", before[path].owner) for path in todo.remove}
+        files = before | {path: StampedFile("", outputs[path].owner) for path in todo.write}
+        files |= {path: StampedFile("", before[path].owner) for path in todo.remove}
         write_whole(self.folder / STAMP, Stamp(files=files).encoded())
         # A withdrawn page goes first: that frees its space and its name, whatever fails later.
         changed = [path for path in todo.remove if self.remove(path)]
         for path, data in render({path: outputs[path] for path in todo.write}):
-            files[path] = Written(outputs[path].key, outputs[path].owner, len(data), blob_id(data))
+            files[path] = StampedFile(outputs[path].key, outputs[path].owner, len(data), blob_id(data))
             if self.write(path, data):
                 changed.append(path)
         for path in todo.remove:
@@ -107,7 +107,7 @@ class _Site:
         except (FileNotFoundError, NotADirectoryError):
             return None
 
-    def intact(self, path: str, written: Written) -> bool:
+    def intact(self, path: str, written: StampedFile) -> bool:
         found = self.look(path)
         if not found or not stat.S_ISREG(found.st_mode) or found.st_size != written.size:
             return False

@@ -14,7 +14,7 @@ from copydesk.site.build.lazy_files import Output
 VERSION = 1
 
 
-class Written(msgspec.Struct, frozen=True, array_like=True):
+class StampedFile(msgspec.Struct, frozen=True, array_like=True):
     key: str  # empty while the file is being replaced
     owner: str | None
     size: int = 0
@@ -24,14 +24,14 @@ class Written(msgspec.Struct, frozen=True, array_like=True):
 class Stamp(msgspec.Struct, frozen=True):
     version: int = VERSION
     source: str | None = None  # the commit that a branch was rendered from
-    files: dict[str, Written] = {}
+    files: dict[str, StampedFile] = {}
 
     def encoded(self) -> bytes:
         return msgspec.json.encode(self, order="deterministic") + b"\n"
 
 
 @dataclass(frozen=True)
-class Plan:
+class FileChanges:
     write: list[str]
     remove: list[str]
 
@@ -57,8 +57,8 @@ def plan(
     stamp: Stamp,
     outputs: Mapping[str, Output],
     known: Collection[str],
-    intact: Callable[[str, Written], bool],
-) -> Plan:
+    intact: Callable[[str, StampedFile], bool],
+) -> FileChanges:
     def is_current(path: str, output: Output) -> bool:
         written = stamp.files.get(path)
         if written is None or (written.key, written.owner) != (output.key, output.owner):
@@ -66,7 +66,7 @@ def plan(
         return intact(path, written)
 
     removable = {None, *known}
-    return Plan(
+    return FileChanges(
         write=[path for path, output in outputs.items() if not is_current(path, output)],
         remove=[path for path, old in stamp.files.items() if path not in outputs and old.owner in removable],
     )

@@ -12,8 +12,8 @@ from itertools import accumulate
 from urllib.parse import unquote
 
 from copydesk.posts import shortcodes
-from copydesk.site.verify.expected_text import Version
-from copydesk.site.verify.html_text import BREAK, GAP, Reading, letters, words
+from copydesk.site.verify.expected_text import ExpectedText
+from copydesk.site.verify.html_text import BREAK, GAP, PageText, letters, words
 from copydesk.util.text import one_line
 
 Span = tuple[int, int]
@@ -22,7 +22,7 @@ _CONTEXT = 5  # words
 _OLDER = "the page still shows an earlier version"
 
 
-def difference(page: Reading, html: str, new: Version, old: Version | None) -> str | None:
+def difference(page: PageText, html: str, new: ExpectedText, old: ExpectedText | None) -> str | None:
     return next(_differences(page, html, new, old), None)
 
 
@@ -32,7 +32,7 @@ def name_of(address: str) -> str:
     return posixpath.splitext(name)[0].lower()
 
 
-def _differences(page: Reading, html: str, new: Version, old: Version | None) -> Iterator[str]:
+def _differences(page: PageText, html: str, new: ExpectedText, old: ExpectedText | None) -> Iterator[str]:
     shown = letters(page.text)
     titles = [*page.titles, page.meta.get("og:title", "")]
     if not _has_title(new, letters(" ".join(titles)) + shown):
@@ -65,7 +65,7 @@ def _lacking(run: str, shown: str) -> str:
     return " ".join(parts[max(kept - 3, 0) :])
 
 
-def _has_title(version: Version, shown: str) -> bool:
+def _has_title(version: ExpectedText, shown: str) -> bool:
     # Some generators read Markdown, HTML or emoji codes in a title.
     parts = re.split(r"<[^<>]*>|&#?\w+;|:\w+:|\$[^$]*\$|\]\([^()]*\)|\{\{.*?\}\}", version.post.title)
     return all(letters(part) in shown for part in parts)
@@ -145,8 +145,8 @@ def _target(address: str) -> str:
     return f"{name_of(address)}#{address.partition('#')[2]}"
 
 
-def _wrong_links(page: Reading, new: Version, old: Version | None) -> Iterator[str]:
-    def pairs(reading: Reading) -> set[tuple[str, str]]:
+def _wrong_links(page: PageText, new: ExpectedText, old: ExpectedText | None) -> Iterator[str]:
+    def pairs(reading: PageText) -> set[tuple[str, str]]:
         return {(text, _target(to)) for text, to in (*reading.links, *(("", src) for src in reading.images))}
 
     shown, now = pairs(page), pairs(new.literal)
@@ -168,7 +168,7 @@ def _wrong_links(page: Reading, new: Version, old: Version | None) -> Iterator[s
             yield f"{_OLDER}, with the {'link to' if text else 'image'} {_quoted(target.rstrip('#'))}"
 
 
-def _old_labels(page: Reading, new: Version, old: Version) -> list[str]:
+def _old_labels(page: PageText, new: ExpectedText, old: ExpectedText) -> list[str]:
     """A description, tag, alt text or tooltip that this version no longer has."""
 
     def labels(given: set[str]) -> dict[str, str]:
@@ -183,10 +183,10 @@ def _old_labels(page: Reading, new: Version, old: Version) -> list[str]:
     return [label for key, label in before.items() if key in shown and key not in now and key not in text]
 
 
-def _old_arguments(html: str, new: Version, old: Version) -> list[str]:
+def _old_arguments(html: str, new: ExpectedText, old: ExpectedText) -> list[str]:
     """A shortcode's argument, such as a video's id, where the page has the old one and not the new."""
 
-    def own(one: Version, other: Version) -> list[str]:
+    def own(one: ExpectedText, other: ExpectedText) -> list[str]:
         found = re.findall(r"[\w-]{6,}", " ".join(shortcodes.TAG.findall(one.body)))
         return [word for word in found if word not in other.body and not word.isalpha()]
 

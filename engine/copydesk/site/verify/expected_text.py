@@ -11,7 +11,7 @@ from copydesk.posts.post import read_post
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build.body import Link, body_html
 from copydesk.site.build.summary import body
-from copydesk.site.verify.html_text import BREAK, GAP, Reading, letters, read_html
+from copydesk.site.verify.html_text import BREAK, GAP, PageText, letters, read_html
 
 # Text between these two belongs to a shortcode or a component, which may show it, change it or drop it.
 _OPEN, _CLOSE = "\ue001", "\ue002"
@@ -42,14 +42,14 @@ _IN_TEXT = re.compile(
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]++")  # a CDN may hide these from robots
 
 
-class Version:
+class ExpectedText:
     def __init__(self, settings: Settings, files: Snapshot, path: str) -> None:
         self.settings, self.files = settings, files
         self.post = read_post(files, settings, path)
         self.body = body(self.post, files.read(path))
 
     @cached_property
-    def literal(self) -> Reading:
+    def literal(self) -> PageText:
         """The post as it reads if no template syntax is run."""
         return self._read(self.body)
 
@@ -93,13 +93,13 @@ class Version:
             return ""
         return "".join(letters(read_html(t.content).text) for t in tokens if t.type == "html_block")
 
-    def _read(self, source: str) -> Reading:
+    def _read(self, source: str) -> PageText:
         if self.settings.site.kind == "builtin":
             return read_html(f"<body>{body_html(source, self.settings.site.markdown, Link)}")
         try:
             return read_html(f"<body>{markdown.render(source, self.settings.site.markdown)}")
         except BadInput:
-            return Reading()
+            return PageText()
 
 
 def _without_tags(source: str) -> str:

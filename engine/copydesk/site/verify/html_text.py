@@ -47,7 +47,7 @@ _TYPOGRAPHY = str.maketrans(
 
 
 @dataclass
-class Reading:
+class PageText:
     text: str = ""  # with a BREAK after each block
     titles: list[str] = field(default_factory=list)
     links: list[tuple[str, str]] = field(default_factory=list)  # text, target
@@ -56,8 +56,8 @@ class Reading:
     meta: dict[str, str] = field(default_factory=dict)
 
 
-def read_html(html: str) -> Reading:
-    reading = Reading()
+def read_html(html: str) -> PageText:
+    reading = PageText()
     root = etree.fromstring(html.encode(errors="replace"), etree.HTMLParser(encoding="utf-8", huge_tree=True))
     if root is None:
         return reading
@@ -78,7 +78,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(re.sub("-{2,}", "-", text))
 
 
-def _note(element: etree._Element, reading: Reading) -> None:
+def _note(element: etree._Element, reading: PageText) -> None:
     reading.labels.update(filter(None, (element.get("alt"), element.get("title"), element.get("content"))))
     if element.tag == "meta":
         name = element.get("property") or element.get("name") or ""

@@ -10,20 +10,20 @@ from urllib.parse import urljoin, urlsplit
 from copydesk.posts.references import is_local
 from copydesk.site.build import pictures
 from copydesk.site.verify.compare import name_of
-from copydesk.site.verify.expected_text import Version
+from copydesk.site.verify.expected_text import ExpectedText
 from copydesk.site.verify.fetch import NotLive
-from copydesk.site.verify.html_text import Reading
+from copydesk.site.verify.html_text import PageText
 
 _TRIES = 4  # addresses for one image
 
 
-class Served:
+class LiveImages:
     """The files that a page points to."""
 
-    def __init__(self, url: str, base_url: str, page: Reading, get: Callable[[str, str], bytes]) -> None:
+    def __init__(self, url: str, base_url: str, page: PageText, get: Callable[[str, str], bytes]) -> None:
         self.url, self.base_url, self.page, self.get = url, base_url, page, get
 
-    def check(self, new: Version, old: Version | None) -> None:
+    def check(self, new: ExpectedText, old: ExpectedText | None) -> None:
         """Raises NotLive."""
         if cover := new.post.cover:
             self._refuse_older(
@@ -35,7 +35,7 @@ class Served:
                     what = f"the file {posixpath.basename(reference)}"
                     self._refuse_older(self.get(url, what), what, new, reference, old, reference)
 
-    def _cover(self, version: Version, reference: str) -> bytes:
+    def _cover(self, version: ExpectedText, reference: str) -> bytes:
         failures = []
         for url in (self._named(reference) or list(self._likely(version, reference)))[:_TRIES]:
             try:
@@ -64,7 +64,7 @@ class Served:
         own = [url for url in here if url.startswith(self.url.removesuffix(".html"))]
         return sorted(own or here or urls, key=lambda url: (not url.endswith(tail), name_of(url) != name))
 
-    def _likely(self, version: Version, reference: str) -> Iterator[str]:
+    def _likely(self, version: ExpectedText, reference: str) -> Iterator[str]:
         """Where the cover is if the page does not name it."""
         leads = [reference]
         if is_local(reference):
@@ -80,7 +80,13 @@ class Served:
         return [url for url in dict.fromkeys(urls) if url.startswith(("http://", "https://"))]
 
     def _refuse_older(
-        self, data: bytes, what: str, new: Version, reference: str, old: Version | None, was: str | None
+        self,
+        data: bytes,
+        what: str,
+        new: ExpectedText,
+        reference: str,
+        old: ExpectedText | None,
+        was: str | None,
     ) -> None:
         paths = _changed(new, reference, old, was)
         if (
@@ -91,7 +97,9 @@ class Served:
             raise NotLive(f"the site still serves an earlier version of {what}")
 
 
-def _changed(new: Version, reference: str, old: Version | None, was: str | None) -> tuple[str, str] | None:
+def _changed(
+    new: ExpectedText, reference: str, old: ExpectedText | None, was: str | None
+) -> tuple[str, str] | None:
     """A file's path in each version, if both have it and its bytes differ."""
     now, before = new.file(reference), old.file(was) if old and was else None
     return (now, before) if old and now and before and new.files.blob(now) != old.files.blob(before) else None

@@ -13,10 +13,10 @@ from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build import layout
 from copydesk.site.build.assets import assets_of
 from copydesk.site.verify.compare import difference
-from copydesk.site.verify.expected_text import Version
+from copydesk.site.verify.expected_text import ExpectedText
 from copydesk.site.verify.fetch import Fetcher, NotLive
 from copydesk.site.verify.html_text import read_html
-from copydesk.site.verify.live_images import Served
+from copydesk.site.verify.live_images import LiveImages
 from copydesk.util import limits
 from copydesk.util.text import count
 
@@ -81,7 +81,7 @@ def _check(
     url, data = get(expected.url, "the page", limits.FEED_BYTES)
     html = data.decode("utf-8-sig", errors="replace")
     page = read_html(html)
-    new, old = Version(settings, expected.files, expected.path), _previous(settings, expected)
+    new, old = ExpectedText(settings, expected.files, expected.path), _previous(settings, expected)
     builtin = settings.site.kind == "builtin"
     if builtin:
         shown = [expected.path, *assets_of(settings, expected.files, new.post)]
@@ -92,16 +92,16 @@ def _check(
     # The fingerprint has already told a builtin page from the one before it.
     if reason := difference(page, html, new, None if builtin else old):
         raise NotLive(reason)
-    Served(url, base_url, page, lambda address, what: get(address, what, limits.FILE_BYTES)[1]).check(
+    LiveImages(url, base_url, page, lambda address, what: get(address, what, limits.FILE_BYTES)[1]).check(
         new, old
     )
 
 
-def _previous(settings: Settings, expected: Expected) -> Version | None:
+def _previous(settings: Settings, expected: Expected) -> ExpectedText | None:
     files = expected.previous
     if files is None:
         return None
     written = [path for path in files.under(".") if is_markdown(path)]
     posts = [path for path in written if slug_of(settings, path)] or written
     path = expected.path if files.has(expected.path) else next(iter(posts), None)
-    return Version(settings, files, path) if path else None
+    return ExpectedText(settings, files, path) if path else None

@@ -9,7 +9,7 @@ import msgspec
 from copydesk.channels.linkedin.standin import schema
 from copydesk.channels.linkedin.standin.answers import Refusal, as_json, bad_input, denied
 from copydesk.channels.linkedin.standin.behaviour import Behaviour
-from copydesk.channels.linkedin.standin.storage import Comment, Share, Store, image_type, new_number
+from copydesk.channels.linkedin.standin.storage import Comment, Store, StoredShare, image_type, new_number
 from copydesk.net.loopback import Request, Response
 
 
@@ -73,7 +73,7 @@ def image_status(visit: Visit) -> Response:
 
 def create_share(visit: Visit) -> Response:
     visit.need("partnerApiPostsExternal.CREATE", "w_member_social", "w_organization_social")
-    post = schema.read(visit.request.body, schema.Post)
+    post = schema.read(visit.request.body, schema.NewShare)
     visit.act_as(post.author)
     media = post.content.media if isinstance(post.content, schema.Content) else None
     if media:
@@ -84,7 +84,7 @@ def create_share(visit: Visit) -> Response:
     number = int(new_number())
     urn, activity = f"urn:li:{visit.behaviour.urn_kind}:{number}", f"urn:li:activity:{number * 2}"
     image, alt = (media.id, media.alt_text) if media else (None, "")
-    visit.store.save(Share(urn, activity, post.author, text, commentary, image, alt, time.time()))
+    visit.store.save(StoredShare(urn, activity, post.author, text, commentary, image, alt, time.time()))
     return Response(201, headers={"x-restli-id": urn})
 
 
@@ -143,7 +143,7 @@ def _refuse_duplicate(visit: Visit, author: str, text: str) -> None:
             raise bad_input(422, f"Content is a duplicate of {named}", "DUPLICATE_POST")
 
 
-def _share(visit: Visit, delay: float) -> Share:
+def _share(visit: Visit, delay: float) -> StoredShare:
     share = visit.store.share(visit.key)
     if share is None or (delay and time.time() - share.created < delay):
         raise Refusal(404, f"Unable to obtain activity for urn: '{visit.key}'")
@@ -165,13 +165,13 @@ def _page_of(visit: Visit, elements: list[dict[str, object]]) -> Response:
     return as_json(200, {"elements": elements[int(start) : end], "paging": paging})
 
 
-def _share_json(share: Share) -> dict[str, object]:
+def _share_json(share: StoredShare) -> dict[str, object]:
     times = dict.fromkeys(("createdAt", "publishedAt", "lastModifiedAt"), int(share.created * 1000))
     fields = {"id": share.urn, "author": share.author, "commentary": share.commentary}
     return {**fields, "lifecycleState": "PUBLISHED", **times}
 
 
-def _comment_json(share: Share, comment: Comment, urn_key: str) -> dict[str, object]:
+def _comment_json(share: StoredShare, comment: Comment, urn_key: str) -> dict[str, object]:
     return {
         "id": comment.id,
         urn_key: f"urn:li:comment:({share.activity},{comment.id})",

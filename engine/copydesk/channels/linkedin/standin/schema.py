@@ -36,7 +36,7 @@ class Content(_Strict):
     media: Media
 
 
-class Post(_Strict):
+class NewShare(_Strict):
     author: str
     commentary: str
     visibility: Literal["PUBLIC", "CONNECTIONS", "LOGGED_IN", "CONTAINER"]
@@ -46,13 +46,13 @@ class Post(_Strict):
     content: Content | msgspec.UnsetType = msgspec.UNSET
 
 
-class Message(_Strict):
+class CommentText(_Strict):
     text: Annotated[str, Meta(min_length=1)]
 
 
 class NewComment(_Strict):
     actor: str
-    message: Message
+    message: CommentText
     object: str | None = None
 
 

@@ -13,7 +13,7 @@ from copydesk.channels.linkedin.standin import endpoints
 from copydesk.channels.linkedin.standin.accounts import Accounts
 from copydesk.channels.linkedin.standin.answers import Refusal
 from copydesk.channels.linkedin.standin.behaviour import Behaviour
-from copydesk.channels.linkedin.standin.storage import Share, Store
+from copydesk.channels.linkedin.standin.storage import Store, StoredShare
 from copydesk.net.loopback import Request, Response
 
 # A number is that status with LinkedIn's JSON, except 502, which is a gateway's HTML.
@@ -70,7 +70,7 @@ class StandIn:
             self._released.wait(HANG_SECONDS)
         return _faulty(fault)
 
-    def shares(self) -> list[Share]:
+    def shares(self) -> list[StoredShare]:
         return self.store.shares()
 
     def requests(self, endpoint: str) -> list[Request]:

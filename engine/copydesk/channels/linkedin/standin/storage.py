@@ -19,7 +19,7 @@ class Comment(msgspec.Struct, frozen=True):
     created: float
 
 
-class Share(msgspec.Struct, frozen=True):
+class StoredShare(msgspec.Struct, frozen=True):
     urn: str
     activity: str
     author: str
@@ -41,14 +41,14 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def shares(self) -> list[Share]:
+    def shares(self) -> list[StoredShare]:
         """Oldest first."""
         return [_read(file) for file in sorted(self.folder.glob("shares/*.json"))]
 
-    def share(self, urn: str) -> Share | None:
+    def share(self, urn: str) -> StoredShare | None:
         return next((share for share in self.shares() if urn in (share.urn, share.activity)), None)
 
-    def save(self, share: Share) -> None:
+    def save(self, share: StoredShare) -> None:
         number = share.urn.rpartition(":")[2]
         files.write_whole(self.folder / "shares" / f"{number}.json", msgspec.json.encode(share))
 
@@ -72,11 +72,11 @@ def image_type(data: bytes) -> str | None:
     return next((kind for start, kind in starts.items() if data.startswith(start)), None)
 
 
-def _read(file: Path) -> Share:
+def _read(file: Path) -> StoredShare:
     try:
         saved = msgspec.json.decode(file.read_bytes(), type=dict)
         if saved.get("version", VERSION) > VERSION:
             raise BadInput("a later Copydesk rehearsed this share", file=str(file), fix="Upgrade Copydesk.")
-        return msgspec.convert(saved, Share)
+        return msgspec.convert(saved, StoredShare)
     except (msgspec.DecodeError, TypeError):
         raise BadInput("this rehearsed share is damaged", file=str(file), fix="Delete the file.") from None
