@@ -14,8 +14,8 @@ from copydesk.approval.gate.pushes import (
     updates_in,
 )
 from copydesk.repo.git import Repo, open_git_dir, open_repo
-from copydesk.repo.remote import Itself, Remote, absolute
-from copydesk.repo.snapshot import Committed, at
+from copydesk.repo.remote import Remote, SelfRemote, absolute
+from copydesk.repo.snapshot import Committed, snapshot_at
 from copydesk_cli.error_handler import handled
 from copydesk_cli.render.gate_report import say_how_to_publish, show_gate_results
 from copydesk_cli.render.output import say
@@ -72,14 +72,14 @@ def post_receive(updates: list[Update]) -> bool:
     from copydesk.flows.publish.publisher import publish
     from copydesk_cli.render.publish_report import show_published
 
-    published = publish(Itself(repo, config.LOCAL if repo.is_local_target else "origin"), branch, [], say)
+    published = publish(SelfRemote(repo, config.LOCAL if repo.is_local_target else "origin"), branch, [], say)
     show_published(published)
     return not published.held
 
 
 def _publishing_branch(repo: Repo, pushed: list[Update]) -> str | None:
     """The default branch says which branch publishes, so that a side branch cannot name itself."""
-    default = usable_settings(at(repo)) if pushed else None
+    default = usable_settings(snapshot_at(repo)) if pushed else None
     for update in pushed:
         settings = default or usable_settings(Committed(repo, update.new))
         if settings and settings.branch == update.branch:

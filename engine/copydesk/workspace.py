@@ -19,7 +19,7 @@ from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo, open_repo
 from copydesk.repo.local_target import publishing_remote
 from copydesk.repo.settings import working_settings
-from copydesk.repo.snapshot import Committed, at
+from copydesk.repo.snapshot import Committed, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util import clock
 
@@ -167,7 +167,7 @@ class Workspace:
 
     @cached_property
     def _remote(self) -> remotes.Remote | None:
-        return remotes.reached_as(self.repo, self.settings.remote)
+        return remotes.named_or_origin(self.repo, self.settings.remote)
 
     def _sending(self) -> Callable[[str], str]:
         """For an approved post: a push if the remote lacks its entry, and otherwise the publisher."""
@@ -176,8 +176,8 @@ class Workspace:
         def known() -> tuple[Committed, Committed, str]:
             ref = self._remote.tracking_ref(self.settings.branch) if self._remote else None
             return (
-                at(self.repo),
-                at(self.repo, ref) if ref else Committed(self.repo, None),
+                snapshot_at(self.repo),
+                snapshot_at(self.repo, ref) if ref else Committed(self.repo, None),
                 self.push_command(),
             )
 

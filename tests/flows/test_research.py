@@ -8,7 +8,7 @@ from copydesk.errors import BadInput, Held
 from copydesk.flows.ideas import scan
 from copydesk.flows.research import research, research_route
 from copydesk.posts.brief import read_sources
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 from support.feeds import TOKEN, article, item, rss, served, settings_for
 from support.git import git, repo_of, write
 from support.models import calls, scripted, status
@@ -37,11 +37,13 @@ class Desk:
 
     @property
     def sources(self):
-        return {source.url: source for source in read_sources(at(self.repo), settings_for(), "kilns")}
+        return {
+            source.url: source for source in read_sources(snapshot_at(self.repo), settings_for(), "kilns")
+        }
 
     @property
     def brief(self):
-        return at(self.repo).read(BRIEF).decode()
+        return snapshot_at(self.repo).read(BRIEF).decode()
 
 
 @pytest.fixture

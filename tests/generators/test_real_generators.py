@@ -14,7 +14,7 @@ from copydesk.posts.new import cover_home, new_post
 from copydesk.posts.paths import find_posts
 from copydesk.posts.post import read_post
 from copydesk.posts.urls import url_path
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 from support.git import commit, git, repo_of, write
 from support.posts import external, picture, post_of
 
@@ -60,10 +60,12 @@ JEKYLL_POSTS = {
 def agrees(root, build):
     """Add a new post with a cover, build, and compare each post's page with what was predicted."""
     repo = repo_of(root, {})
-    settings = detect_site(at(repo)).settings
-    path, data = new_post(at(repo), settings, 'New: "post" #1', datetime(2026, 1, 31, 23, 30, tzinfo=UTC))
+    settings = detect_site(snapshot_at(repo)).settings
+    path, data = new_post(
+        snapshot_at(repo), settings, 'New: "post" #1', datetime(2026, 1, 31, 23, 30, tzinfo=UTC)
+    )
     commit(root, {path: data})
-    cover, reference = cover_home(at(repo), settings, read_post(at(repo), settings, path))
+    cover, reference = cover_home(snapshot_at(repo), settings, read_post(snapshot_at(repo), settings, path))
     data = with_field(
         with_body(data, path, f"mark:{path}:mark\n"), path, settings.site.cover_field, reference
     )
@@ -74,7 +76,10 @@ def agrees(root, build):
     for page in out.rglob("*.html"):
         for source in re.findall("mark:(.*?):mark", page.read_text().replace("&amp;", "&")):
             built[source] = f"/{page.relative_to(out)}".removesuffix("index.html").removesuffix(".html")
-    posts = [read_post(at(repo), settings, paths[0]) for paths in find_posts(at(repo), settings).values()]
+    posts = [
+        read_post(snapshot_at(repo), settings, paths[0])
+        for paths in find_posts(snapshot_at(repo), settings).values()
+    ]
     assert {
         post.path: url_path(settings, post).removesuffix(".html") for post in posts if not post.hidden
     } == built
@@ -111,7 +116,7 @@ def test_addresses_and_hiding_agree_with_hugo(tmp_path, settings):
 
 def test_hugo_lists_the_address_and_leaves_nothing_behind(tmp_path):
     hugo_site(tmp_path, '[permalinks]\nposts = "/:title/"')
-    snapshot = at(repo_of(tmp_path, {}))
+    snapshot = snapshot_at(repo_of(tmp_path, {}))
     settings = detect_site(snapshot).settings
     post = read_post(snapshot, settings, "content/posts/2025/2025-01-02-dated.md")
     before = set(tmp_path.iterdir())

@@ -13,7 +13,7 @@ from copydesk.posts.detect import detect_site
 from copydesk.posts.new import cover_home, new_post
 from copydesk.posts.post import parse_post, read_post
 from copydesk.posts.urls import page_url, url_path
-from copydesk.repo.snapshot import Kept
+from copydesk.repo.snapshot import BlobSnapshot
 from copydesk.util import yamlfile
 from copydesk.util.text import one_line
 from support.git import snapshot_of
@@ -115,7 +115,7 @@ def test_a_site_is_read_from_its_own_settings(tmp_path, generator, files, path, 
         == site.settings
     )
     cover, reference = cover_home(snapshot, site.settings, post)
-    assert resolve(Kept(snapshot.repo, {cover: "0"}), site.settings, post, reference) == cover
+    assert resolve(BlobSnapshot(snapshot.repo, {cover: "0"}), site.settings, post, reference) == cover
 
 
 @pytest.mark.parametrize(
@@ -226,7 +226,7 @@ def test_an_address_that_cannot_be_worked_out(settings, fields, cause):
 
 
 def test_the_builtin_starter_has_a_title_and_todays_date():
-    made = new_post(Kept(None, {}), Settings(timezone="Asia/Tokyo"), "Keeping a log", NOW)
+    made = new_post(BlobSnapshot(None, {}), Settings(timezone="Asia/Tokyo"), "Keeping a log", NOW)
     assert made == ("content/posts/keeping-a-log.md", b"---\ntitle: Keeping a log\ndate: 2026-07-01\n---\n\n")
 
 
@@ -248,7 +248,7 @@ def test_a_new_post_follows_the_newest_one_and_replaces_none(tmp_path):
 
 @given(st.text().filter(one_line), st.sampled_from([BUILTIN, *map(external, ("hugo", "jekyll", "pelican"))]))
 def test_any_title_is_read_back(title, settings):
-    post = parse_post(settings, *new_post(Kept(None, {}), settings, title, NOW))
+    post = parse_post(settings, *new_post(BlobSnapshot(None, {}), settings, title, NOW))
     assert (post.title, post.problem, post.hidden, post.date.day) == (one_line(title), None, False, 30)
     assert (settings.site.generator == "pelican" and not title.isascii()) or url_path(settings, post)
 

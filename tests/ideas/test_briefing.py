@@ -6,7 +6,7 @@ from copydesk.flows.ideas import brief, ideas, scan
 from copydesk.ideas.sanitize import without_secrets
 from copydesk.net.loopback import Response
 from copydesk.posts.brief import read_brief, read_sources
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.util import clock
 from support.feeds import TOKEN, article, days_ago, item, rss, settings_for
 from support.git import git, write
@@ -30,7 +30,10 @@ def settings(repo, site):
 def test_a_brief_with_its_sources_saved(repo, site, settings):
     assert site.requests == []
     assert brief(repo, settings, f"content/ideas/{SLUG}.md").missed == []
-    made, (source,) = read_brief(at(repo), settings, SLUG), read_sources(at(repo), settings, SLUG)
+    made, (source,) = (
+        read_brief(snapshot_at(repo), settings, SLUG),
+        read_sources(snapshot_at(repo), settings, SLUG),
+    )
     assert made.title == source.title == "Kiln elements last longer"
     for part in ("## Audience\n\nStudio potters.", "## Angle", "## Outline\n\n1. ", f"]({site.url}/kilns)"):
         assert part in made.text
@@ -43,7 +46,7 @@ def test_a_brief_with_its_sources_saved(repo, site, settings):
 def test_a_page_that_cannot_be_read_leaves_its_summary_until_it_can(repo, site, settings):
     (missed,) = brief(repo, settings_for(research=Research()), "kiln").missed
     assert "private address" in missed.cause and site.requests == []
-    (excerpt,) = read_sources(at(repo), settings, SLUG)
+    (excerpt,) = read_sources(snapshot_at(repo), settings, SLUG)
     assert excerpt.excerpt and "doubles their life" in excerpt.text
     write(repo.root, {settings.brief_path(SLUG): f"My own words. {site.url}/kilns"})
     assert [len(brief(repo, settings, SLUG).pages) for _ in range(2)] == [1, 0]
@@ -56,7 +59,7 @@ def test_the_links_of_ones_own_brief_are_saved(repo, site):
     paper = site.put("/paper", Response(200, b"%PDF", {"Content-Type": "application/pdf"}))
     write(repo.root, {"content/briefs/窯.MD": f"Read {text} and <{paper}>."})
     made = brief(repo, settings_for(), "窯")
-    assert [source.text for source in read_sources(at(repo), settings_for(), "窯")] == ["Cône 6"]
+    assert [source.text for source in read_sources(snapshot_at(repo), settings_for(), "窯")] == ["Cône 6"]
     assert "application/pdf" in made.missed[0].cause
 
 

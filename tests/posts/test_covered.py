@@ -4,7 +4,7 @@ from copydesk.config import Settings
 from copydesk.posts.covered import cover_path, covered_files, resolve
 from copydesk.posts.paths import bundle_of, find_posts, locate, slug_of, slugify
 from copydesk.posts.post import read_post
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 from support.git import commit, repo_of, snapshot_of
 from support.posts import BUILTIN, PATH, external, post_of
 
@@ -98,9 +98,9 @@ def test_a_bundle_is_covered_without_other_posts_and_with_its_links(tmp_path):
     repo = repo_of(tmp_path, {f"content/posts/a/{name}": "x" for name in names})
     (tmp_path / "content/posts/a/link.png").symlink_to("data/x.csv")
     commit(tmp_path)
-    post = read_post(at(repo), BUILTIN, "content/posts/a/index.ar.md")
+    post = read_post(snapshot_at(repo), BUILTIN, "content/posts/a/index.ar.md")
     assert post.language == "ar"
-    assert covered_files(at(repo), BUILTIN, post) == [
+    assert covered_files(snapshot_at(repo), BUILTIN, post) == [
         f"content/posts/a/{name}" for name in ("data/x.csv", "index.ar.md", "link.png")
     ]
 

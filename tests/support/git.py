@@ -3,7 +3,7 @@
 import subprocess
 
 from copydesk.repo.git import open_repo
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 
 
 def try_git(folder, *args):
@@ -53,4 +53,4 @@ def repo_of(root, files):
 
 
 def snapshot_of(root, files):
-    return at(repo_of(root, files))
+    return snapshot_at(repo_of(root, files))

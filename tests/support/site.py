@@ -10,7 +10,7 @@ from copydesk.posts.covered import covered_files
 from copydesk.posts.paths import find_posts
 from copydesk.posts.post import read_post
 from copydesk.posts.urls import url_path
-from copydesk.repo.snapshot import Kept, at
+from copydesk.repo.snapshot import BlobSnapshot, snapshot_at
 from copydesk.site.build.builder import LivePost, outputs, render
 from support.git import commit, repo_of
 
@@ -34,11 +34,11 @@ class Blog:
     def __init__(self, root, files, **site):
         self.settings = Settings(site=Site(**site))
         self.repo = repo_of(root, _in_content(files))
-        self.snapshot = at(self.repo)
+        self.snapshot = snapshot_at(self.repo)
 
     def change(self, files):
         commit(self.repo.root, _in_content(files))
-        self.snapshot = at(self.repo)
+        self.snapshot = snapshot_at(self.repo)
 
     def posts(self, without=()):
         """Each post, by its slug, which is also its id."""
@@ -55,7 +55,7 @@ class Blog:
         read = read_post(self.snapshot, self.settings, path)
         blobs = {file: self.snapshot.blob(file) for file in covered_files(self.snapshot, self.settings, read)}
         date = read.date or datetime(2026, 1, 1, tzinfo=UTC)
-        return LivePost(slug, path, Kept(self.repo, blobs), date, url_path(self.settings, read))
+        return LivePost(slug, path, BlobSnapshot(self.repo, blobs), date, url_path(self.settings, read))
 
 
 def corpus_posts(corpus):

@@ -48,7 +48,7 @@ def log(slug: str, fetch: bool, as_json: bool) -> None:
 
 
 def _show(moment: "TimelineEvent", zone: tzinfo) -> None:
-    when = clock.spoken(moment.at.astimezone(zone))
+    when = clock.format_time(moment.at.astimezone(zone))
     is_revision = moment.kind == "revision"
     headline = f"Revision {moment.revision}: {moment.summary}" if is_revision else moment.summary
     colour = "red" if moment.outcome in ("unknown", "refused") else _COLOURS.get(moment.kind)

@@ -87,7 +87,7 @@ def _keep(signed_in: token.Token, pasted: bool) -> None:
     file = token.save(signed_in)
     say(f"Signed in as {signed_in.author}. The token is in {file}, which only you can read.")
     if signed_in.expires:
-        say(f"{'If it is new, it' if pasted else 'It'} expires on {clock.spoken(signed_in.expires)}.")
+        say(f"{'If it is new, it' if pasted else 'It'} expires on {clock.format_time(signed_in.expires)}.")
     if os.environ.get(token.VARIABLE, "").strip() not in ("", signed_in.value):
         warn(f"{token.VARIABLE} is set, and is used instead of this token until you unset it.")
     say(f"\nlinkedin:\n  mode: api\n  author: {signed_in.author}\n")

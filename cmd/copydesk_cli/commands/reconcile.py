@@ -64,8 +64,12 @@ def _show(slug: str, inquiry: "OpenAttempts") -> None:
 
     for attempt, outcome in inquiry.attempts:
         did = "handed out to be pasted" if outcome and outcome.verdict == "offered" else "attempted"
-        made = f"was {did} at {clock.spoken(attempt.at)}, from the machine {attempt.machine}"
-        made = made if attempt.machine else f"may have been made at any time since {clock.spoken(attempt.at)}"
+        made = f"was {did} at {clock.format_time(attempt.at)}, from the machine {attempt.machine}"
+        made = (
+            made
+            if attempt.machine
+            else f"may have been made at any time since {clock.format_time(attempt.at)}"
+        )
         say(f"A {attempt.step} to {attempt.audience} {made}.", bold=True)
         if outcome is None:
             say(f"  No outcome was recorded. Its deadline: {attempt.deadline:%H:%M:%S} UTC.")

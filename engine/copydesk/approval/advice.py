@@ -43,7 +43,7 @@ def advise(state: PostState, settings: Settings, sending: Callable[[str], str] =
             f"the {attempt.step} may or may not have been posted: {detail}", command("reconcile", slug)
         )
     withdrawn = state.entry is not None and state.entry.withdrawal is not None
-    if withdrawn and record and record.page and settings.site.kind == "builtin" and not state.doubt:
+    if withdrawn and record and record.page and settings.site.kind == "builtin" and not state.entry_error:
         return Advice("withdrawn, and its page is still up", sending(slug))
     if state.subject is None:
         if deleted := changes_in(state):
@@ -66,7 +66,9 @@ def advise(state: PostState, settings: Settings, sending: Callable[[str], str] =
 def waits_for(post: Post | None, settings: Settings) -> str | None:
     """Why an approved post is not due."""
     if post and post.date and post.date > clock.now():
-        return f"waits for its date, {clock.spoken(post.date.astimezone(settings.zone))}{_host(settings)}"
+        return (
+            f"waits for its date, {clock.format_time(post.date.astimezone(settings.zone))}{_host(settings)}"
+        )
     if post and post.hidden and settings.site.kind == "external":
         return f"the site hides it, because of {post.hidden_by}"
     return None
@@ -99,8 +101,8 @@ def changes_in(state: PostState) -> str | None:
 def _unapproved(state: PostState) -> Advice:
     slug, subject, entry = state.slug, state.subject, state.entry
     assert subject is not None
-    if trouble := subject.problem or state.doubt:
-        return Advice(trouble.summary, trouble.fix or "")
+    if error := subject.problem or state.entry_error:
+        return Advice(error.summary, error.fix or "")
     if subject.post and (problem := subject.post.problem):
         return Advice(f"{subject.path}:{problem.line}: {problem.cause}", command("check", slug))
     check = entry.check if entry and entry.check and entry.check.files == state.hashes else None

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from copydesk.approval.entry import Approval, Check, Entry, Withdrawal, encode
-from copydesk.approval.manifest import entries_ever, entry_to_change, new_entry, own_files, save_edits
+from copydesk.approval.manifest import entry_history, entry_to_change, new_entry, own_files, save_edits
 from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject, find_subject, subject_at
@@ -14,7 +14,7 @@ from copydesk.ledger.store import LedgerView
 from copydesk.posts.paths import find_posts
 from copydesk.repo.commits import Message, commit_edits, commit_files, identity, require_ready
 from copydesk.repo.git import Repo
-from copydesk.repo.snapshot import Snapshot, at
+from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util import clock
 from copydesk.util.text import command
@@ -37,14 +37,14 @@ def approve(
     approval = Approval(
         by=identity(repo), at=clock.now(), audience=audience, waived=waived, files=shown.hashes
     )
-    approval = signed(repo, slug, entry, approval, approvers_in(at(repo), settings))
+    approval = signed(repo, slug, entry, approval, approvers_in(snapshot_at(repo), settings))
     files = {settings.entry_path(slug): encode(replace(entry, approval=approval))}
     if not commit:
         commit_edits(repo, own_files(repo, settings, slug), None)
         commit_files(repo, files, None)
         return
     save_edits(repo, settings, slug)
-    _require_same(at(repo), settings, slug, shown.hashes, "as it was committed, perhaps by a hook")
+    _require_same(snapshot_at(repo), settings, slug, shown.hashes, "as it was committed, perhaps by a hook")
     commit_files(repo, files, Message(f"Approve {slug}", "approve", slug))
 
 
@@ -60,14 +60,14 @@ def _require_same(snapshot: Snapshot, settings: Settings, slug: str, hashes: Has
 def withdraw(repo: Repo, settings: Settings, slug: str, ledger: LedgerView) -> bool:
     """False if it was withdrawn already. It also works once the post or its entry is gone."""
     require_ready(repo)
-    head, path = at(repo), settings.entry_path(slug)
+    head, path = snapshot_at(repo), settings.entry_path(slug)
     approvers = approvers_in(head, settings)
     trusted, _ = trusted_entry(head, settings, slug, approvers)
     if trusted and trusted.withdrawal:
         return False
     entry = entry_to_change(repo, settings, slug)
     live = next((record for record in ledger.records.values() if record.slug == slug and record.page), None)
-    if not live and not any(earlier.approval for earlier in entries_ever(repo, settings, slug)):
+    if not live and not any(earlier.approval for earlier in entry_history(repo, settings, slug)):
         raise BadInput(f"`{slug}` was never approved, so there is nothing to withdraw", fix="copydesk status")
     if live and trusted is None:
         entry = replace(entry, id=live.id)

@@ -14,7 +14,7 @@ from copydesk.errors import BadInput
 from copydesk.repo import history
 from copydesk.repo.commits import Message, commit_edits, commit_files
 from copydesk.repo.git import Repo
-from copydesk.repo.snapshot import Snapshot, at
+from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util import text
 
@@ -26,7 +26,7 @@ def entry_to_change(repo: Repo, settings: Settings, slug: str) -> Entry:
     committed = None
     # A corrupt entry that the user has removed or mended must not stand in the way.
     with suppress(BadInput):
-        committed = read_entry(at(repo), settings, slug)
+        committed = read_entry(snapshot_at(repo), settings, slug)
     entry = committed or _identified(worktree, settings, slug, working)
     return replace(entry, check=working.check) if working else entry
 
@@ -34,7 +34,7 @@ def entry_to_change(repo: Repo, settings: Settings, slug: str) -> Entry:
 def _identified(worktree: Snapshot, settings: Settings, slug: str, working: Entry | None) -> Entry:
     """An entry with no decision. A post that had an id gets it back, or it could be shared again."""
     taken = {entry.id for other, entry in readable_entries(worktree, settings).items() if other != slug}
-    earlier = [*([working] if working else []), *entries_ever(worktree.repo, settings, slug)]
+    earlier = [*([working] if working else []), *entry_history(worktree.repo, settings, slug)]
     known = next((entry for entry in earlier if entry.id not in taken), None)
     return (
         Entry(version=VERSION, id=known.id, never_share=known.never_share)
@@ -49,13 +49,13 @@ def new_entry(slug: str, taken: Collection[str]) -> Entry:
     return Entry(version=VERSION, id=next(one for one in ids if one not in taken))
 
 
-def entries_ever(repo: Repo, settings: Settings, slug: str) -> list[Entry]:
+def entry_history(repo: Repo, settings: Settings, slug: str) -> list[Entry]:
     """What this post's entry has been, here or on the remote."""
     revisions = ["HEAD", f"refs/remotes/{settings.remote}/{settings.branch}"]
-    return [entry for _, entry in past_entries(repo, settings.entry_path(slug), revisions)]
+    return [entry for _, entry in entry_versions(repo, settings.entry_path(slug), revisions)]
 
 
-def past_entries(repo: Repo, path: str, revisions: Iterable[str]) -> list[tuple[str, Entry]]:
+def entry_versions(repo: Repo, path: str, revisions: Iterable[str]) -> list[tuple[str, Entry]]:
     """Every readable version that history holds of an entry, or of a folder's entries, newest first."""
     tips = [tip for revision in revisions if (tip := repo.resolve(revision))]
     found = []
@@ -77,7 +77,7 @@ def readable_entries(snapshot: Snapshot, settings: Settings) -> dict[str, Entry]
 def own_files(repo: Repo, settings: Settings, slug: str) -> list[str]:
     """What the post covers now or covered at HEAD, less the files that it has only stopped showing."""
     worktree = Worktree(repo)
-    now, before = (find_subject(snapshot, settings, slug) for snapshot in (worktree, at(repo)))
+    now, before = (find_subject(snapshot, settings, slug) for snapshot in (worktree, snapshot_at(repo)))
     gone = [path for path in (before.hashes if before else ()) if not worktree.has(path)]
     return sorted({*(now.hashes if now else ()), *gone})
 

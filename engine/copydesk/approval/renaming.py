@@ -17,7 +17,7 @@ from copydesk.posts.covered import is_inside, resolve
 from copydesk.posts.paths import bundle_of, find_posts, is_markdown, locate, slug_of
 from copydesk.repo.commits import Message, commit_edits, commit_files, identity, on_disk, require_ready
 from copydesk.repo.git import Repo
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
 
 Hashed = TypeVar("Hashed", Check, Approval)
@@ -38,7 +38,7 @@ def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]
         raise BadInput(f"`{new}` is taken", file=taken[0], fix="Choose another name.")
     files: dict[str, bytes | None] = {to: on_disk(repo, path).read_bytes() for path, to in moves.items()}
     files |= dict.fromkeys(set(moves) - _used_by_others(worktree, settings, old))
-    if worktree.has(settings.entry_path(old)) or at(repo).has(settings.entry_path(old)):
+    if worktree.has(settings.entry_path(old)) or snapshot_at(repo).has(settings.entry_path(old)):
         files[settings.entry_path(new)] = encode(_carried(repo, settings, old, new, moves))
         files[settings.entry_path(old)] = None
     save_edits(repo, settings, old)
@@ -133,7 +133,7 @@ def _carried(repo: Repo, settings: Settings, old: str, new: str, moves: dict[str
     def moved(part: Hashed) -> Hashed:
         return replace(part, files=dict(sorted((moves.get(p, p), sha) for p, sha in part.files.items())))
 
-    head = at(repo)
+    head = snapshot_at(repo)
     approvers = approvers_in(head, settings)
     entry = entry_to_change(repo, settings, old)
     # Only a decision that counts is signed again, and it then bears the name of the one who signed.

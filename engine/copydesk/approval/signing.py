@@ -61,12 +61,12 @@ def trusted_entry(
         return entry, None
     flaw = "has no valid signature" if decision.signature else "is not signed"
     step = text.command("approve" if entry.approval else "withdraw", slug)
-    doubt = BadInput(
+    entry_error = BadInput(
         f"its {type(decision).__name__.lower()} {flaw} by anyone in {approvers.path}",
         file=path,
         fix=f"Someone listed there runs: {step}\n{_AFTER_A_CHANGE}",
     )
-    return replace(entry, approval=None, withdrawal=None), doubt
+    return replace(entry, approval=None, withdrawal=None), entry_error
 
 
 def signed(repo: Repo, slug: str, entry: Entry, decision: Decision, approvers: Approvers | None) -> Decision:

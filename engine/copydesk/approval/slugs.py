@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from copydesk.approval.entry import entry_slug, share_slug
-from copydesk.approval.manifest import entries_ever
+from copydesk.approval.manifest import entry_history
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.ledger.store import LedgerView
@@ -33,7 +33,7 @@ def resolve_slugs(
 
 
 def _had_an_entry(repo: Repo, settings: Settings, name: str) -> bool:
-    return ".." not in name.split("/") and bool(entries_ever(repo, settings, name))
+    return ".." not in name.split("/") and bool(entry_history(repo, settings, name))
 
 
 def _slug(root: Path, settings: Settings, name: str, known: set[str], briefs: dict[str, str]) -> str:

@@ -29,7 +29,7 @@ def stage_of(hashes: Mapping[str, str], entry: Entry | None = None, record: Reco
     if not hashes:
         # A post that was decided on and then deleted is no brief.
         return Stage.DRAFTED if entry and (entry.approval or entry.withdrawal) else Stage.BRIEFED
-    approval = covering(hashes, entry)
+    approval = matching_approval(hashes, entry)
     if approval is None:
         verdict = entry.check.verdict if entry and entry.check and entry.check.files == hashes else "failed"
         return {"rejected": Stage.REJECTED, "passed": Stage.CHECKED, "failed": Stage.DRAFTED}[verdict]
@@ -45,7 +45,7 @@ def stage_of(hashes: Mapping[str, str], entry: Entry | None = None, record: Reco
     return Stage.PUBLISHED
 
 
-def covering(hashes: Mapping[str, str], entry: Entry | None) -> Approval | None:
+def matching_approval(hashes: Mapping[str, str], entry: Entry | None) -> Approval | None:
     """The approval of exactly these bytes."""
     return entry.approval if entry and entry.approval and entry.approval.files == hashes else None
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from copydesk.approval.entry import Approval, Entry, entry_slugs
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
-from copydesk.approval.stage import Stage, covering, stage_of
+from copydesk.approval.stage import Stage, matching_approval, stage_of
 from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
@@ -14,7 +14,7 @@ from copydesk.ledger.record import Hashes, Record
 from copydesk.ledger.store import LedgerView
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.paths import find_posts, locate
-from copydesk.repo.snapshot import Snapshot, at
+from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 
 
@@ -24,7 +24,7 @@ class PostState:
     subject: Subject | None  # None for a brief, and for a post that is gone
     entry: Entry | None
     record: Record | None = None
-    doubt: CopydeskError | None = None  # why the entry, or a part of it, does not count
+    entry_error: CopydeskError | None = None  # why the entry, or a part of it, does not count
 
     @property
     def hashes(self) -> Hashes:
@@ -37,22 +37,22 @@ class PostState:
     @property
     def approval(self) -> Approval | None:
         """The approval of the present bytes."""
-        return covering(self.hashes, self.entry)
+        return matching_approval(self.hashes, self.entry)
 
 
 def committed_state(
     snapshot: Snapshot, settings: Settings, slug: str, approvers: Approvers | None
 ) -> PostState:
     """By one commit alone, as the gate sees it."""
-    entry, doubt = trusted_entry(snapshot, settings, slug, approvers)
-    return PostState(slug, find_subject(snapshot, settings, slug), entry, None, doubt)
+    entry, entry_error = trusted_entry(snapshot, settings, slug, approvers)
+    return PostState(slug, find_subject(snapshot, settings, slug), entry, None, entry_error)
 
 
 def working_states(
     worktree: Worktree, settings: Settings, ledger: LedgerView, slugs: list[str] | None = None
 ) -> list[PostState]:
     """The working tree's bytes and checks, with the approvals of HEAD. With no slugs, everything."""
-    head = at(worktree.repo)
+    head = snapshot_at(worktree.repo)
     posts = (
         find_posts(worktree, settings)
         if slugs is None
@@ -61,13 +61,13 @@ def working_states(
     approvers = approvers_in(head, settings)
 
     def state(slug: str) -> PostState:
-        doubt: CopydeskError | None
-        entry, doubt = trusted_entry(head, settings, slug, approvers)
+        entry_error: CopydeskError | None
+        entry, entry_error = trusted_entry(head, settings, slug, approvers)
         path = settings.entry_path(slug)
         if worktree.blob(path) != head.blob(path):
-            entry, doubt = _with_working_check(worktree, settings, slug, entry, doubt)
+            entry, entry_error = _with_working_check(worktree, settings, slug, entry, entry_error)
         subject = subject_at(worktree, settings, slug, posts[slug]) if slug in posts else None
-        return PostState(slug, subject, entry, record_of(ledger, slug, entry), doubt)
+        return PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error)
 
     if slugs is not None:
         return list(map(state, slugs))
@@ -90,12 +90,16 @@ def record_of(ledger: LedgerView, slug: str, entry: Entry | None) -> Record | No
 
 
 def _with_working_check(
-    worktree: Worktree, settings: Settings, slug: str, committed: Entry | None, doubt: CopydeskError | None
+    worktree: Worktree,
+    settings: Settings,
+    slug: str,
+    committed: Entry | None,
+    entry_error: CopydeskError | None,
 ) -> tuple[Entry | None, CopydeskError | None]:
     working, corrupt = trusted_entry(worktree, settings, slug, None)
     if working is None:
-        return committed and replace(committed, check=None), corrupt or doubt
+        return committed and replace(committed, check=None), corrupt or entry_error
     entry = replace(committed or replace(working, approval=None, withdrawal=None), check=working.check)
     if working.approval not in (None, entry.approval):
-        doubt = CopydeskError("its approval is not committed yet", fix="git commit")
-    return entry, doubt
+        entry_error = CopydeskError("its approval is not committed yet", fix="git commit")
+    return entry, entry_error

@@ -12,7 +12,7 @@ from copydesk.desk.render import page, post_href, trouble
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.approve import describe_audience, still_passes
 from copydesk.flows.draft.check_nodes import judges_of
-from copydesk.ledger.record import may_have_posted
+from copydesk.ledger.record import possibly_posted_attempts
 from copydesk.net.loopback import Response
 from copydesk.util.text import command
 from copydesk.workspace import Workspace
@@ -29,7 +29,7 @@ class Offer(NamedTuple):
 
 def offer_for(blog: Workspace, state: PostState) -> Offer:
     audience = _audience(blog, state)
-    sent = audience and state.record and may_have_posted(state.record, "share", audience)
+    sent = audience and state.record and possibly_posted_attempts(state.record, "share", audience)
     check, subject = state.entry and state.entry.check, state.subject
     return Offer(
         seal_of(state.hashes, audience),

@@ -74,7 +74,7 @@ def _environment() -> Environment:
         served_here=served_here,
         direction=direction,
         count=count,
-        spoken=clock.spoken,
+        spoken=clock.format_time,
         site_href=SITE_PREFIX,
         feed_href=FEED_PREFIX,
     )

@@ -16,7 +16,7 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft.check_nodes import judges_of
 from copydesk.flows.draft.drafter import examine
-from copydesk.ledger.record import may_have_posted
+from copydesk.ledger.record import possibly_posted_attempts
 from copydesk.repo.commits import require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.worktree import Worktree
@@ -53,7 +53,7 @@ def propose(
     if not (check and still_passes(settings, check, subject)):
         check = examine(repo, settings, worktree, slug, waive, tell)
     waived = tuple(sorted(_errors(check) & set(waive)))
-    sent = bool(audience and state.record and may_have_posted(state.record, "share", audience))
+    sent = bool(audience and state.record and possibly_posted_attempts(state.record, "share", audience))
     path = settings.share_path(slug)
     text = (
         share_text(worktree.read(path), path) if audience and not sent and check.verdict == "passed" else None

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from copydesk import config
 from copydesk.approval.entry import Approval, entry_slug
 from copydesk.approval.gate.remedies import commit_with
-from copydesk.approval.manifest import past_entries
+from copydesk.approval.manifest import entry_versions
 from copydesk.channels.linkedin.text_format import share_text
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.ledger.attempts import DEADLINE, new_attempt
-from copydesk.ledger.record import Outcome, Record, Step, appended, decode, may_have_posted
+from copydesk.ledger.record import Outcome, Record, Step, appended, decode, possibly_posted_attempts
 from copydesk.ledger.store import LedgerView, commit_records, tips_seen
 from copydesk.repo import history
 from copydesk.repo.locks import locked
@@ -96,13 +96,13 @@ def _hold_unaccounted(
     remote: Remote, settings: Settings, records: dict[str, Record], tips: list[str]
 ) -> list[str]:
     held = set()
-    for path, entry in past_entries(remote.repo, settings.on_desk("manifest"), tips):
+    for path, entry in entry_versions(remote.repo, settings.on_desk("manifest"), tips):
         slug, approval = entry_slug(settings, path), entry.approval
         if not slug or not approval or not approval.audience or approval.audience == config.LOCAL:
             continue
         record = records.get(entry.id, Record(id=entry.id, slug=slug))
         for step in _STEPS:
-            if not may_have_posted(record, step, approval.audience):
+            if not possibly_posted_attempts(record, step, approval.audience):
                 said = _share_text(remote, settings, slug, approval, tips) if step == "share" else ""
                 attempt = new_attempt(step, approval.audience, said)
                 attempt = replace(attempt, at=approval.at, deadline=approval.at + DEADLINE, machine="")

@@ -14,7 +14,7 @@ from copydesk.ledger.attempts import new_attempt, settle, settled
 from copydesk.ledger.record import Attempt, Outcome, Record, attempts_at, confirmation, outcome_of, unsettled
 from copydesk.ledger.store import Ledger, LedgerView
 from copydesk.repo.remote import Remote
-from copydesk.repo.snapshot import Kept
+from copydesk.repo.snapshot import BlobSnapshot
 from copydesk.util import clock
 from copydesk.util.text import command
 
@@ -123,7 +123,7 @@ def _made_by_hand(ledger: Ledger, settings: Settings, state: PostState, link: st
     if share:
         return [attempt for attempt in attempts_at(record, "share", audience) if attempt.nonce == share.nonce]
     # The words go on record too, so that they are not sent again under another slug.
-    files, path = Kept(ledger.remote.repo, record.page.blobs), settings.share_path(record.slug)
+    files, path = BlobSnapshot(ledger.remote.repo, record.page.blobs), settings.share_path(record.slug)
     return [new_attempt("share", audience, share_text(files.read(path), path) if files.has(path) else "")]
 
 

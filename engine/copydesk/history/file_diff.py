@@ -9,7 +9,7 @@ from copydesk.approval.entry import share_slug
 from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.history.versions import Version
-from copydesk.history.word_diff import Passage, compare_words, is_respelt
+from copydesk.history.word_diff import Passage, compare_words, differs_only_in_normalization
 from copydesk.repo.git import Repo
 from copydesk.site.build import pictures
 from copydesk.util.limits import MB
@@ -115,7 +115,7 @@ def _notes(before: bytes, after: bytes, old: str, new: str, respaced: list[int])
         notes.append(f"The line ends changed from {ends[0]} to {ends[1]}.")
     if before.startswith(BOM_UTF8) != after.startswith(BOM_UTF8):
         notes.append(f"A byte-order mark was {'added' if after.startswith(BOM_UTF8) else 'removed'}.")
-    if is_respelt(old, new):
+    if differs_only_in_normalization(old, new):
         notes.append("The letters are the same, but their accents are encoded otherwise.")
     return notes or (["Only some line ends changed."] if old == new else [])
 

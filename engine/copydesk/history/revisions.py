@@ -16,7 +16,7 @@ from copydesk.posts.paths import EXTENSIONS
 from copydesk.repo import history
 from copydesk.repo.git import Repo
 from copydesk.repo.history import Commit
-from copydesk.repo.snapshot import Committed, Kept
+from copydesk.repo.snapshot import BlobSnapshot, Committed
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import command, count, one_line
 
@@ -126,7 +126,7 @@ class PostHistory:
         if page is None:
             return None
         return Version(
-            name, f"the {name} text", Kept(self.ledger.files.repo, page.blobs), page.path, page.files
+            name, f"the {name} text", BlobSnapshot(self.ledger.files.repo, page.blobs), page.path, page.files
         )
 
     def _with_hashes(self, name: str, hashes: Hashes) -> Version:

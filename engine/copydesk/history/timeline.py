@@ -98,15 +98,15 @@ def _of_commit(step: Step, numbers: dict[frozenset[str], int], brief: str) -> It
         yield _committed(step, "revision", commit.subject, number, _causes(step), after.hashes)
     if before.state.subject and not after.state.subject:
         yield _committed(step, "removal", "Removed from the repository")
-    was, now, doubt = before.state.entry, after.state.entry, after.state.doubt
+    was, now, entry_error = before.state.entry, after.state.entry, after.state.entry_error
     if now and now.check and now.check != (was and was.check):
         yield _check(step, now.check, numbers.get(frozenset(now.check.files.values())))
     if now and now.approval and now.approval != (was and was.approval):
         yield _approval(commit.id, now.approval, numbers.get(frozenset(now.approval.files.values())))
     if now and now.withdrawal and now.withdrawal != (was and was.withdrawal):
         yield TimelineEvent("withdrawal", now.withdrawal.at, "Withdrawn", None, commit.id, now.withdrawal.by)
-    if doubt and str(doubt) != str(before.state.doubt):
-        yield _committed(step, "doubt", doubt.summary)
+    if entry_error and str(entry_error) != str(before.state.entry_error):
+        yield _committed(step, "doubt", entry_error.summary)
 
 
 def _committed(

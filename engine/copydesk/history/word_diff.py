@@ -70,7 +70,7 @@ def compare_words(repo: Repo, before: str, after: str) -> Wording:
     return Wording([_passage(old, new, group) for group in groups], _respaced(old, new, changes))
 
 
-def is_respelt(before: str, after: str) -> bool:
+def differs_only_in_normalization(before: str, after: str) -> bool:
     """Whether the two read alike, and only compose their accents differently."""
     return before != after and unicodedata.normalize("NFC", before) == unicodedata.normalize("NFC", after)
 

@@ -11,7 +11,7 @@ from copydesk.ledger.record import (
     Record,
     Step,
     appended,
-    may_have_posted,
+    possibly_posted_attempts,
     unsettled,
     with_page,
 )
@@ -39,7 +39,7 @@ def claim(
 
     def decide(view: LedgerView) -> list[Record]:
         record = view.record(post_id)
-        if record is None or unsettled(record) or may_have_posted(record, step, audience):
+        if record is None or unsettled(record) or possibly_posted_attempts(record, step, audience):
             return []
         if any(attempt.nonce == nonce for attempt in record.attempts):
             return []

@@ -104,7 +104,7 @@ def unsettled(record: Record, verdict: Verdict = "unknown") -> list[Attempt]:
     ]
 
 
-def may_have_posted(record: Record, step: Step, audience: str) -> list[Attempt]:
+def possibly_posted_attempts(record: Record, step: Step, audience: str) -> list[Attempt]:
     attempts = attempts_at(record, step, audience)
     return [attempt for attempt in attempts if verdict_of(record, attempt) not in ("refused", "not-posted")]
 

@@ -7,7 +7,7 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import LOCAL_BARE, Repo, open_git_dir
-from copydesk.repo.remote import Itself, Remote
+from copydesk.repo.remote import Remote, SelfRemote
 
 # `copydesk serve` answers here unless the port is taken. The publisher itself uses any free port.
 PORT = 8040
@@ -35,11 +35,11 @@ def site_url(settings: Settings) -> str:
 def publishing_remote(repo: Repo, settings: Settings) -> Remote:
     """The local target is worked on from within, by hand as from its hook, so both see the same things."""
     name = settings.remote
-    remote = remotes.named(repo, name) if name == config.LOCAL else remotes.reached_as(repo, name)
+    remote = remotes.named(repo, name) if name == config.LOCAL else remotes.named_or_origin(repo, name)
     there = remote.on_this_machine() if remote else None
     if remote is None or (name == config.LOCAL and there is None):
         fix = "copydesk init" if name == config.LOCAL else f"git remote add {name} URL"
         raise BadInput(f"this clone has no remote `{name}`, which {config.FILE} publishes to", fix=fix)
     if there and there.git_dir == bare_folder(repo).resolve():
-        return Itself(open_git_dir(there.git_dir), name)
+        return SelfRemote(open_git_dir(there.git_dir), name)
     return remote

@@ -97,7 +97,7 @@ class Remote:
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc")
 
 
-class Itself(Remote):
+class SelfRemote(Remote):
     """A bare repository that publishes from its own hook, and so is its own remote."""
 
     def __init__(self, repo: Repo, name: str) -> None:
@@ -126,14 +126,14 @@ def named(repo: Repo, name: str) -> Remote | None:
     return None if url is None else Remote(repo, name, absolute(repo, url))
 
 
-def reached_as(repo: Repo, name: str) -> Remote | None:
+def named_or_origin(repo: Repo, name: str) -> Remote | None:
     """The remote that the settings name. A fresh clone of it, as in CI, knows it as `origin`."""
     return named(repo, name) or named(repo, "origin")
 
 
 def push_command(repo: Repo, name: str, branch: str) -> str:
     """What a person types to get their commits onto a remote's branch."""
-    current, remote = repo.branch(), reached_as(repo, name)
+    current, remote = repo.branch(), named_or_origin(repo, name)
     name = remote.name if remote else name
     if current not in (branch, None):
         return f"git switch {branch} && git merge {argument(current or '')} && git push {name} {branch}"

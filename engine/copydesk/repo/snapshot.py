@@ -112,7 +112,7 @@ class Committed(Snapshot):
         return self._folders[folder]
 
 
-class Kept(Snapshot):
+class BlobSnapshot(Snapshot):
     """Files given by their blob ids, such as those of a page as it was last published."""
 
     def __init__(self, repo: Repo, blobs: Mapping[str, str]) -> None:
@@ -129,6 +129,6 @@ class Kept(Snapshot):
         return sorted(path for path in self._blobs if folder == "." or path.startswith(f"{folder}/"))
 
 
-def at(repo: Repo, revision: str = "HEAD") -> Committed:
+def snapshot_at(repo: Repo, revision: str = "HEAD") -> Committed:
     """The files of a revision; none if it does not exist, as before the first commit."""
     return Committed(repo, repo.resolve(revision))

@@ -14,7 +14,7 @@ from copydesk.config import Settings
 from copydesk.posts.paths import find_posts
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo
-from copydesk.repo.snapshot import Committed, at
+from copydesk.repo.snapshot import Committed, snapshot_at
 from copydesk.repo.worktree import Worktree
 
 _USUAL_BRANCHES = ("main", "master")
@@ -43,8 +43,12 @@ def with_publishing_place(repo: Repo, settings: Settings) -> Settings:
 def live_files(repo: Repo, settings: Settings) -> tuple[str, Committed]:
     """The remote's branch as last fetched. Only where there is none does the local branch stand for it."""
     name = f"{settings.remote}/{settings.branch}"
-    pushed = at(repo, f"refs/remotes/{name}")
-    return (name, pushed) if pushed.commit else (settings.branch, at(repo, f"refs/heads/{settings.branch}"))
+    pushed = snapshot_at(repo, f"refs/remotes/{name}")
+    return (
+        (name, pushed)
+        if pushed.commit
+        else (settings.branch, snapshot_at(repo, f"refs/heads/{settings.branch}"))
+    )
 
 
 def adopt(repo: Repo, settings: Settings) -> Adoption:
@@ -65,7 +69,7 @@ def adopt(repo: Repo, settings: Settings) -> Adoption:
 
 
 def _signed(repo: Repo, settings: Settings, entries: dict[str, bytes]) -> dict[str, bytes]:
-    approvers = approvers_in(at(repo), settings)
+    approvers = approvers_in(snapshot_at(repo), settings)
 
     def sign(path: str) -> bytes:
         entry, slug = decode(entries[path], path), entry_slug(settings, path)

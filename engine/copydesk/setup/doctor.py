@@ -8,7 +8,7 @@ from copydesk.approval.signing import approvers_in
 from copydesk.channels.linkedin import api, oauth, token
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
-from copydesk.flows.publish.context import require_a_destination
+from copydesk.flows.publish.context import require_destination
 from copydesk.flows.publish.share import require_public_page
 from copydesk.ledger.store import Ledger
 from copydesk.models.matrix import matrix
@@ -16,7 +16,7 @@ from copydesk.repo.commits import identity
 from copydesk.repo.git import Repo, open_git_dir
 from copydesk.repo.local_target import bare_folder, publishing_remote
 from copydesk.repo.remote import push_command
-from copydesk.repo.snapshot import Committed, at
+from copydesk.repo.snapshot import Committed, snapshot_at
 from copydesk.setup import git_hooks
 from copydesk.util import clock
 from copydesk.util.text import command, count
@@ -53,7 +53,7 @@ def diagnose(repo: Repo, settings: Settings) -> Iterator[Symptom]:
 
 def _identity(repo: Repo, settings: Settings) -> Iterator[Symptom]:
     yield Symptom("identity", "ok", identity(repo))
-    approvers = approvers_in(at(repo), settings)
+    approvers = approvers_in(snapshot_at(repo), settings)
     if approvers and not approvers.listing.strip():
         fix = "Commit it, with a line for each approver: an e-mail address, then an SSH public key."
         raise Held(f"{approvers.path} is empty or not committed, so nobody can approve", fix=fix)
@@ -73,7 +73,7 @@ def _remote(repo: Repo, settings: Settings) -> Iterator[Symptom]:
     pushed, push = Committed(remote.repo, tip).blob(config.FILE), push_command(repo, remote.name, branch)
     if pushed is None:
         yield Symptom("remote", "problem", f"`{branch}` on `{remote.name}` has no {config.FILE}", push)
-    elif pushed != at(repo).blob(config.FILE):
+    elif pushed != snapshot_at(repo).blob(config.FILE):
         yield Symptom(
             "remote", "warning", "the publisher goes by the remote's settings, which are not yours", push
         )
@@ -89,7 +89,7 @@ def _remote(repo: Repo, settings: Settings) -> Iterator[Symptom]:
 
 
 def _site(repo: Repo, settings: Settings) -> Iterator[Symptom]:
-    require_a_destination(settings, settings.branch)
+    require_destination(settings, settings.branch)
     if settings.linkedin.mode != "off":
         require_public_page(settings)
     yield Symptom("site", "ok", f"{settings.site.kind}, at {settings.site.url or 'the local target'}")
@@ -110,7 +110,9 @@ def _token(repo: Repo, settings: Settings) -> Iterator[Symptom]:
         fix = f"Set `linkedin.author: {owner}`, or sign in as the author: copydesk login"
         raise Held(f"the token belongs to {owner}, and `linkedin.author` is {author}", fix=fix)
     expiry = (
-        f"it lasts until {clock.spoken(held.expires)}" if held.expires else "its expiry is not known here"
+        f"it lasts until {clock.format_time(held.expires)}"
+        if held.expires
+        else "its expiry is not known here"
     )
     yield Symptom("token", "ok", f"{'present' if api.is_page(author) else f'accepted for {owner}'}; {expiry}")
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from copydesk.repo.git import Repo
 from copydesk.repo.porcelain import configure, porcelain
-from copydesk.util.bundled import filled
+from copydesk.util.bundled import fill_template
 from copydesk.util.files import write_whole
 
 MARKER = b"\n# copydesk-hook:"
@@ -90,14 +90,14 @@ def _install_forwarding(repo: Repo, theirs: str) -> list[Path]:
         if name in hook_names(repo):
             _write_shim(folder / name, own)
         else:
-            write_whole(folder / name, filled("hooks/forward.sh", OWN=own).encode(), 0o777)
+            write_whole(folder / name, fill_template("hooks/forward.sh", OWN=own).encode(), 0o777)
     # Absolute, because a relative path would not be found from a linked worktree.
     configure(repo, "core.hooksPath", str(folder))
     return [hook for name in hook_names(repo) if (hook := repo.root / theirs / name).exists()]
 
 
 def _write_shim(hook: Path, own: str) -> None:
-    shim = filled("hooks/shim.sh", HOOK=hook.name, PYTHON=shlex.quote(sys.executable), OWN=own)
+    shim = fill_template("hooks/shim.sh", HOOK=hook.name, PYTHON=shlex.quote(sys.executable), OWN=own)
     write_whole(hook, shim.encode(), 0o777)
 
 

@@ -15,9 +15,9 @@ from copydesk.repo import remote as remotes
 from copydesk.repo.commits import Message, commit_files, identity, require_ready
 from copydesk.repo.git import Repo, open_repo
 from copydesk.repo.local_target import bare_folder
-from copydesk.repo.remote import Itself
+from copydesk.repo.remote import SelfRemote
 from copydesk.repo.settings import working_settings
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.setup import git_hooks, starter, workflows
 from copydesk.setup.adoption import Adoption, adopt, live_files, with_publishing_place
@@ -51,7 +51,7 @@ def init(folder: Path, *, ci: bool = False) -> Initialised:
     if settings.remote == config.LOCAL:
         _make_local_target(repo, settings, first_push=done.is_new)
     done.chained = git_hooks.install(repo)
-    done.has_ledger = last_known(remotes.reached_as(repo, settings.remote), repo).tip is not None
+    done.has_ledger = last_known(remotes.named_or_origin(repo, settings.remote), repo).tip is not None
     return done
 
 
@@ -68,7 +68,7 @@ def _repository(folder: Path) -> Repo:
 
 def _awaits_adoption(repo: Repo, settings: Settings) -> bool:
     """Settings for an outside site that were written by hand, and are in no commit yet."""
-    committed = (at(repo), live_files(repo, settings)[1])
+    committed = (snapshot_at(repo), live_files(repo, settings)[1])
     return settings.site.kind == "external" and not any(files.has(config.FILE) for files in committed)
 
 
@@ -99,7 +99,7 @@ def _set_up(repo: Repo, text: bytes, detected: Detected | None = None) -> Initia
 def _require_first_time(repo: Repo, settings: Settings) -> None:
     """A second set-up would conflict with the first, and adopt whatever was pushed in between."""
     source, live = live_files(repo, settings)
-    if at(repo).has(config.FILE):
+    if snapshot_at(repo).has(config.FILE):
         fix = f"git restore -SW -- :/{config.FILE} && copydesk init"
         raise Held("it is committed, and missing from the working tree", file=config.FILE, fix=fix)
     if live.has(config.FILE):
@@ -121,7 +121,7 @@ def _make_local_target(repo: Repo, settings: Settings, *, first_push: bool) -> N
         refspec = f"{tip}:refs/heads/{branch}"
         porcelain.porcelain(repo.root, "push", "--quiet", "--no-verify", str(folder), refspec)
         porcelain.porcelain(repo.root, "update-ref", f"refs/remotes/{config.LOCAL}/{branch}", tip)
-    init_ledger(Itself(bare, config.LOCAL), settings)
+    init_ledger(SelfRemote(bare, config.LOCAL), settings)
     git_hooks.install(bare)
     if repo.setting(f"branch.{branch}.remote") is None:
         porcelain.configure(repo, f"branch.{branch}.remote", config.LOCAL)

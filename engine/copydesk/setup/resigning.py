@@ -9,14 +9,14 @@ from copydesk.errors import BadInput
 from copydesk.repo.commits import Message, commit_files, identity, require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.settings import settings_in
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
 
 
 def sign_again(repo: Repo, revision: str) -> int:
     """Sign each decision that counted at `revision`, is unchanged, and counts no longer. Returns how many."""
     require_ready(repo)
-    head, then, worktree = at(repo), at(repo, revision), Worktree(repo)
+    head, then, worktree = snapshot_at(repo), snapshot_at(repo, revision), Worktree(repo)
     settings, former = settings_in(head), settings_in(then)
     approvers = approvers_in(head, settings) if settings else None
     if settings is None or approvers is None:

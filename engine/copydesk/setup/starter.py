@@ -7,13 +7,13 @@ import msgspec
 from copydesk.config import Settings
 from copydesk.posts.generators import generator_of
 from copydesk.util import yamlfile
-from copydesk.util.bundled import filled
+from copydesk.util.bundled import fill_template
 
 
 def for_a_new_blog(title: str, author: str, branch: str) -> bytes:
     quoted = {"TITLE": title, "AUTHOR": author, "BRANCH": branch}
     values = {name: json.dumps(value, ensure_ascii=False) for name, value in quoted.items()}
-    return filled("content/copydesk.yaml", **values).encode()
+    return fill_template("content/copydesk.yaml", **values).encode()
 
 
 def for_an_existing_site(settings: Settings) -> bytes:

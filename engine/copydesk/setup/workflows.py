@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from copydesk.config import Settings
 from copydesk.repo.commits import Message, commit_files, require_ready
 from copydesk.repo.git import Repo
-from copydesk.util.bundled import bundled, filled
+from copydesk.util.bundled import bundled, fill_template
 
 
 class WorkflowFiles(NamedTuple):
@@ -22,7 +22,7 @@ def write_github(repo: Repo, settings: Settings) -> WorkflowFiles:
     source = installed_from()
     parts = _parts(settings, source)
     files = {
-        f".github/workflows/copydesk-{name}.yml": filled(f"hooks/github-{name}.yml", **parts).encode()
+        f".github/workflows/copydesk-{name}.yml": fill_template(f"hooks/github-{name}.yml", **parts).encode()
         for name in ("gate", "publish")
     }
     new = {path: data for path, data in files.items() if not (repo.root / path).exists()}
@@ -31,7 +31,7 @@ def write_github(repo: Repo, settings: Settings) -> WorkflowFiles:
 
 
 def _parts(settings: Settings, source: str | None) -> dict[str, str]:
-    install = filled("hooks/github-install.yml", SOURCE=json.dumps(source or "")).rstrip()
+    install = fill_template("hooks/github-install.yml", SOURCE=json.dumps(source or "")).rstrip()
     common = {"BRANCH": json.dumps(settings.branch, ensure_ascii=False), "INSTALL": install}
     if settings.site.kind == "external":
         # Only history has the adopted version of a post, which verifying an edit must tell from the new one.

@@ -9,6 +9,6 @@ def bundled(name: str) -> str:
     return (Path(__file__).parents[1] / name).read_text(encoding="utf-8")
 
 
-def filled(name: str, **values: str) -> str:
+def fill_template(name: str, **values: str) -> str:
     """A template with each `@NAME@` replaced."""
     return re.sub("@([A-Z]+)@", lambda field: values[field[1]], bundled(name))

@@ -7,6 +7,6 @@ def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
 
 
-def spoken(moment: datetime) -> str:
+def format_time(moment: datetime) -> str:
     """A moment as messages give it."""
     return moment.strftime("%Y-%m-%d %H:%M %Z")

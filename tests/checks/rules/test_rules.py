@@ -10,7 +10,7 @@ from copydesk.checks.rules.external_links import outside_links
 from copydesk.config import Research, Settings
 from copydesk.net.loopback import Response, serving
 from copydesk.posts.post import read_post
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 from support.git import commit, repo_of, snapshot_of
 from support.posts import BUILTIN, PATH, corpus_posts, external, picture
 
@@ -146,7 +146,7 @@ def test_a_symlink_is_an_error(tmp_path, path):
     (tmp_path / path).rename(tmp_path / "real")
     (tmp_path / path).symlink_to("../../real")
     commit(tmp_path)
-    found = run_rules(at(repo), BUILTIN, read_post(at(repo), BUILTIN, PATH))
+    found = run_rules(snapshot_at(repo), BUILTIN, read_post(snapshot_at(repo), BUILTIN, PATH))
     assert [(finding.rule, finding.file) for finding in found] == [("symlink", path)]
 
 

@@ -94,7 +94,7 @@ def _judge_post(
     earlier, _ = trusted_entry(push.base, settings, slug, push.approvers)
     if earlier and earlier.approval and earlier.id not in decided:
         lost = "its entry was removed or edited" if now.subject else "it was deleted"
-        cause = now.doubt.summary if now.doubt else f"{lost}, and the remote has it approved"
+        cause = now.entry_error.summary if now.entry_error else f"{lost}, and the remote has it approved"
         return GateResult(slug, cause, for_lost_approval(push.base, settings, now))
     if now.stage not in UNAPPROVED:
         adopted = bool(now.approval and now.approval.adopted)
@@ -103,8 +103,8 @@ def _judge_post(
         return GateResult(
             slug, f"{changes_in(now)}", for_moved(now, touched) + for_changed_bytes(push.head, now)
         )
-    if now.doubt and _claims_a_decision(push, slug):
-        return GateResult(slug, now.doubt.summary, [Remedy("sign it", now.doubt.fix or "")])
+    if now.entry_error and _claims_a_decision(push, slug):
+        return GateResult(slug, now.entry_error.summary, [Remedy("sign it", now.entry_error.fix or "")])
     return _judge_draft(push.head, settings, now)
 
 
@@ -119,11 +119,13 @@ def _judge_draft(head: Committed, settings: Settings, now: PostState) -> GateRes
     withdrawn = bool(now.entry and now.entry.withdrawal)
     if now.subject is None:
         return GateResult(now.slug, "withdrawn and removed", publishes=True) if withdrawn else None
-    post, doubt = now.subject.post, f" ({now.doubt.summary})" if now.doubt else ""
+    post, entry_error = now.subject.post, f" ({now.entry_error.summary})" if now.entry_error else ""
     if settings.site.kind == "builtin":
         said = "withdrawn: its page comes down" if withdrawn else "not approved, so it stays a draft"
-        return GateResult(now.slug, said + doubt, publishes=withdrawn)
+        return GateResult(now.slug, said + entry_error, publishes=withdrawn)
     if post and post.hidden:
-        return GateResult(now.slug, f"stays a draft, hidden by {post.hidden_by}{doubt}", publishes=withdrawn)
-    cause = f"{argument(now.subject.path)} is not approved, and the site would publish it{doubt}"
+        return GateResult(
+            now.slug, f"stays a draft, hidden by {post.hidden_by}{entry_error}", publishes=withdrawn
+        )
+    cause = f"{argument(now.subject.path)} is not approved, and the site would publish it{entry_error}"
     return GateResult(now.slug, cause, for_unapproved(head, settings, now.subject))

@@ -10,7 +10,7 @@ from copydesk.errors import BadInput, Held
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo, is_zero
 from copydesk.repo.settings import settings_in
-from copydesk.repo.snapshot import Committed, at
+from copydesk.repo.snapshot import Committed, snapshot_at
 
 
 class Update(NamedTuple):
@@ -53,7 +53,7 @@ def publishing_settings(repo: Repo, update: Update) -> list[Settings]:
         after = settings_in(Committed(repo, update.new))
     except BadInput:
         # Broken settings on a side branch are nobody's concern yet.
-        after = None if before else usable_settings(at(repo)) or Settings()
+        after = None if before else usable_settings(snapshot_at(repo)) or Settings()
     return [settings for settings in (before, after) if settings and settings.branch == update.branch]
 
 
@@ -71,7 +71,7 @@ def span(repo: Repo, base: str | None, head: str) -> tuple[remotes.Remote | None
     if newer is None:
         raise BadInput(f"`{head}` names no commit", fix="copydesk gate BASE HEAD")
     settings = usable_settings(Committed(repo, newer)) or Settings()
-    remote = remotes.reached_as(repo, settings.remote)
+    remote = remotes.named_or_origin(repo, settings.remote)
     if not base:
         older = repo.resolve(remote.tracking_ref(settings.branch)) if remote else None
         older = None if older == newer else older

@@ -12,7 +12,7 @@ from copydesk.posts.generators import facts_of
 from copydesk.posts.paths import slugify
 from copydesk.repo import history
 from copydesk.repo.git import Repo
-from copydesk.repo.snapshot import Committed, Snapshot, at
+from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import argument, command
 
@@ -98,7 +98,7 @@ def _keep_edits(repo: Repo, paths: list[str]) -> str:
     """`git restore` overwrites what is not committed, so any such edit is committed before it."""
     if repo.is_bare:
         return ""
-    disk, head = Worktree(repo), at(repo)
+    disk, head = Worktree(repo), snapshot_at(repo)
     edited = [path for path in paths if _hash(disk, path) not in (None, _hash(head, path))]
     files = " ".join(map(_from_root, edited))
     return f"git add -- {files} && git commit -m 'Keep the latest edits' -- {files} && " if edited else ""

@@ -79,7 +79,7 @@ def expiry_warning() -> str | None:
     if token is None or token.expires is None or token.expires - clock.now() > NOTICE:
         return None
     verb = "expires" if token.expires > clock.now() else "expired"
-    return f"The LinkedIn token {verb} on {clock.spoken(token.expires)}. {SIGN_IN}"
+    return f"The LinkedIn token {verb} on {clock.format_time(token.expires)}. {SIGN_IN}"
 
 
 def bearer(value: str) -> dict[str, str]:

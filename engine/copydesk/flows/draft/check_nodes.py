@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from copydesk.approval.entry import Check, read_entry
 from copydesk.approval.finding import Finding
-from copydesk.approval.stage import covering
+from copydesk.approval.stage import matching_approval
 from copydesk.checks.evidence import read_evidence
 from copydesk.checks.judges.model import judge, read_draft
 from copydesk.checks.judges.site_build import build_findings
@@ -161,7 +161,7 @@ def _last_seen_sound(run: DraftRun) -> Snapshot | None:
     entry, hashes = read_entry(before, run.settings, run.slug), hashes_in(before, run.settings, run.slug)
     check = entry.check if entry else None
     passed = check and check.verdict == "passed" and "browser" in check.by and check.files == hashes
-    return before if passed or covering(hashes, entry) else None
+    return before if passed or matching_approval(hashes, entry) else None
 
 
 def _excused(run: DraftRun, findings: list[Finding]) -> list[Finding]:

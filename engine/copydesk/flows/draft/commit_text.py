@@ -8,7 +8,7 @@ from copydesk.checks.run import errors, rule_findings
 from copydesk.errors import Held
 from copydesk.flows.draft.context import DraftRun, hashes_in
 from copydesk.repo.commits import Message, commit_files, on_disk
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.util.text import argument
 
 
@@ -26,13 +26,13 @@ def commit_user_edits(run: DraftRun) -> None:
     found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
     if run.subject.problem or any(finding.rule in ("front-matter", "secret") for finding in errors(found)):
         raise Uncommittable(found)
-    if run.hashes == hashes_in(at(run.repo), run.settings, run.slug):
+    if run.hashes == hashes_in(snapshot_at(run.repo), run.settings, run.slug):
         return
     with run.committing():
         if save_edits(run.repo, run.settings, run.slug):
             run.commits.append("Your edits")
     run.look_again()
-    if run.hashes != hashes_in(at(run.repo), run.settings, run.slug):
+    if run.hashes != hashes_in(snapshot_at(run.repo), run.settings, run.slug):
         raise Held(
             "the post changed while it was being committed, perhaps by a hook", fix="Run the command again."
         )

@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 from copydesk.approval.entry import Check
 from copydesk.approval.finding import Finding
 from copydesk.approval.signing import approvers_in, trusted_entry
-from copydesk.approval.stage import Stage, covering, stage_of
+from copydesk.approval.stage import Stage, matching_approval, stage_of
 from copydesk.approval.subject import subject_at
 from copydesk.checks.evidence import evidence_files
 from copydesk.checks.run import errors, rule_findings
@@ -29,7 +29,7 @@ from copydesk.posts.paths import find_posts
 from copydesk.repo.commits import require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.locks import locked
-from copydesk.repo.snapshot import Snapshot, at
+from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 
 AT_ONCE = 4  # posts, where a model is waited for
@@ -78,7 +78,7 @@ def _one_pass(run: DraftRun) -> DraftState:
 
 
 def _check(run: DraftRun) -> DraftResult:
-    approval = covering(run.subject.hashes, run.entry)
+    approval = matching_approval(run.subject.hashes, run.entry)
     if approval and _stage(run) is Stage.APPROVED:
         # No verdict bears on approved bytes, so none is committed.
         run.waived = approval.waived
@@ -148,14 +148,14 @@ def _judged(run: DraftRun, state: DraftState) -> DraftResult:
 
 def _stage(run: DraftRun) -> Stage:
     """An approval that is only staged counts too, since a change to the post would spoil it."""
-    approvers = approvers_in(at(run.repo), run.settings)
+    approvers = approvers_in(snapshot_at(run.repo), run.settings)
     entry, _ = trusted_entry(run.snapshot, run.settings, run.slug, approvers)
     stage = stage_of(run.hashes, entry)
     return Stage.APPROVED if stage is Stage.PUBLISHED else stage
 
 
 def _at_stages(repo: Repo, settings: Settings, stages: Collection[Stage]) -> list[str]:
-    worktree, approvers = Worktree(repo), approvers_in(at(repo), settings)
+    worktree, approvers = Worktree(repo), approvers_in(snapshot_at(repo), settings)
     posts = find_posts(worktree, settings)
 
     def stage(slug: str) -> Stage:

@@ -17,7 +17,7 @@ from copydesk.posts.new import new_post
 from copydesk.posts.paths import bundle_of, locate, slug_of
 from copydesk.posts.post import parse_post
 from copydesk.repo.commits import Message, commit_edits, commit_files, on_disk
-from copydesk.repo.snapshot import at
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.util import clock
 
 
@@ -45,7 +45,7 @@ def follow_naming(run: DraftRun) -> None:
 
 def save_evidence(run: DraftRun) -> None:
     """History should show what a draft was written from."""
-    head, paths = at(run.repo), evidence_files(run.snapshot, run.settings, run.slug)
+    head, paths = snapshot_at(run.repo), evidence_files(run.snapshot, run.settings, run.slug)
     changed = [path for path in paths if run.snapshot.blob(path) != head.blob(path)]
     for path in changed:
         for line, kind in secrets_in(run.snapshot.read(path).decode(errors="replace")):

@@ -15,7 +15,7 @@ from copydesk.posts.post import Post
 from copydesk.repo.git import Repo
 from copydesk.repo.remote import Remote, push_command
 from copydesk.repo.settings import settings_in
-from copydesk.repo.snapshot import Committed, Kept
+from copydesk.repo.snapshot import BlobSnapshot, Committed
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Job:
     state: PostState
     post: Post
     approval: Approval
-    trouble: CopydeskError | None = None  # what stopped it in this run
+    error: CopydeskError | None = None  # what stopped it in this run
 
 
 @dataclass
@@ -55,7 +55,7 @@ class PublishRun:
                 " what is pushed is published",
                 fix=push_command(self.repo, self.remote.name, self.branch),
             )
-        require_a_destination(settings, self.branch)
+        require_destination(settings, self.branch)
         self.settings = settings
         self.ledger = Ledger(self.remote, ledger_tip)
 
@@ -75,14 +75,14 @@ class PublishRun:
             raise Held("another publisher has changed its page meanwhile", fix="copydesk publish")
         return page
 
-    def files(self, page: Page) -> Kept:
-        return Kept(self.repo, page.blobs)
+    def files(self, page: Page) -> BlobSnapshot:
+        return BlobSnapshot(self.repo, page.blobs)
 
     def state(self, job: Job) -> PostState:
         return replace(job.state, record=self.record(job))
 
 
-def require_a_destination(settings: Settings, branch: str) -> None:
+def require_destination(settings: Settings, branch: str) -> None:
     site, cause = settings.site, None
     if settings.branch != branch:
         cause = f"on the remote's `{branch}`, it says that `{settings.branch}` is the branch that publishes"

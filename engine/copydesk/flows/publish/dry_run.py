@@ -58,7 +58,7 @@ def dry_run(remote: Remote, branch: str, named: list[str]) -> DryRun:
         plan.posts.append(PlannedPost(state.slug, note=advise(state, run.settings).reason, held=held))
     for job in selected.jobs:
         record = changed.get(job.id) or run.record(job)
-        if job.trouble or replace(job.state, record=record).stage is not Stage.PUBLISHED:
+        if job.error or replace(job.state, record=record).stage is not Stage.PUBLISHED:
             plan.posts.append(_intent(run, job, record))
     return plan
 
@@ -79,16 +79,16 @@ def _site_plan(run: PublishRun, changed: dict[str, Record]) -> DryRun:
 
 def _intent(run: PublishRun, job: Job, record: Record) -> PlannedPost:
     state = replace(job.state, record=record)
-    if job.trouble or record.page is None or state.stage is Stage.UNCONFIRMED:
-        why = job.trouble.summary if job.trouble else advise(state, run.settings).reason
+    if job.error or record.page is None or state.stage is Stage.UNCONFIRMED:
+        why = job.error.summary if job.error else advise(state, run.settings).reason
         return PlannedPost(state.slug, note=why, held=True)
     intent, audience = PlannedPost(state.slug, record.page.url), due_audience(job.approval, record.page)
     if audience is None or confirmation(record, "comment", audience):
         return intent
     try:
         _add_requests(run, job, record, audience, intent)
-    except CopydeskError as trouble:
-        intent.note, intent.held = f"its share would be held: {trouble.summary}", True
+    except CopydeskError as error:
+        intent.note, intent.held = f"its share would be held: {error.summary}", True
     return intent
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from copydesk.approval.gate.remedies import commit_with
-from copydesk.approval.manifest import past_entries
+from copydesk.approval.manifest import entry_versions
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.select import Selection
@@ -32,8 +32,8 @@ def changed_records(run: PublishRun, selected: Selection) -> dict[str, Record]:
             if page and page != record.page:
                 _require_room(run, job, page, taken.get(page.address))
                 changed[job.id] = taken[page.address] = rewritten(record, job.state.slug, page)
-        except CopydeskError as trouble:
-            job.trouble = trouble
+        except CopydeskError as error:
+            job.error = error
     return _without_clashes(run, selected, changed)
 
 
@@ -78,7 +78,7 @@ def _without_clashes(run: PublishRun, selected: Selection, changed: dict[str, Re
     staying = {key: record for key, record in records.items() if key not in moved}
     clashes = builder.clashes(_published(run, staying | moved))
     for job in selected.jobs:
-        job.trouble = clashes.get(job.id, job.trouble)
+        job.error = clashes.get(job.id, job.error)
     return {key: record for key, record in changed.items() if key not in clashes}
 
 
@@ -132,7 +132,7 @@ def _previous(run: PublishRun, job: Job, old: Page | None) -> dict[str, str]:
     path, entry = job.post.path, job.state.entry
     if not (entry and entry.never_share):
         return {}
-    past = past_entries(run.repo, run.settings.entry_path(job.state.slug), [run.source.commit or ""])
+    past = entry_versions(run.repo, run.settings.entry_path(job.state.slug), [run.source.commit or ""])
     adopted = next((e.approval.files for _, e in past if e.approval and e.approval.adopted), None)
     commit = commit_with(run.source, adopted, [path]) if adopted else None
     blob = Committed(run.repo, commit).blob(path)

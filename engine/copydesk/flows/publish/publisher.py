@@ -84,17 +84,17 @@ def _results(run: PublishRun, final: PublishState) -> Iterator[PublishResult]:
 
 def _job_result(run: PublishRun, job: Job) -> PublishResult:
     state = run.state(job)
-    result = _result(run, state, job.trouble, held=state.stage is not Stage.PUBLISHED or bool(job.trouble))
+    result = _result(run, state, job.error, held=state.stage is not Stage.PUBLISHED or bool(job.error))
     record, audience = run.record(job), job.approval.audience
     share = confirmation(record, "share", audience) if audience else None
     link = config.LOCAL if share and audience == config.LOCAL else share and share.urn and post_url(share.urn)
     offered = any(attempt.step == "share" for attempt in unsettled(record, "offered"))
-    paste = text_of(run, job) if offered and not job.trouble and state.stage is Stage.BLOG_ONLY else None
+    paste = text_of(run, job) if offered and not job.error and state.stage is Stage.BLOG_ONLY else None
     cover = cover_path(run.source, run.settings, job.post) if paste else None
     url = record.page.url if record.page else None
     return replace(result, url=url, share=link or None, paste=paste, cover=cover)
 
 
-def _result(run: PublishRun, state: PostState, trouble: CopydeskError | None, *, held: bool) -> PublishResult:
-    reason, step = (trouble.summary, trouble.fix or PUBLISH) if trouble else advise(state, run.settings)
+def _result(run: PublishRun, state: PostState, error: CopydeskError | None, *, held: bool) -> PublishResult:
+    reason, step = (error.summary, error.fix or PUBLISH) if error else advise(state, run.settings)
     return PublishResult(state.slug, state.stage, reason, step, held)

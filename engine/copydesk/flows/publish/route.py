@@ -42,8 +42,8 @@ def write(state: PublishState) -> Update:
     run, selected = state["run"], state["selected"]
     if not write_pages(run, selected):
         return {"bound": {"gate": []}}
-    due = (job for job in selected.jobs if job.trouble or run.state(job).stage is not Stage.PUBLISHED)
-    return _sorted(due, lambda job: "approved" if job.trouble else "verify")
+    due = (job for job in selected.jobs if job.error or run.state(job).stage is not Stage.PUBLISHED)
+    return _sorted(due, lambda job: "approved" if job.error else "verify")
 
 
 def verify(state: PublishState) -> Update:
@@ -54,7 +54,7 @@ def verify(state: PublishState) -> Update:
         stage = run.state(job).stage
         if stage is Stage.UNCONFIRMED:
             return "unconfirmed"
-        if job.trouble:
+        if job.error:
             return "blog-only"
         return "share" if due_audience(job.approval, run.page(job)) else "published"
 

@@ -53,9 +53,9 @@ def _states(run: PublishRun) -> list[PostState]:
     states = []
     # A post with no entry is a draft, and is not even read.
     for slug in sorted({*entry_slugs(source, settings), *run.named}):
-        entry, doubt = trusted_entry(source, settings, slug, approvers)
+        entry, entry_error = trusted_entry(source, settings, slug, approvers)
         subject = subject_at(source, settings, slug, posts[slug]) if slug in posts else None
-        states.append(PostState(slug, subject, entry, record_of(ledger, slug, entry), doubt))
+        states.append(PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error))
     listed = {state.record.id for state in states if state.record}
     gone = (record for record in ledger.held.values() if record.id not in listed)
     return [*states, *(PostState(record.slug, None, None, record) for record in gone)]
@@ -65,8 +65,8 @@ def _refusal(run: PublishRun, state: PostState) -> CopydeskError | None:
     """Why a post that is not approved counts as refused; a plain draft does not, unless it was named."""
     slug, subject = state.slug, state.subject
     approve = f"{command('approve', slug)}, then push"
-    if state.doubt:
-        return state.doubt
+    if state.entry_error:
+        return state.entry_error
     if state.entry and state.entry.approval:
         withdraw = f"{command('withdraw', slug)}, then push"
         return Held(f"{changes_in(state)}", fix=approve if subject else withdraw)

@@ -22,7 +22,7 @@ from copydesk.ledger.record import (
     Step,
     appended,
     confirmation,
-    may_have_posted,
+    possibly_posted_attempts,
     unsettled,
 )
 from copydesk.ledger.store import LedgerView
@@ -64,7 +64,7 @@ def require_sendable(run: PublishRun, job: Job, audience: str, view: LedgerView)
     # A post that was moved without `rename` has a new id, and only its words give it away.
     words = text_of(run, job).split()
     for other in view.records.values():
-        said = (attempt.text.split() for attempt in may_have_posted(other, "share", audience))
+        said = (attempt.text.split() for attempt in possibly_posted_attempts(other, "share", audience))
         if other.id != job.id and words in said:
             raise Held(
                 f"the same text was already shared for `{other.slug}`",
@@ -87,9 +87,9 @@ def _holding(run: PublishRun, job: Job, step: Callable[[PublishRun, Job, str], N
     problem = None
     try:
         step(run, job, job.approval.audience or "")
-    except CopydeskError as trouble:
-        job.trouble = trouble
-        problem = " ".join(filter(None, [f"{trouble.summary.splitlines()[0].rstrip('.')}.", trouble.fix]))
+    except CopydeskError as error:
+        job.error = error
+        problem = " ".join(filter(None, [f"{error.summary.splitlines()[0].rstrip('.')}.", error.fix]))
     with suppress(CopydeskError):
         amend(run.ledger, job.id, partial(noted, problem=problem), f"Note on {job.id}")
 
@@ -102,7 +102,7 @@ def _offer(run: PublishRun, job: Job, audience: str) -> None:
     def decide(view: LedgerView) -> list[Record]:
         record = run.record(job)
         require_sendable(run, job, audience, view)
-        if may_have_posted(record, "share", audience):
+        if possibly_posted_attempts(record, "share", audience):
             return []
         attempts = [new_attempt(step, audience, text) for step, text in texts.items()]
         return [appended(record, *attempts, *(Outcome(a.nonce, "offered", a.at) for a in attempts))]

@@ -9,7 +9,7 @@ from copydesk.ledger.store import LedgerView
 from copydesk.net import loopback
 from copydesk.posts.urls import page_url
 from copydesk.repo.local_target import site_folder
-from copydesk.repo.snapshot import Kept
+from copydesk.repo.snapshot import BlobSnapshot
 from copydesk.site.deploy.static_server import folder_app
 from copydesk.site.verify.live_page import Expected, verify
 from copydesk.util import clock
@@ -22,8 +22,8 @@ def verify_pages(run: PublishRun, jobs: list[Job]) -> None:
     for job in jobs:
         try:
             pages.append((job, run.page(job)))
-        except Held as trouble:
-            job.trouble = trouble
+        except Held as error:
+            job.error = error
     run.tell(f"Verifying {count(len(pages), 'page')}")
     problems = _look(run, [page for _, page in pages])
     seen = [(job, page, problem) for (job, page), problem in zip(pages, problems, strict=True)]
@@ -35,7 +35,7 @@ def verify_pages(run: PublishRun, jobs: list[Job]) -> None:
     run.ledger.update(decide, f"Verify {count(len(pages), 'page')}")
     for job, _, problem in seen:
         if problem:
-            job.trouble = Held(f"the page is not verified: {problem}", fix="copydesk publish")
+            job.error = Held(f"the page is not verified: {problem}", fix="copydesk publish")
 
 
 def _look(run: PublishRun, pages: list[Page]) -> list[str | None]:
@@ -50,7 +50,7 @@ def _look(run: PublishRun, pages: list[Page]) -> list[str | None]:
             page_url(base, page.address),
             page.path,
             run.files(page),
-            Kept(run.repo, page.previous) if page.previous else None,
+            BlobSnapshot(run.repo, page.previous) if page.previous else None,
         )
         for page in pages
     ]

@@ -40,4 +40,4 @@ def feed_app(folder: Path, rewrite_link: Callable[[str], str]) -> App:
 
 
 def _when(seconds: float) -> str:
-    return clock.spoken(datetime.fromtimestamp(seconds, UTC))
+    return clock.format_time(datetime.fromtimestamp(seconds, UTC))
