@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from copydesk.checks.rules.basic import RULES, UNWAIVABLE
-from copydesk.checks.run import MORE_RULES
+from copydesk.checks.catalogue import RULES
 from copydesk.flows.routes import route
 from copydesk.posts import markdown, urls
 from copydesk.util import limits
@@ -46,9 +45,11 @@ def helps(command, parent) -> Iterator[str]:
 
 
 def rules(_):
-    known = (RULES | MORE_RULES).items()
-    rows = ((f"`{rule}`", said + " Cannot be waived." * (rule in UNWAIVABLE)) for rule, said in known)
-    return table(("Rule", "Finds"), *rows)
+    rows = (
+        (f"`{rule.name}`", rule.weight, rule.description + " Cannot be waived." * (not rule.waivable))
+        for rule in sorted(RULES.values(), key=lambda rule: (rule.weight, rule.name))
+    )
+    return table(("Rule", "Weight", "Finds"), *rows)
 
 
 def permalink(_):

@@ -130,7 +130,7 @@ def _show(proposal: "Proposal") -> None:
 
 
 def _show_failure(proposal: "Proposal") -> None:
-    from copydesk.checks.rules.basic import UNWAIVABLE
+    from copydesk.checks.catalogue import UNWAIVABLE
 
     assert proposal.check is not None
     say(f"{one_line(proposal.slug)}: not approved, as it fails its check", colour="red", bold=True)

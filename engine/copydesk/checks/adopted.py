@@ -1,41 +1,44 @@
-"""A post that was live before Copydesk answers only for what has changed since its approval."""
+"""An adopted post was live before Copydesk, so it fails only on what has changed since its approval."""
 
 import hashlib
 from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
-from copydesk.approval.entry import Approval
+from copydesk.approval.entry import Approval, read_entry
 from copydesk.approval.finding import Finding
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject
+from copydesk.checks.catalogue import RULES
 from copydesk.checks.judges.model import UNVERIFIED
 from copydesk.config import Settings
+from copydesk.errors import BadInput
 from copydesk.posts.post import Post, body_of, parse_post
 from copydesk.repo import history
 from copydesk.repo.snapshot import Snapshot
 
-NAGGING = ("no-cover", "no-share-text")
 
-# These stand at a line, but what they find lies in another file.
-_OF_FILES = ("missing-image", "broken-link", "cover", "file-limit")
-# No line shows whether these are old.
-_NEVER_OLD = ("build", "browser", "console-error", "markdown", "unreadable", "symlink")
-
-
-def excused(
-    findings: list[Finding], snapshot: Snapshot, settings: Settings, subject: Subject, approval: Approval
+def relax_if_adopted(
+    findings: list[Finding], snapshot: Snapshot, settings: Settings, subject: Subject
 ) -> list[Finding]:
-    """The same findings, with those on unchanged lines as warnings."""
-    if subject.problem or not subject.post or all(finding.severity != "error" for finding in findings):
+    """Errors on an adopted post's unchanged lines become warnings. Other posts' findings stay as they are."""
+    try:
+        entry = read_entry(snapshot, settings, subject.slug)
+    except BadInput:
+        return findings
+    if entry is None or not entry.never_share:
+        return findings
+    findings = [finding for finding in findings if RULES[finding.rule].if_adopted != "skip"]
+    approval = entry.approval
+    if not approval or subject.problem or not subject.post or all(f.severity != "error" for f in findings):
         return findings
     old = _approved_bytes(snapshot, subject.path, approval)
     if old is None:
         return findings
     changed = differences(subject.hashes, approval.files)
-    new_rules = {*_NEVER_OLD, *_new_faults(parse_post(settings, subject.path, old), old, subject.post)}
-    if changed.keys() - {subject.path}:
-        new_rules.update(_OF_FILES)
+    strict = ("strict", "by-files") if changed.keys() - {subject.path} else ("strict",)
+    new_rules = {name for name, rule in RULES.items() if rule.if_adopted in strict}
+    new_rules.update(_new_faults(parse_post(settings, subject.path, old), old, subject.post))
     lines = _unchanged_lines(old, snapshot.read(subject.path))
 
     def is_old(finding: Finding) -> bool:

@@ -1,17 +1,14 @@
-"""What a draft is held to: its brief, its sources and the style guide."""
+"""What a draft is checked against: its brief, its sources and the style guide."""
 
-import re
 from typing import NamedTuple
 
+from copydesk.checks.rules.placeholders import HTML_COMMENT
 from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Settings
 from copydesk.models.prompts import tagged
 from copydesk.posts.brief import Source, read_brief, read_sources, visible_files
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util.text import decode
-
-# The templates keep their hints to the author in comments.
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 class Evidence(NamedTuple):
@@ -34,11 +31,12 @@ class Evidence(NamedTuple):
 
 
 def read_evidence(snapshot: Snapshot, settings: Settings, slug: str) -> Evidence:
+    """Comments are left out, since the templates keep their hints to the author in them."""
     brief, style = read_brief(snapshot, settings, slug), settings.on_desk("style.md")
     return Evidence(
-        _COMMENT.sub("", brief.text).strip() if brief else "",
+        HTML_COMMENT.sub("", brief.text).strip() if brief else "",
         tuple(read_sources(snapshot, settings, slug)),
-        _COMMENT.sub("", decode(snapshot.read(style), style)).strip() if snapshot.has(style) else "",
+        HTML_COMMENT.sub("", decode(snapshot.read(style), style)).strip() if snapshot.has(style) else "",
     )
 
 

@@ -1,89 +1,87 @@
 """All that can be found in a post with no model, network or build."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from copydesk.approval.entry import read_entry
+from msgspec.structs import replace
+
 from copydesk.approval.finding import Finding
-from copydesk.approval.subject import Subject, find_subject
-from copydesk.checks import adopted
-from copydesk.checks.evidence import read_evidence
-from copydesk.checks.judges import site_build
-from copydesk.checks.judges.model import read_draft
-from copydesk.checks.rules import grounding
-from copydesk.checks.rules.basic import UNWAIVABLE, run_rules
-from copydesk.checks.rules.local_files import sentences
-from copydesk.checks.rules.repeats import repeats
+from copydesk.approval.subject import find_subject
+from copydesk.checks.adopted import relax_if_adopted
+from copydesk.checks.catalogue import RULES, UNWAIVABLE, run_checks
+from copydesk.checks.rule import ParsedPost
+from copydesk.checks.rules.placeholders import conflict_findings
+from copydesk.checks.rules.secrets import secret_findings, secrets_in
+from copydesk.checks.rules.structure import FRONT_MATTER, MARKDOWN, UNREADABLE
 from copydesk.config import Settings
-from copydesk.errors import BadInput, CopydeskError
+from copydesk.errors import BadInput
+from copydesk.posts import frontmatter, markdown
 from copydesk.posts.post import Post
-from copydesk.repo.git import Repo
+from copydesk.posts.references import references
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util.text import decode, one_line
 
-UNREADABLE = "unreadable"  # the post cannot be hashed, so nothing can waive it
-
-# Beside `checks.rules.RULES`.
-MORE_RULES = {
-    "checker": "The checker found a claim that the brief and the sources do not bear out.",
-    "reviewer": "The reviewer objects.",
-    "browser": "No browser could be started. Needs `check.browser`, as do the next three.",
-    "broken-image": "An image does not load in the browser.",
-    "console-error": "The page logs an error in the browser.",
-    "overflow": "The page is wider than the screen.",
-    site_build.RULE: "The site's own build fails. Needs `check.build`.",
-    "repeats": "Warning: the blog has a post on this topic already.",
-    grounding.RULE: "Warning: a number or a quotation is in neither the brief nor a source.",
-}
+_MAX_PER_RULE_AND_FILE = 50  # more would help neither a person nor a model
 
 
-def rule_findings(repo: Repo, settings: Settings, snapshot: Snapshot, slug: str) -> list[Finding]:
+def rule_findings(snapshot: Snapshot, settings: Settings, slug: str) -> list[Finding]:
     """Errors first. A slug with no draft has none."""
     subject = find_subject(snapshot, settings, slug)
     if subject is None:
         return []
     found = run_rules(snapshot, settings, subject.post) if subject.post else []
-    if subject.problem:
-        explained = any(one.severity == "error" and one.rule in UNWAIVABLE for one in found)
-        return found if explained else [_as_finding(UNREADABLE, subject, subject.problem), *found]
-    if subject.post and not any(one.rule in ("front-matter", "markdown", "secret") for one in errors(found)):
-        found += [*repeats(snapshot, settings, subject.post), *_ungrounded(snapshot, settings, subject.post)]
-    return in_order(excusing(found, snapshot, settings, subject))
+    broken = {finding.rule for finding in errors(found)}
+    if problem := subject.problem:
+        unreadable = UNREADABLE.from_error(problem, problem.file or subject.path)
+        return found if broken & UNWAIVABLE else [unreadable, *found]
+    if subject.post and not broken & {"front-matter", "markdown", "secret"}:
+        found += run_checks("check_context", snapshot, settings, subject.post)
+    return in_order(relax_if_adopted(found, snapshot, settings, subject))
 
 
-def excusing(
-    findings: list[Finding], snapshot: Snapshot, settings: Settings, subject: Subject
-) -> list[Finding]:
-    """What an adopted post is let off. A corrupt entry lets it off nothing."""
-    try:
-        entry = read_entry(snapshot, settings, subject.slug)
-    except BadInput:
-        return findings
-    if entry is None or not entry.never_share:
-        return findings
-    findings = [finding for finding in findings if finding.rule not in adopted.NAGGING]
-    return (
-        adopted.excused(findings, snapshot, settings, subject, entry.approval) if entry.approval else findings
-    )
+def run_rules(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]:
+    """What the post and its own files show. Errors first, then by file and line."""
+    found = [*_text_findings(snapshot, settings, post), *run_checks("check_files", snapshot, settings, post)]
+    secret_lines = {(finding.file, finding.line) for finding in found if finding.rule == "secret"}
+    kept: dict[tuple[str, str, str], list[Finding]] = {}
+    for one in dict.fromkeys(found):
+        # Other messages quote the post, so near a secret they say only what the rule is.
+        unsafe = (one.rule != "secret" and (one.file, one.line) in secret_lines) or secrets_in(one.message)
+        message = RULES[one.rule].description if unsafe else one_line(one.message)[:400]
+        kept.setdefault((one.rule, one.severity, one.file), []).append(replace(one, message=message))
+    shown = (finding for group in kept.values() for finding in group[:_MAX_PER_RULE_AND_FILE])
+    return sorted(shown, key=lambda finding: (finding.severity, finding.file, finding.line, finding.rule))
 
 
 def errors(findings: list[Finding], waived: Collection[str] = ()) -> list[Finding]:
     """The findings that fail a post."""
-    let_off = set(waived) - UNWAIVABLE
-    return [finding for finding in findings if finding.severity == "error" and finding.rule not in let_off]
+    ignored = set(waived) - UNWAIVABLE
+    return [finding for finding in findings if finding.severity == "error" and finding.rule not in ignored]
 
 
 def in_order(findings: list[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (finding.severity, finding.file, finding.line))
 
 
-def _ungrounded(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]:
+def _text_findings(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[Finding]:
+    if not snapshot.has(post.path) and snapshot.is_link(post.path):
+        return  # the `symlink` rule reports it
+    text = ""
     try:
-        facts = read_evidence(snapshot, settings, post.slug).facts
-        return grounding.ungrounded(read_draft(snapshot, settings, post), facts, settings.site.markdown)
+        text = decode(snapshot.read(post.path), post.path)
+        # Secrets and conflict markers matter even in a file that does not parse.
+        yield from secret_findings(post.path, text)
+        document = frontmatter.split(text, post.path)
     except BadInput as error:
-        message = sentences(f"Numbers and quotations were not looked up, since {error.cause}", error.fix)
-        return [Finding(grounding.RULE, "warning", error.file or post.path, error.line or 1, message)]
-
-
-def _as_finding(rule: str, subject: Subject, problem: CopydeskError) -> Finding:
-    message = sentences(problem.cause, problem.fix)
-    return Finding(rule, "error", problem.file or subject.path, problem.line or 1, message)
+        yield FRONT_MATTER.from_error(error, post.path)
+        yield from conflict_findings(post.path, text)
+        return
+    body, dialect, above = document.body, settings.site.markdown, document.body_line - 1
+    try:
+        links = [(above + link.line, link) for link in references(body, dialect, post.path)]
+        prose = [(above + line, said) for line, said in markdown.passages(body, dialect, code_spans=False)]
+        blocks = [(above + line, token) for line, token in markdown.blocks(body, dialect)]
+    except BadInput as error:
+        yield MARKDOWN.from_error(error, post.path, above + (error.line or 1))
+        return
+    parsed = ParsedPost(snapshot, settings, post, text, document, links, prose, blocks)
+    yield from run_checks("check_text", parsed)

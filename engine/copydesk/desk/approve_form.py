@@ -6,7 +6,7 @@ from typing import NamedTuple
 from copydesk.approval.decisions import audience_for
 from copydesk.approval.finding import Finding
 from copydesk.approval.status import PostState
-from copydesk.checks.rules.basic import UNWAIVABLE
+from copydesk.checks.catalogue import UNWAIVABLE
 from copydesk.desk.lookup import seal_of
 from copydesk.desk.render import page, post_href, trouble
 from copydesk.errors import CopydeskError, Held

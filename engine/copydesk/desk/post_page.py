@@ -50,7 +50,7 @@ def post_page(blog: Workspace, slug: str, query: dict[str, str], token: str, pre
     state = state_of(blog, slug)
     past, subject = PostHistory(blog.repo, blog.settings, state, blog.ledger()), state.subject
     files, post = past.present.files, subject.post if subject else None
-    ruled = rule_findings(blog.repo, blog.settings, files, state.slug)
+    ruled = rule_findings(files, blog.settings, state.slug)
     problem = subject and (subject.problem or (post and post.problem))
     brief = None if subject else read_brief(files, blog.settings, state.slug)
     return page(

@@ -10,8 +10,7 @@ from copydesk.approval.entry import Check, read_entry
 from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
 from copydesk.channels.linkedin.text_format import share_text
-from copydesk.checks.rules.basic import RULES, UNWAIVABLE
-from copydesk.checks.run import MORE_RULES
+from copydesk.checks.catalogue import RULES, UNWAIVABLE
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft.check_nodes import judges_of
@@ -106,8 +105,8 @@ def _approvable(worktree: Worktree, settings: Settings, state: PostState) -> Sub
 def _require_waivable(rules: Collection[str]) -> None:
     for rule in rules:
         if rule in UNWAIVABLE:
-            raise BadInput(f"`{rule}` cannot be waived", fix=f"Mend it: {RULES[rule]}")
-        if rule not in RULES | MORE_RULES:
+            raise BadInput(f"`{rule}` cannot be waived", fix=f"Mend it: {RULES[rule].description}")
+        if rule not in RULES:
             raise BadInput(f"there is no rule `{rule}`", fix="A finding names its rule at its end, in [ ].")
 
 

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from copydesk.checks.judges import browser as module
-from copydesk.checks.judges.browser import browser_findings, worth_a_look
+from copydesk.checks.judges.browser import browser_findings, layout_changed
 from copydesk.errors import Held
 from copydesk.net.loopback import Response, serving
 from support.browser import needs_chromium  # noqa: F401
@@ -37,12 +37,12 @@ def findings(tmp_path, body):
         ({"posts/a.md": post(body=f'{BODY}\n\n<p style="width:9in">x</p>')}, True),
     ],
 )
-def test_only_a_change_of_layout_is_worth_a_look(tmp_path, change, worth):
+def test_only_a_change_of_layout_is_layout_changed(tmp_path, change, worth):
     blog = blog_of(tmp_path, BODY)
     before = blog.snapshot
     blog.change(change)
-    assert worth_a_look(blog.settings, blog.snapshot, before, PATH) is worth
-    assert worth_a_look(blog.settings, blog.snapshot, None, PATH)
+    assert layout_changed(blog.settings, blog.snapshot, before, PATH) is worth
+    assert layout_changed(blog.settings, blog.snapshot, None, PATH)
 
 
 @pytest.mark.usefixtures("needs_chromium")

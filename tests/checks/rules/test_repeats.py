@@ -1,7 +1,7 @@
 import pytest
 
 from copydesk.approval.entry import Approval, Entry, encode
-from copydesk.checks.rules.repeats import repeats
+from copydesk.checks.rules.repeats import check_context
 from copydesk.config import Settings
 from copydesk.posts.post import read_post
 from copydesk.util import clock
@@ -22,7 +22,7 @@ def findings(folder, draft, earlier=EARLIER, entry=APPROVED, name="draft"):
     path = f"content/posts/{name}.md"
     files = {"content/posts/earlier.md": earlier, "content/manifest/earlier.yaml": entry, path: draft}
     snapshot = snapshot_of(folder, files)
-    return repeats(snapshot, SETTINGS, read_post(snapshot, SETTINGS, path))
+    return check_context(snapshot, SETTINGS, read_post(snapshot, SETTINGS, path))
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ from collections import Counter
 
 import pytest
 
+from copydesk.checks.catalogue import RULES, UNWAIVABLE
 from copydesk.checks.evaluation.defects import trial
-from copydesk.checks.rules.basic import RULES, UNWAIVABLE, run_rules
 from copydesk.checks.rules.external_links import outside_links
+from copydesk.checks.run import run_rules
 from copydesk.config import Research, Settings
 from copydesk.net.loopback import Response, serving
 from copydesk.posts.post import read_post

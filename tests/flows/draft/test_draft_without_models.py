@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from copydesk.approval.entry import Approval, encode
 from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import new_entry
-from copydesk.checks.rules.basic import run_rules
+from copydesk.checks.run import run_rules
 from copydesk.errors import BadInput
 from copydesk.flows.draft import drafter
 from copydesk.flows.draft.context import hashes_in

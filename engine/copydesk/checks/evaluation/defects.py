@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from copydesk.approval.finding import Finding
 from copydesk.channels.linkedin import text_format
-from copydesk.checks.rules.basic import run_rules
+from copydesk.checks.run import run_rules
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts import frontmatter, markdown

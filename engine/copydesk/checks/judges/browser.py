@@ -1,4 +1,4 @@
-"""Looking at a post in a real browser, as a reader on a phone and at a desk would."""
+"""Looking at a post in a real browser, at the width of a phone and of a desktop."""
 
 import os
 import re
@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from copydesk.approval.finding import Finding
+from copydesk.checks.rule import Rule
+from copydesk.checks.rules.judged import BROKEN_IMAGE, CONSOLE_ERROR, OVERFLOW
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.net import loopback
@@ -54,13 +56,13 @@ _LAID_OUT = re.compile(
     r"|<[^<>]*\sstyle=[^<>]*>",
     re.DOTALL | re.IGNORECASE,
 )
-_BROKEN_IMAGES = """async () => {
+_FIND_BROKEN_IMAGES = """async () => {
   const images = [...document.images];
   images.forEach(image => image.loading = "eager");
   const loaded = await Promise.all(images.map(image => image.decode().then(() => true, () => false)));
   return images.filter((image, at) => !loaded[at]).map(image => image.currentSrc || image.src);
 }"""
-_OVERFLOW = """() => {
+_FIND_OVERFLOW = """() => {
   const {clientWidth: width, scrollWidth} = document.documentElement, body = document.body;
   if (scrollWidth <= width + 1) return null;
   const scrolls = e => e !== body && (getComputedStyle(e).overflowX != "visible" || scrolls(e.parentElement));
@@ -74,12 +76,12 @@ _OVERFLOW = """() => {
 
 
 class _Fault(NamedTuple):
-    rule: str
+    rule: Rule
     message: str
     clues: tuple[str | None, ...] = ()  # text that may stand on its line in the post
 
 
-def worth_a_look(settings: Settings, snapshot: Snapshot, before: Snapshot | None, path: str) -> bool:
+def layout_changed(settings: Settings, snapshot: Snapshot, before: Snapshot | None, path: str) -> bool:
     """Whether the post is new, or its images, tables, code or HTML changed. A reworded sentence is not."""
     if before is None or not before.has(path):
         return True
@@ -97,13 +99,11 @@ def browser_findings(settings: Settings, snapshot: Snapshot, path: str, shots: P
     with chromium() as browser, loopback.serving(site_app(files.get)) as address:
         for screen in SCREENS:
             for fault in _visit(browser, f"{address}/", screen, shots / f"{screen}.png"):
-                faults.setdefault(fault.rule if fault.rule == "overflow" else fault.message, fault)
+                faults.setdefault(fault.rule.name if fault.rule is OVERFLOW else fault.message, fault)
     # An external site has a theme and shortcodes of its own, so its page may well differ from the preview.
-    builtin = settings.site.kind == "builtin"
+    external = settings.site.kind != "builtin"
     return [
-        Finding(
-            fault.rule, "error" if builtin else "warning", path, _line(lines, fault), one_line(fault.message)
-        )
+        fault.rule.finding(path, _line(lines, fault), one_line(fault.message), warn_only=external)
         for fault in faults.values()
     ]
 
@@ -132,7 +132,7 @@ def chromium() -> Iterator["Browser"]:
             browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         except Error as error:
             fix = f"Set COPYDESK_CHROMIUM to a browser that works. {_OR_OFF}"
-            raise Held(f"{program} does not start: {_said(error.message)}", fix=fix) from None
+            raise Held(f"{program} does not start: {_first_line(error.message)}", fix=fix) from None
         with browser:
             yield browser
 
@@ -181,38 +181,37 @@ def _visit(browser: "Browser", url: str, screen: str, shot: Path) -> list[_Fault
                 shot, page.screenshot(full_page=True, clip={"x": 0, "y": 0, "width": 4000, "height": tall})
             )
         except TimeoutError:
-            return [
-                _Fault(
-                    "console-error", f"the page does not finish loading within {PAGE_SECONDS} s", ("<script",)
-                )
-            ]
+            message = f"the page does not finish loading within {PAGE_SECONDS} s"
+            return [_Fault(CONSOLE_ERROR, message, ("<script",))]
         except Error as error:
-            cause = f"the browser failed on the page: {_said(error.message)}"
+            cause = f"the browser failed on the page: {_first_line(error.message)}"
             raise Held(cause, fix=f"Try again. {_OR_OFF}") from None
     if any(not script.startswith(url) for script in outside_scripts):
         # The post's own script cannot find a library that was blocked here.
         errors = [error for error in errors if not re.search("is not defined|Failed to fetch", error)]
-    said = [_said(error.replace(url, "")) for error in dict.fromkeys(errors) if error != "Failed to fetch"]
+    said = [
+        _first_line(error.replace(url, "")) for error in dict.fromkeys(errors) if error != "Failed to fetch"
+    ]
     return faults + [
-        _Fault("console-error", f"the browser reports an error: {error}", (error.split(" ")[0], "<script"))
+        _Fault(CONSOLE_ERROR, f"the browser reports an error: {error}", (error.split(" ")[0], "<script"))
         for error in said[:_MOST_ERRORS]
     ]
 
 
 def _faults(page: "Page", url: str, screen: str) -> Iterator[_Fault]:
     # Unlike `evaluate`, this gives up on a page whose script never ends.
-    broken = page.wait_for_function(f"async () => [await ({_BROKEN_IMAGES})()]").json_value()[0]
+    broken = page.wait_for_function(f"async () => [await ({_FIND_BROKEN_IMAGES})()]").json_value()[0]
     for source in broken:
         if source.startswith((url, "data:")):
             name = unquote(source.removeprefix(url))[:80]
-            yield _Fault("broken-image", f"the image {name} does not load", (name, name.rpartition("/")[2]))
-    if overflow := page.evaluate(_OVERFLOW):
+            yield _Fault(BROKEN_IMAGE, f"the image {name} does not load", (name, name.rpartition("/")[2]))
+    if overflow := page.evaluate(_FIND_OVERFLOW):
         extra, tag, clues = overflow
         message = f"at {screen} width the page scrolls sideways by {extra} px, because of a <{tag}>"
-        yield _Fault("overflow", message, (*clues, f"<{tag}"))
+        yield _Fault(OVERFLOW, message, (*clues, f"<{tag}"))
 
 
-def _said(message: str) -> str:
+def _first_line(message: str) -> str:
     return one_line(message.strip().partition("\n")[0])[:200]
 
 

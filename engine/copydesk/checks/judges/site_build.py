@@ -6,9 +6,10 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from copydesk.approval.finding import Finding, Severity
+from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import readable_entries
 from copydesk.approval.subject import Subject
+from copydesk.checks.rules.judged import BUILD
 from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Settings
 from copydesk.models import program
@@ -16,7 +17,6 @@ from copydesk.posts.paths import find_posts
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util.text import one_line
 
-RULE = "build"
 TIMEOUT = 600
 
 # What a build needs and Git usually ignores. Packages are too many to copy, so each is linked.
@@ -26,14 +26,16 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 def build_findings(snapshot: Snapshot, settings: Settings, subject: Subject) -> list[Finding]:
-    said = _failure(snapshot, settings, subject, without=[])
-    if said is None:
+    output = _build_error(snapshot, settings, subject, without=[])
+    if output is None:
         return []
     others = _other_drafts(snapshot, settings, subject)
-    alone = _failure(snapshot, settings, subject, without=others) if others else said
+    alone = _build_error(snapshot, settings, subject, without=others) if others else output
     if alone is None:
-        return [_finding("warning", subject.path, "This post builds, but another draft does not", said)]
-    return [_finding("error", subject.path, "The site's build fails", alone)]
+        return [
+            _finding(subject.path, "This post builds, but another draft does not", output, warn_only=True)
+        ]
+    return [_finding(subject.path, "The site's build fails", alone)]
 
 
 def _other_drafts(snapshot: Snapshot, settings: Settings, subject: Subject) -> list[str]:
@@ -42,8 +44,8 @@ def _other_drafts(snapshot: Snapshot, settings: Settings, subject: Subject) -> l
     return [path for slug in posts.keys() - approved - {subject.slug} for path in posts[slug]]
 
 
-def _failure(snapshot: Snapshot, settings: Settings, subject: Subject, without: list[str]) -> str | None:
-    """What the generator said, if it failed."""
+def _build_error(snapshot: Snapshot, settings: Settings, subject: Subject, without: list[str]) -> str | None:
+    """The generator's output, if it failed."""
     with tempfile.TemporaryDirectory(prefix="copydesk-", ignore_cleanup_errors=True) as folder:
         copy = Path(folder).resolve() / "site"
         _copy_tree(snapshot, settings, copy, {*without, *subject.hashes})
@@ -53,8 +55,8 @@ def _failure(snapshot: Snapshot, settings: Settings, subject: Subject, without: 
         ran = program.run("the build command", settings.check.build, copy / settings.site.root, b"", TIMEOUT)
     if ran.status == 0:
         return None
-    said = _COLOUR.sub("", b"\n".join([ran.out, ran.err]).decode(errors="replace"))
-    return said.replace(f"{copy}/", "").replace(str(copy), ".").strip() or f"status {ran.status}"
+    output = _COLOUR.sub("", b"\n".join([ran.out, ran.err]).decode(errors="replace"))
+    return output.replace(f"{copy}/", "").replace(str(copy), ".").strip() or f"status {ran.status}"
 
 
 def _copy_tree(snapshot: Snapshot, settings: Settings, copy: Path, left_out: set[str]) -> None:
@@ -86,12 +88,10 @@ def _copy(source: Path, target: Path) -> None:
             shutil.copy2(source, target)
 
 
-def _finding(severity: Severity, path: str, lead: str, said: str) -> Finding:
-    hidden = {line for line, _ in secrets_in(said)}
-    lines = [line for at, line in enumerate(said.split("\n"), 1) if line.strip() and at not in hidden]
-    telling = [line for line in lines if re.search(r"error|exception|fail", line, re.IGNORECASE)] or lines[
-        -4:
-    ]
-    place = re.search(rf"{re.escape(path.rpartition('/')[2])}:(\d{{1,7}})", said)
-    words = one_line(" ".join(dict.fromkeys(telling)))[:600]
-    return Finding(RULE, severity, path, int(place[1]) if place else 1, f"{lead}: {words}")
+def _finding(path: str, lead: str, output: str, warn_only: bool = False) -> Finding:
+    hidden = {line for line, _ in secrets_in(output)}
+    lines = [line for at, line in enumerate(output.split("\n"), 1) if line.strip() and at not in hidden]
+    errors = [line for line in lines if re.search(r"error|exception|fail", line, re.IGNORECASE)]
+    place = re.search(rf"{re.escape(path.rpartition('/')[2])}:(\d{{1,7}})", output)
+    words = one_line(" ".join(dict.fromkeys(errors or lines[-4:])))[:600]
+    return BUILD.finding(path, int(place[1]) if place else 1, f"{lead}: {words}", warn_only=warn_only)

@@ -1,1 +1,1 @@
-"""The checks that need no model, browser or build."""
+"""One module for each rule or family of rules. `checks/catalogue.py` says what a module holds."""

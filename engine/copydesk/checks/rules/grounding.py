@@ -8,15 +8,20 @@ from decimal import Decimal, InvalidOperation
 from itertools import islice
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.judges.model import Draft
-from copydesk.config import Dialect
+from copydesk.checks.evidence import read_evidence
+from copydesk.checks.judges.model import Draft, read_draft
+from copydesk.checks.rule import Rule, sentences
+from copydesk.config import Dialect, Settings
+from copydesk.errors import BadInput
 from copydesk.posts import markdown
+from copydesk.posts.post import Post
+from copydesk.repo.snapshot import Snapshot
 from copydesk.search.quotes import Searchable
 from copydesk.util.text import one_line
 
-RULE = "grounding"
+GROUNDING = Rule("grounding", "warning", "A number or a quotation is in neither the brief nor a source.")
 
-_MOST = 20
+_MAX_FINDINGS = 20
 _SCALES = {"hundred": 2, "k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
 _SCALE = rf"(?:[ -]?(?P<scale>{'|'.join(_SCALES)})\b)?"
 _DIGITS = r"(?P<digits>\d{1,30}(?:[.,]\d{1,30}|[ \u202f]\d{3}\b){0,9})"
@@ -36,17 +41,26 @@ _WORDS |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
 _SPELT = re.compile(rf"\b({'|'.join(_WORDS)})\b(?:[ -]({'|'.join(_UNITS.split()[1:10])})\b)?{_SCALE}")
 
 
+def check_context(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]:
+    try:
+        facts = read_evidence(snapshot, settings, post.slug).facts
+        return ungrounded(read_draft(snapshot, settings, post), facts, settings.site.markdown)
+    except BadInput as error:
+        message = sentences(f"Numbers and quotations were not looked up, since {error.cause}", error.fix)
+        return [GROUNDING.finding(error.file or post.path, error.line or 1, message)]
+
+
 def ungrounded(draft: Draft, facts: str, dialect: Dialect) -> list[Finding]:
-    """Nothing where there are no facts to compare with. A share text may also rest on its post."""
+    """With no brief or source it finds nothing. A share text may also repeat what its post says."""
     if not facts:
         return []
     post, share = draft
     body = post.text.split("\n", post.body_line - 1)[-1]
     passages = [(post.body_line + line - 1, text) for line, text in _passages(body, dialect)]
-    found = list(islice(_lacking(post.path, passages, facts), _MOST))
+    found = list(islice(_findings(post.path, passages, facts), _MAX_FINDINGS))
     if share:
         lines = list(enumerate(share.text.split("\n"), 1))
-        found += islice(_lacking(share.path, lines, f"{facts}\n{post.text}"), _MOST)
+        found += islice(_findings(share.path, lines, f"{facts}\n{post.text}"), _MAX_FINDINGS)
     return list(dict.fromkeys(found))
 
 
@@ -59,12 +73,12 @@ def _passages(body: str, dialect: Dialect) -> Iterator[tuple[int, str]]:
         yield line, f"“{spoken}”" if is_quoted and not _QUOTATION.search(text) else text
 
 
-def _lacking(path: str, passages: list[tuple[int, str]], facts: str) -> Iterator[Finding]:
+def _findings(path: str, passages: list[tuple[int, str]], facts: str) -> Iterator[Finding]:
     known, searchable = _numbers_in(facts), Searchable(facts)
     for line, text in passages:
         for found, what in _unsupported(_NO_CLAIM.sub(" ", text), known, searchable):
             message = f"Neither the brief nor a source has {what}."
-            yield Finding(RULE, "warning", path, line + found.string.count("\n", 0, found.start()), message)
+            yield GROUNDING.finding(path, line + found.string.count("\n", 0, found.start()), message)
 
 
 def _unsupported(text: str, known: set[Decimal], facts: Searchable) -> Iterator[tuple[re.Match[str], str]]:

@@ -8,7 +8,7 @@ from typing import Literal
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import limits
 
-Look = Literal["picture", "drawing", "huge", "damaged", "other"]
+ImageKind = Literal["picture", "drawing", "huge", "damaged", "other"]
 
 EXTENSIONS = (".png", ".apng", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico", ".svg")
 
@@ -19,12 +19,11 @@ _SVG = re.compile(
 )
 
 
-def look_at(snapshot: Snapshot, path: str) -> Look:
-    look: Look = snapshot.remember("image", path, Look, lambda _: _look(snapshot.content(path)))  # type: ignore[arg-type]
-    return look
+def image_kind(snapshot: Snapshot, path: str) -> ImageKind:
+    return snapshot.remember("image", path, ImageKind, lambda _: _classify(snapshot.content(path)))  # type: ignore[arg-type]
 
 
-def _look(data: bytes) -> Look:
+def _classify(data: bytes) -> ImageKind:
     if _SVG.match(data[:65_536]):
         return "drawing"
     from PIL import Image, UnidentifiedImageError

@@ -3,107 +3,129 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.rules import image_files
-from copydesk.checks.rules.secrets import secrets_in
+from copydesk.checks.rule import ParsedPost, Rule
+from copydesk.checks.rules.image_files import EXTENSIONS, image_kind
+from copydesk.checks.rules.secrets import SECRET, secrets_in
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
 from copydesk.posts.covered import candidates, covered_files, is_inside, resolve
 from copydesk.posts.paths import is_desk_file, locate, slug_of
 from copydesk.posts.post import Post
-from copydesk.posts.references import Reference, is_local
+from copydesk.posts.references import is_local
 from copydesk.repo.snapshot import Snapshot
-from copydesk.util import limits
+from copydesk.util import limits, yamlfile
+
+MISSING_IMAGE = Rule(
+    "missing-image",
+    "error",
+    "A local image, video or sound is missing.",
+    writer_fixes=True,
+    if_adopted="by-files",
+)
+BROKEN_LINK = Rule(
+    "broken-link",
+    "error",
+    "A link leads to a local file that is missing.",
+    writer_fixes=True,
+    if_adopted="by-files",
+)
+OUTSIDE_REPOSITORY = Rule("outside-repository", "error", "A path leaves the repository.", writer_fixes=True)
+SYMLINK = Rule(
+    "symlink",
+    "error",
+    "A covered file is a symlink or lies in a submodule.",
+    waivable=False,
+    if_adopted="strict",
+)
+FILE_LIMIT = Rule(
+    "file-limit",
+    "error",
+    "A covered file is too large or cannot be read, or an image has too many pixels.",
+    waivable=False,
+    if_adopted="by-files",
+)
+COVER = Rule("cover", "error", "The cover is missing or is no image.", if_adopted="by-files")
+NO_COVER = Rule(
+    "no-cover", "warning", "The post has no cover, and does not say `cover: false`.", if_adopted="skip"
+)
+ALT_TEXT = Rule("alt-text", "warning", "An image has no alt text.")
+DAMAGED_IMAGE = Rule("damaged-image", "warning", "An image does not open.")
 
 _OWN_MACHINE = re.compile(r"file:|[A-Za-z]:(?:[\\/]|%5C)", re.IGNORECASE)
 _BARE_DOMAIN = re.compile(r"(?:www\.[\w.-]+|[\w.-]+\.(?:com|org|net|io|dev|edu|gov))(?:/|$)")
 _FILE = re.compile(r"\.(?!html?$|php$)[a-z][a-z0-9]{1,7}$", re.IGNORECASE)
-_DOWNLOADS = (*image_files.EXTENSIONS, ".pdf", ".zip", ".gz", ".csv", ".mp3", ".mp4")
+_DOWNLOADS = (*EXTENSIONS, ".pdf", ".zip", ".gz", ".csv", ".mp3", ".mp4")
 
 
-def reference_findings(
-    snapshot: Snapshot, settings: Settings, post: Post, reference: Reference, line: int
-) -> Iterator[Finding]:
-    target = reference.target
-    if reference.kind == "hint" or "{" in target:
-        return
-    if reference.alt == "":
-        yield Finding(
-            "alt-text", "warning", post.path, line, f"`{target[:80]}` has no alt text. Say what it shows."
-        )
-    if reference.kind == "link":
-        yield from _link(snapshot, settings, post, target, line)
-    elif fault := _fault(snapshot, settings, post, target):
-        yield Finding(fault[0] or "missing-image", "error", post.path, line, fault[1])
+def check_text(parsed: ParsedPost) -> Iterator[Finding]:
+    snapshot, settings, post = parsed.snapshot, parsed.settings, parsed.post
+    for line, reference in parsed.references:
+        target = reference.target
+        if reference.kind == "hint" or "{" in target:
+            continue
+        if reference.alt == "":
+            yield ALT_TEXT.finding(post.path, line, f"`{target[:80]}` has no alt text. Say what it shows.")
+        if reference.kind == "link":
+            yield from _link(snapshot, settings, post, target, line)
+        elif fault := _fault(snapshot, settings, post, target):
+            yield (fault[0] or MISSING_IMAGE).finding(post.path, line, fault[1])
+    if yamlfile.boolean(parsed.document.get(settings.site.cover_field)) is not False:
+        yield from _cover(snapshot, settings, post, parsed.document.line(settings.site.cover_field))
 
 
-def cover_findings(snapshot: Snapshot, settings: Settings, post: Post, line: int) -> Iterator[Finding]:
-    if post.cover is None:
-        message = f"It has no cover. Set `{settings.site.cover_field.removesuffix('.0')}` to an image."
-        yield Finding("no-cover", "warning", post.path, 1, message)
-    elif fault := _fault(snapshot, settings, post, post.cover):
-        yield Finding(fault[0] or "cover", "error", post.path, line, f"The cover {fault[1]}")
-    elif (path := resolve(snapshot, settings, post, post.cover)) is None:
-        message = "The cover is an outside address, so no approval covers it. Keep a copy with the post."
-        yield Finding("cover", "warning", post.path, line, message)
-    elif (look := _look(snapshot, path)) in ("other", "damaged"):
-        cause = "is damaged or cut off" if look == "damaged" else "is no image that a browser shows"
-        yield Finding(
-            "cover", "error", post.path, line, f"The cover `{post.cover}` {cause}. Use a PNG or a JPEG."
-        )
-    elif look == "drawing" and post.share and settings.linkedin.audience:
-        yield Finding(
-            "cover", "warning", post.path, line, "LinkedIn takes no SVG cover. Use a PNG or a JPEG."
-        )
-
-
-def covered_findings(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[Finding]:
+def check_files(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[Finding]:
     for path in covered_files(snapshot, settings, post):
         if not snapshot.has(path):
             message = "No approval can cover a symlink or a submodule. Put a copy of the file in its place."
-            yield Finding("symlink", "error", path, 1, message)
+            yield SYMLINK.finding(path, 1, message)
         elif path not in (post.path, settings.share_path(post.slug)):
             try:
                 yield from _content(snapshot, path)
             except CopydeskError as error:
-                yield Finding("file-limit", "error", path, 1, sentences(error.cause, error.fix))
+                yield FILE_LIMIT.from_error(error, path, 1)
 
 
-def sentences(cause: str, fix: str | None) -> str:
-    return f"{cause[:1].upper()}{cause[1:]}. {fix or ''}".strip()
+def _cover(snapshot: Snapshot, settings: Settings, post: Post, line: int) -> Iterator[Finding]:
+    if post.cover is None:
+        message = f"It has no cover. Set `{settings.site.cover_field.removesuffix('.0')}` to an image."
+        yield NO_COVER.finding(post.path, 1, message)
+    elif fault := _fault(snapshot, settings, post, post.cover):
+        yield (fault[0] or COVER).finding(post.path, line, f"The cover {fault[1]}")
+    elif (path := resolve(snapshot, settings, post, post.cover)) is None:
+        message = "The cover is an outside address, so no approval covers it. Keep a copy with the post."
+        yield COVER.finding(post.path, line, message, warn_only=True)
+    else:
+        with suppress(CopydeskError):  # `check_files` reports a file that cannot be read
+            if (kind := image_kind(snapshot, path)) in ("other", "damaged"):
+                cause = "is damaged or cut off" if kind == "damaged" else "is no image that a browser shows"
+                yield COVER.finding(
+                    post.path, line, f"The cover `{post.cover}` {cause}. Use a PNG or a JPEG."
+                )
+            elif kind == "drawing" and post.share and settings.linkedin.audience:
+                message = "LinkedIn takes no SVG cover. Use a PNG or a JPEG."
+                yield COVER.finding(post.path, line, message, warn_only=True)
 
 
 def _content(snapshot: Snapshot, path: str) -> Iterator[Finding]:
-    if path.lower().endswith(image_files.EXTENSIONS):
-        look = image_files.look_at(snapshot, path)
-        if look == "huge":
-            message = f"The image has over {limits.IMAGE_PIXELS:,} pixels. Scale it down."
-            yield Finding("file-limit", "error", path, 1, message)
-        elif look in ("damaged", "other"):
-            yield Finding(
-                "damaged-image", "warning", path, 1, "It does not open as an image. Export it again."
+    if path.lower().endswith(EXTENSIONS):
+        if (kind := image_kind(snapshot, path)) == "huge":
+            yield FILE_LIMIT.finding(
+                path, 1, f"The image has over {limits.IMAGE_PIXELS:,} pixels. Scale it down."
             )
-        return
-    data = snapshot.content(path)
-    if len(data) <= limits.TEXT_BYTES and b"\0" not in data:
-        for line, kind in secrets_in(data.decode(errors="replace")):
-            yield Finding(
-                "secret", "error", path, line, f"This looks like {kind}, in a file that the site would serve."
-            )
+        elif kind in ("damaged", "other"):
+            yield DAMAGED_IMAGE.finding(path, 1, "It does not open as an image. Export it again.")
+    elif len(data := snapshot.content(path)) <= limits.TEXT_BYTES and b"\0" not in data:
+        for line, what in secrets_in(data.decode(errors="replace")):
+            yield SECRET.finding(path, line, f"This looks like {what}, in a file that the site would serve.")
 
 
-def _look(snapshot: Snapshot, path: str) -> image_files.Look | None:
-    try:
-        return image_files.look_at(snapshot, path)
-    except CopydeskError:
-        return None  # reported with the covered files
-
-
-def _fault(snapshot: Snapshot, settings: Settings, post: Post, target: str) -> tuple[str | None, str] | None:
+def _fault(snapshot: Snapshot, settings: Settings, post: Post, target: str) -> tuple[Rule | None, str] | None:
     """Why a reference to a file leads nowhere: a rule, if one of its own applies, and a message."""
     if _OWN_MACHINE.match(target):
-        return "outside-repository", f"`{target}` is a path on one machine. Copy the file next to the post."
+        return OUTSIDE_REPOSITORY, f"`{target}` is a path on one machine. Copy the file next to the post."
     if not target:
         return None, "The address is empty."
     if not is_local(target):
@@ -114,7 +136,7 @@ def _fault(snapshot: Snapshot, settings: Settings, post: Post, target: str) -> t
         return None
     likeliest = candidates(settings, post, target)[0]
     if likeliest != "." and not is_inside(likeliest):
-        return "outside-repository", f"`{target}` leaves the repository. Copy the file next to the post."
+        return OUTSIDE_REPOSITORY, f"`{target}` leaves the repository. Copy the file next to the post."
     nearby = snapshot.under(posixpath.dirname(likeliest) or ".")
     if twin := next((path for path in nearby if path.casefold() == likeliest.casefold()), None):
         return None, f"`{target}` differs in letter case from {twin}, and most hosts tell the two apart."
@@ -129,8 +151,7 @@ def _link(snapshot: Snapshot, settings: Settings, post: Post, target: str, line:
     if _BARE_DOMAIN.match(path):
         fault = None, f"`{target}` leads to a file of this site. Start it with https://."
     # The host may serve more than the repository holds.
-    unsure = path.startswith("/")
-    yield Finding(fault[0] or "broken-link", "warning" if unsure else "error", post.path, line, fault[1])
+    yield (fault[0] or BROKEN_LINK).finding(post.path, line, fault[1], warn_only=path.startswith("/"))
 
 
 def _names_a_file(settings: Settings, path: str) -> bool:

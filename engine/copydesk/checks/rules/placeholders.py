@@ -1,8 +1,17 @@
 """What writing and merging leave behind: placeholders and conflict markers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
+from copydesk.approval.finding import Finding
+from copydesk.checks.rule import ParsedPost, Rule
+
+PLACEHOLDER = Rule(
+    "placeholder", "error", "A placeholder such as TODO stands outside code.", writer_fixes=True
+)
+CONFLICT = Rule("conflict", "error", "A merge left its conflict markers.")
+
+HTML_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
 _MARK = re.compile(r"(?<![A-Za-z0-9_/.#-])(?:TODO|FIXME|TBD|TKTK|TK|XXX)(?![A-Za-z0-9_/-]|\.\w)")
 _PHRASE = re.compile(
     r"[\[<](?:(?:insert|add|your) [^\[\]<>]{1,60}|citation needed|placeholder|todo|tbd|url|link"
@@ -20,7 +29,39 @@ _MENTION_AFTER = re.compile(
     r"|is|was|means|stands|and|or)\b",
     re.IGNORECASE,
 )
-_CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: \S|$)")
+_CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: \S|$)")
+
+
+def check_text(parsed: ParsedPost) -> Iterator[Finding]:
+    post, path = parsed.post, parsed.post.path
+    for line, reference in parsed.references:
+        yield from placeholder_findings(path, line, reference.alt or "")
+        if reference.target.strip("#").upper() in ("TODO", "TBD", "URL"):
+            yield from placeholder_findings(path, line, f"[{reference.target.strip('#')}]")
+    for line, passage in parsed.passages:
+        yield from placeholder_findings(path, line, passage)
+    for key, value in {
+        "title": post.title,
+        "description": post.description,
+        "tags": "\n".join(post.tags),
+    }.items():
+        for part in value.split("\n"):
+            yield from placeholder_findings(path, parsed.document.line(key), part)
+    code: set[int] = set()
+    for line, token in parsed.blocks:
+        if token.type in ("fence", "code_block") and token.map:
+            code.update(range(line, parsed.document.body_line + token.map[1]))
+        for html in (one.content for one in token.children or [token] if one.type.startswith("html")):
+            if any(map(placeholder_in, HTML_COMMENT.findall(html))):
+                message = "A comment holds a note to yourself, which readers may see in the page's source."
+                yield PLACEHOLDER.finding(path, line, message, warn_only=True)
+    yield from conflict_findings(path, parsed.text, code)
+
+
+def placeholder_findings(path: str, first_line: int, text: str) -> Iterator[Finding]:
+    for line, written in enumerate(text.split("\n"), first_line):
+        if mark := placeholder_in(written):
+            yield PLACEHOLDER.finding(path, line, f"`{mark}` is a placeholder. Finish it or remove it.")
 
 
 def placeholder_in(line: str) -> str | None:
@@ -38,11 +79,12 @@ def placeholder_in(line: str) -> str | None:
     return phrase[0] if phrase else None
 
 
-def conflict_lines(text: str) -> Iterator[int]:
+def conflict_findings(path: str, text: str, code_lines: Container[int] = ()) -> Iterator[Finding]:
     """The first marker of each conflict. `=======` alone is not one: it also underlines a heading."""
-    inside = False
+    inside, message = False, "A merge left conflict markers. Keep one side, and remove them."
     for number, line in enumerate(text.split("\n"), 1):
-        if _CONFLICT.match(line):
+        if _CONFLICT_MARKER.match(line):
             if not inside or line[0] == "<":
-                yield number
+                # In a code block the markers may be what the post is about.
+                yield CONFLICT.finding(path, number, message, warn_only=number in code_lines)
             inside = line[0] != ">"

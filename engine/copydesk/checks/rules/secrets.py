@@ -3,6 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from copydesk.approval.finding import Finding
+from copydesk.checks.rule import Rule
+
+# It can be waived, since a post may show a made-up key.
+SECRET = Rule("secret", "error", "The text holds what looks like a key, a token or a password.")
+
 _KINDS = {
     "a private key": (
         r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
@@ -27,7 +33,12 @@ _NAMED = {
     ),
     "a bearer token": r"\bBearer (?P<key>[\w.+/-]{32,})",
 }
-_STAND_IN = re.compile(r"example|your|dummy|redacted|placeholder|x{5}|0{6}|123456|abcdef", re.IGNORECASE)
+_EXAMPLE_KEY = re.compile(r"example|your|dummy|redacted|placeholder|x{5}|0{6}|123456|abcdef", re.IGNORECASE)
+
+
+def secret_findings(path: str, text: str) -> Iterator[Finding]:
+    for line, kind in secrets_in(text):
+        yield SECRET.finding(path, line, f"This looks like {kind}. Remove it, and revoke it if it is real.")
 
 
 def secrets_in(text: str) -> list[tuple[int, str]]:
@@ -45,7 +56,7 @@ def _found(text: str) -> Iterator[tuple[int, str]]:
     for kind, pattern in (_KINDS | _NAMED).items():
         for found in re.finditer(pattern, text, re.ASCII):
             key = found["key"]
-            if not _STAND_IN.search(key) and _looks_random(key, strictly=kind in _NAMED):
+            if not _EXAMPLE_KEY.search(key) and _looks_random(key, strictly=kind in _NAMED):
                 yield found.start(), kind
 
 

@@ -6,11 +6,13 @@ from hashlib import sha256
 from copydesk.approval.entry import Check, read_entry
 from copydesk.approval.finding import Finding
 from copydesk.approval.stage import matching_approval
+from copydesk.checks.adopted import relax_if_adopted
+from copydesk.checks.catalogue import RULES
 from copydesk.checks.evidence import read_evidence
 from copydesk.checks.judges.model import judge, read_draft
 from copydesk.checks.judges.site_build import build_findings
 from copydesk.checks.rules.external_links import outside_links
-from copydesk.checks.run import errors, excusing, in_order, rule_findings
+from copydesk.checks.run import errors, in_order, rule_findings
 from copydesk.config import Role, Settings
 from copydesk.errors import Held
 from copydesk.flows.draft.context import (
@@ -35,17 +37,18 @@ JUDGES = {"checker": "checked", "reviewer": "reviewed", "browser": "seen", "buil
 
 
 def judges_of(settings: Settings) -> tuple[str, ...]:
-    """What `Check.by` holds when every judge that these settings name has had its say."""
+    """What `Check.by` holds after every judge that these settings name has run."""
     named = (settings.roles.checker, settings.roles.reviewer, settings.check.browser, settings.check.build)
     return ("rules", *(name for name, is_set in zip(JUDGES, named, strict=True) if is_set))
 
 
 def rules(state: DraftState, config: Config) -> Update:
     run = run_of(config)
-    found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
+    found = rule_findings(run.snapshot, run.settings, run.slug)
     if run.settings.check.links and not errors(found, run.waived):
         run.say("requesting outside links")
-        found += _excused(run, outside_links(run.snapshot, run.settings, run.post))
+        dead = outside_links(run.snapshot, run.settings, run.post)
+        found += relax_if_adopted(dead, run.snapshot, run.settings, run.subject)
     may_judge = not errors(found, run.waived)
     return {
         "files": run.hashes,
@@ -68,7 +71,9 @@ def reviewer(state: DraftState, config: Config) -> Update:
 def browser(state: DraftState, config: Config) -> Update:
     run = run_of(config)
     return {
-        "seen": _opinion(run, "browser", lambda: (_look(run), None)) if run.settings.check.browser else None
+        "seen": _opinion(run, "browser", lambda: (_browser_findings(run), None))
+        if run.settings.check.browser
+        else None
     }
 
 
@@ -127,11 +132,9 @@ def _opinion(run: DraftRun, name: str, find: Callable[[], tuple[list[Finding], A
         if name not in run.waived:
             raise
         # A person who waives a judge does not need its answer.
-        found, answer = (
-            [Finding(name, "error", run.post.path, 1, f"No verdict: {one_line(failure.cause)}")],
-            None,
-        )
-    findings = stored(_excused(run, found))
+        found = [RULES[name].finding(run.post.path, 1, f"No verdict: {one_line(failure.cause)}")]
+        answer = None
+    findings = stored(relax_if_adopted(found, run.snapshot, run.settings, run.subject))
     if answer is None:
         return Opinion(findings=findings, model="", tokens_in=0, tokens_out=0)
     run.answers.append(answer)
@@ -140,10 +143,10 @@ def _opinion(run: DraftRun, name: str, find: Callable[[], tuple[list[Finding], A
     )
 
 
-def _look(run: DraftRun) -> list[Finding]:
-    from copydesk.checks.judges.browser import browser_findings, worth_a_look
+def _browser_findings(run: DraftRun) -> list[Finding]:
+    from copydesk.checks.judges.browser import browser_findings, layout_changed
 
-    if not worth_a_look(run.settings, run.snapshot, _last_seen_sound(run), run.post.path):
+    if not layout_changed(run.settings, run.snapshot, _last_good_version(run), run.post.path):
         return []
     run.say("looking at the page in a browser")
     shots = run.repo.state / "shots" / sha256(run.slug.encode()).hexdigest()[:16]
@@ -152,7 +155,7 @@ def _look(run: DraftRun) -> list[Finding]:
     return found
 
 
-def _last_seen_sound(run: DraftRun) -> Snapshot | None:
+def _last_good_version(run: DraftRun) -> Snapshot | None:
     """The post as its entry was last committed, if those bytes were approved or had passed the browser."""
     commits = history.log(run.repo, [run.settings.entry_path(run.slug)]) if run.entry else []
     if not commits:
@@ -162,7 +165,3 @@ def _last_seen_sound(run: DraftRun) -> Snapshot | None:
     check = entry.check if entry else None
     passed = check and check.verdict == "passed" and "browser" in check.by and check.files == hashes
     return before if passed or matching_approval(hashes, entry) else None
-
-
-def _excused(run: DraftRun, findings: list[Finding]) -> list[Finding]:
-    return excusing(findings, run.snapshot, run.settings, run.subject)

@@ -8,6 +8,7 @@ from copydesk import config as settings_file
 from copydesk.approval.entry import Check
 from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import commit_check
+from copydesk.checks.catalogue import RULES
 from copydesk.checks.run import errors
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft import check_nodes, writer
@@ -28,11 +29,6 @@ from copydesk.posts.brief import read_brief
 from copydesk.repo.commits import Message, commit_edits
 from copydesk.util.text import command, count, one_line
 
-# The rest take a person: a writer must not choose a side of a merge, or make up a post from nothing.
-_MENDABLE = frozenset(
-    {"title", "placeholder", "missing-image", "broken-link", "dead-link", "outside-repository", "share-text"}
-    | {"checker", "reviewer", "overflow", "broken-image"}
-)
 _MODELS = ("checker", "reviewer")
 
 
@@ -55,7 +51,7 @@ def draft(state: DraftState, config: Config) -> Update:
 def verdict(state: DraftState, config: Config) -> Update:
     run, update = run_of(config), check_nodes.tally(state, config)
     faults = errors(restored(update["findings"]))
-    if faults and not (run.settings.roles.writer and all(fault.rule in _MENDABLE for fault in faults)):
+    if faults and not (run.settings.roles.writer and all(RULES[fault.rule].writer_fixes for fault in faults)):
         update["verdict"] = "stuck"
     if update["verdict"] != "failed":
         commit_verdict(run, {**state, "verdict": update["verdict"], "findings": update["findings"]})

@@ -23,7 +23,7 @@ def commit_user_edits(run: DraftRun) -> None:
     """Commit the user's edits, so that what the run looks at is what a commit holds."""
     if not run.hashes:
         return
-    found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
+    found = rule_findings(run.snapshot, run.settings, run.slug)
     if run.subject.problem or any(finding.rule in ("front-matter", "secret") for finding in errors(found)):
         raise Uncommittable(found)
     if run.hashes == hashes_in(snapshot_at(run.repo), run.settings, run.slug):
@@ -51,4 +51,4 @@ def commit_step(run: DraftRun, files: Mapping[str, bytes], message: Message) -> 
 
 
 def rules_broken(run: DraftRun) -> set[str]:
-    return {one.rule for one in errors(rule_findings(run.repo, run.settings, run.snapshot, run.slug))}
+    return {one.rule for one in errors(rule_findings(run.snapshot, run.settings, run.slug))}

@@ -96,7 +96,7 @@ def _advance(run: DraftRun, budget: int | None) -> DraftResult:
     follow_naming(run)
     commit_user_edits(run)
     if entry and entry.check and _still_stands(run, entry.check):
-        found = rule_findings(run.repo, run.settings, run.snapshot, run.slug)
+        found = rule_findings(run.snapshot, run.settings, run.slug)
         return DraftResult(run.slug, Stage.CHECKED, True, [*entry.check.findings, *found], entry.check.by)
     saver = FileSaver(run.repo.state / "runs")
     route, config = draft_route(saver), {"configurable": {"thread_id": run.slug, "run": run}}

@@ -1,0 +1,47 @@
+"""What a module in `rules/` is written with: the declaration of a rule, and the parsed post."""
+
+from typing import Literal, NamedTuple
+
+from markdown_it.token import Token
+
+from copydesk.approval.finding import Finding, Severity
+from copydesk.config import Settings
+from copydesk.errors import CopydeskError
+from copydesk.posts.frontmatter import Document
+from copydesk.posts.post import Post
+from copydesk.posts.references import Reference
+from copydesk.repo.snapshot import Snapshot
+
+
+class Rule(NamedTuple):
+    name: str
+    weight: Severity
+    description: str
+    waivable: bool = True  # False where the post could not be published at all
+    writer_fixes: bool = False  # whether the writer role may revise for it, or it takes a person
+    # In an edited adopted post, an error is only a warning if its line is unchanged (`by-line`), if the
+    # post's other files are unchanged too (`by-files`), or never (`strict`). `skip` drops the finding.
+    if_adopted: Literal["by-line", "by-files", "strict", "skip"] = "by-line"
+
+    def finding(self, file: str, line: int, message: str, *, warn_only: bool = False) -> Finding:
+        return Finding(self.name, "warning" if warn_only else self.weight, file, line, message)
+
+    def from_error(self, error: CopydeskError, file: str, line: int | None = None) -> Finding:
+        return self.finding(file, line or error.line or 1, sentences(error.cause, error.fix))
+
+
+class ParsedPost(NamedTuple):
+    """Its lists pair each item with its line in the file."""
+
+    snapshot: Snapshot
+    settings: Settings
+    post: Post
+    text: str
+    document: Document
+    references: list[tuple[int, Reference]]  # links and images
+    passages: list[tuple[int, str]]  # prose, without code
+    blocks: list[tuple[int, Token]]
+
+
+def sentences(cause: str, fix: str | None) -> str:
+    return f"{cause[:1].upper()}{cause[1:]}. {fix or ''}".strip()
