@@ -24,7 +24,7 @@ from copydesk_cli.render.output import say
 def main(arguments: list[str]) -> None:
     name, *rest = arguments
     lines = os.fsdecode(sys.stdin.buffer.read())
-    with handled():
+    with handled(arguments):
         if name == "pre-push":
             passed = pre_push(updates_in(lines, sending=True), *rest)
         else:

@@ -37,14 +37,22 @@ class Commands(click.Group):
             with formatter.section(section):
                 formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(80)) for c in commands])
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`--verbose` may also follow the command's name."""
+        end = args.index("--") if "--" in args else len(args)
+        rest = ctx.meta["arguments"] = [arg for arg in args[:end] if arg != "--verbose"] + args[end:]
+        return super().parse_args(ctx, ["--verbose"] * (rest != args) + rest)
+
     def invoke(self, ctx: click.Context) -> Any:
-        with handled(passing=(click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError)):
+        passing = (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError)
+        with handled(ctx.meta["arguments"], verbose=ctx.params["verbose"], passing=passing):
             return super().invoke(ctx)
 
 
 @click.group("copydesk", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="copydesk")
-def main() -> None:
+@click.option("--verbose", is_flag=True, help="Log each Git command, request and step to standard error.")
+def main(verbose: bool) -> None:
     """Check, approve and publish a blog that lives in Git, and share each post on LinkedIn once.
 
     Start with `copydesk init blog`, or see the whole job with `copydesk demo`.

@@ -1,8 +1,10 @@
 import pytest
 
-from copydesk.ideas.addresses import canonical, is_public, shown
+from copydesk.ideas.addresses import canonical
 from copydesk.ideas.articles import links_in
 from copydesk.ideas.sanitize import link
+from copydesk.net.guard import is_public
+from copydesk.util.redact import shown_url
 
 PRIVATE = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1
     ::1 :: fe80::1%eth0 fd00::1 fec0::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:a00:1::"""
@@ -38,8 +40,8 @@ def test_links_that_only_look_alike():
         ("https://a.example/videos.xml?channel_id=UC7x9Kq2Lm4Np6Rs8Tv0Wy1Z", None),
     ],
 )
-def test_a_feeds_token_is_not_shown(address, printed):
-    assert shown(address) == (printed or address)
+def test_a_feeds_token_is_not_shown_url(address, printed):
+    assert shown_url(address) == (printed or address)
 
 
 def test_the_links_of_a_brief():

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import pytest
 
-from copydesk.ideas import addresses, web
+from copydesk.ideas import web
 from copydesk.ideas.web import Unavailable, Web
+from copydesk.net import guard
 from copydesk.net.loopback import Response
 from copydesk.util import limits
 from support.feeds import served
@@ -23,7 +24,7 @@ def test_a_private_address_gets_no_request(site, host):
 
 def test_a_redirect_to_a_private_address_gets_no_request(site, monkeypatch):
     # Loopback passes for public until the first server has been asked.
-    monkeypatch.setattr(addresses, "is_public", lambda ip: not site.requests)
+    monkeypatch.setattr(guard, "is_public", lambda ip: not site.requests)
     with served() as inner:
         url = site.put("/out", Response(302, headers={"Location": inner.put("/in", b"inside")}))
         with pytest.raises(Unavailable, match="private address"):
@@ -33,14 +34,14 @@ def test_a_redirect_to_a_private_address_gets_no_request(site, monkeypatch):
 
 def test_a_name_that_passes_and_then_connects_to_a_private_address(site, monkeypatch):
     verdicts = iter([True, False])
-    monkeypatch.setattr(addresses, "is_public", lambda ip: next(verdicts))
+    monkeypatch.setattr(guard, "is_public", lambda ip: next(verdicts))
     with pytest.raises(Unavailable, match="private address"):
         Web(allow_private=False).get(site.put("/page", b"inside"))
     assert site.requests == []
 
 
 def test_a_proxy_is_no_way_round_the_guard(site, monkeypatch):
-    monkeypatch.setattr(addresses, "is_public", lambda ip: True)
+    monkeypatch.setattr(guard, "is_public", lambda ip: True)
     # Another spelling of 127.0.0.1, which is itself never sent to a proxy.
     url = site.put("/page", b"direct").replace("127.0.0.1", "127.1")
     with served() as proxy:

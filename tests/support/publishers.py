@@ -11,7 +11,7 @@ from datetime import UTC
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from copydesk.net import wire
+from copydesk.net import client
 from copydesk.site.verify.fetch import Fetcher
 from copydesk.util import clock
 from copydesk_cli.main import main
@@ -95,7 +95,7 @@ class _Effects:
             os.kill(os.getpid(), signal.SIGKILL)
 
     def watch(self):
-        run, replace, exchange, get = subprocess.run, Path.replace, wire.exchange, Fetcher.get
+        run, replace, exchange, get = subprocess.run, Path.replace, client.send, Fetcher.get
 
         def git(command, **options):
             with self.effect(self.pushing(command[-1])) if "push" in command else nullcontext():
@@ -106,16 +106,16 @@ class _Effects:
             with self.effect(f"write {path}") if in_site else nullcontext():
                 return replace(partial, target)
 
-        def send(method, url, headers, body, seconds):
+        def send(method, url, headers, *, seconds=30, **body):
             line = f"{method} {urlsplit(url).path}"
             with self.effect(next(name for start, name in REQUESTS.items() if line.startswith(start))):
-                return exchange(method, url, headers, body, min(seconds, self.patience or seconds))
+                return exchange(method, url, headers, seconds=min(seconds, self.patience or seconds), **body)
 
         def fetch(fetcher, url, what, *limits):
             with self.effect(f"fetch {what}"):
                 return get(fetcher, url, what, *limits)
 
-        subprocess.run, Path.replace, wire.exchange, Fetcher.get = git, write, send, fetch
+        subprocess.run, Path.replace, client.send, Fetcher.get = git, write, send, fetch
 
     def pushing(self, refspec):
         commit, _, branch = refspec.partition(":refs/heads/")

@@ -127,13 +127,13 @@ def _echoed(arguments: str) -> str:
 def _tools(inquiry: ResearchState, config: dict[str, Any]) -> ResearchState:
     from copydesk.ideas.articles import Article
     from copydesk.ideas.tools import ToolResult
-    from copydesk.ideas.web import side_by_side
     from copydesk.models.answer import ToolCall
+    from copydesk.util.threads import parallel_map
 
     _, toolbox, tell = config["configurable"]["means"]
     calls = [ToolCall(call["id"], **call["function"]) for call in inquiry["messages"][-1]["tool_calls"]]
     earlier = [Article(**page) for page in inquiry["returned"]]
-    outcomes = list(side_by_side(lambda call: toolbox.run(call, earlier), calls[:CALLS_A_STEP]))
+    outcomes = list(parallel_map(lambda call: toolbox.run(call, earlier), calls[:CALLS_A_STEP]))
     for call, outcome in zip(calls, outcomes, strict=False):
         failure = f" {outcome.said}" if outcome.said.startswith("Error") else ""
         tell(" ".join(f"{call.name[:40]} {call.arguments[:120]}{failure}".split()))

@@ -8,7 +8,7 @@ from copydesk.graph.checkpoints import Checkpoint, Saver, Write
 from copydesk.graph.drawing import Drawing, draw
 from copydesk.graph.plan import START, Config, Plan
 from copydesk.graph.state import InvalidUpdateError, State, Values
-from copydesk.graph.step import run_node, run_side_by_side
+from copydesk.graph.step import run_node, run_parallel
 from copydesk.graph.thread import StateSnapshot, Thread, finished
 
 STEP_LIMIT = 10_007  # LangGraph's default
@@ -157,7 +157,7 @@ def _step(
     if len(due) == 1:
         done[due[0]] = run_node(thread, at, config, due[0])
     else:
-        for write in run_side_by_side(thread, at, config, due):
+        for write in run_parallel(thread, at, config, due):
             done[write.node] = write
             if len(done) < len(at.ready):
                 yield "updates", {write.node: write.update or None}

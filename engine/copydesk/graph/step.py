@@ -1,6 +1,8 @@
 """Running the nodes of one step."""
 
+import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from contextvars import copy_context
@@ -10,23 +12,29 @@ from copydesk.graph.checkpoints import Checkpoint, Write
 from copydesk.graph.plan import START, Config
 from copydesk.graph.thread import Thread
 
+_log = logging.getLogger("copydesk.graph")
+
 
 def run_node(thread: Thread, at: Checkpoint, config: Config, node: str) -> Write:
     plan, step = thread.plan, at.step + 1
+    started, outcome = time.monotonic(), "failed"
     try:
         state = plan.schema.read(at.values)
         returned = at.input if node == START else plan.nodes[node](state, config, node, step)
         write = plan.write(node, returned, at.values, config, step)
         thread.record(at, write)
+        outcome = "done"
     except Exception as error:
         error.add_note(f"in the node {node!r}")
         with suppress(OSError):  # The node's failure matters more than a failure to note it.
             thread.record(at, Write(node, {}, [], repr(error)))
         raise
+    finally:
+        _log.debug("graph step %s (%s, %.0f ms)", node, outcome, (time.monotonic() - started) * 1000)
     return write
 
 
-def run_side_by_side(thread: Thread, at: Checkpoint, config: Config, nodes: list[str]) -> Iterator[Write]:
+def run_parallel(thread: Thread, at: Checkpoint, config: Config, nodes: list[str]) -> Iterator[Write]:
     """Yield each write as it comes. A failure waits for the other nodes, so that their work is saved."""
     outcomes: SimpleQueue[tuple[str, Write | BaseException]] = SimpleQueue()
     slots = threading.Semaphore(config.get("max_concurrency") or len(nodes))

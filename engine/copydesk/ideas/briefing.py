@@ -3,17 +3,19 @@
 from typing import NamedTuple
 
 from copydesk.config import Settings
-from copydesk.ideas.addresses import canonical, shown
+from copydesk.ideas.addresses import canonical
 from copydesk.ideas.articles import Article, links_in, read_page, source_files, unsaved
 from copydesk.ideas.idea import Idea, find_ideas, named_idea, read_idea
 from copydesk.ideas.sanitize import escaped, link, safe_link
 from copydesk.ideas.seen import Item, items_of, read_records
 from copydesk.ideas.style import read_style, section
-from copydesk.ideas.web import Unavailable, Web, side_by_side
+from copydesk.ideas.web import Unavailable, Web
 from copydesk.posts.brief import brief_text, find_briefs, read_brief, read_sources
 from copydesk.repo.commits import Message, commit_files
 from copydesk.repo.git import Repo
 from copydesk.repo.worktree import Worktree
+from copydesk.util.redact import shown_url
+from copydesk.util.threads import parallel_map
 
 
 class Missed(NamedTuple):
@@ -64,14 +66,14 @@ def _read_links(web: Web, links: list[str], items: list[Item]) -> tuple[list[Art
 
     by_link = {canonical(item.link): item for item in items}
     pages, missed = [], []
-    for url, page in zip(links, side_by_side(attempt, links), strict=True):
+    for url, page in zip(links, parallel_map(attempt, links), strict=True):
         item = by_link.get(canonical(url))
         told = excerpt_of(item) if item else None
         if isinstance(page, Article):
             pages.append(page._replace(title=told.title, date=told.date or page.date) if told else page)
         else:
             pages += [told] if told else []
-            missed.append(Missed(shown(url), page.cause, told is not None))
+            missed.append(Missed(shown_url(url), page.cause, told is not None))
     return pages, missed
 
 
@@ -83,7 +85,9 @@ def excerpt_of(item: Item) -> Article:
 def _brief_of(idea: Idea, style: str, links: list[str], pages: list[Article]) -> str:
     read = {canonical(page.url): page._replace(url=safe_link(page.url)) for page in pages}
     cited = [
-        read[canonical(url)].citation if canonical(url) in read else f"- {link(shown(url), safe_link(url))}"
+        read[canonical(url)].citation
+        if canonical(url) in read
+        else f"- {link(shown_url(url), safe_link(url))}"
         for url in links
     ]
     titles = [escaped(page.title) for page in pages]

@@ -12,11 +12,12 @@ from msgspec import DecodeError, Struct, msgpack
 
 from copydesk.ideas import addresses, feeds
 from copydesk.ideas.feeds import ParsedFeed
-from copydesk.ideas.web import Download, Unavailable, Web, side_by_side, too_large
+from copydesk.ideas.web import Download, Unavailable, Web, too_large
 from copydesk.repo.git import Repo
-from copydesk.util import limits
+from copydesk.util import limits, redact
 from copydesk.util.files import write_whole
 from copydesk.util.text import one_line
+from copydesk.util.threads import parallel_map
 
 _HOPS = 3  # a list, a home page in it, and that page's feed
 _KEPT_VERSION = 1
@@ -59,13 +60,13 @@ def gather(repo: Repo, listed: Sequence[str]) -> tuple[list[Feed], list[Failure]
     for hop in range(1, _HOPS + 1):
         further: list[str] = []
         # Parsing stays in this thread: in the pool it would use up the deadlines of the other fetches.
-        for address, got in zip(due, side_by_side(obtain, due), strict=True):
+        for address, got in zip(due, parallel_map(obtain, due), strict=True):
             try:
                 reading = _reading(repo, address, got)
                 if reading.leads_to and (hop == _HOPS or reading.leads_to == (address,)):
                     raise Unavailable("it leads on to other lists or pages, and never to a feed")
             except Unavailable as error:
-                failures.append(Failure(one_line(addresses.shown(address)), one_line(error.cause)))
+                failures.append(Failure(one_line(redact.shown_url(address)), one_line(error.cause)))
                 continue
             further += map(_spelt, reading.leads_to)
             found += [] if reading.leads_to else [Feed(address, reading)]

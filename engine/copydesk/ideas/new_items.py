@@ -13,6 +13,7 @@ from copydesk.ideas.feeds import FeedEntry
 from copydesk.ideas.gather import Feed
 from copydesk.ideas.seen import Item, SeenRecord, items_of, key
 from copydesk.search.similarity import terms
+from copydesk.util import redact
 from copydesk.util.text import one_line
 
 MAX_AGE = timedelta(days=30)
@@ -37,8 +38,8 @@ class Sieve:
             self._stories[_folded(item.title)].append(item)
 
     def add(self, feed: Feed) -> None:
-        secrets, origin = addresses.secrets_of(feed.address), one_line(addresses.shown(feed.address))
-        name = addresses.without(secrets, feed.reading.title) or _fallback_name(feed.address)
+        secrets, origin = redact.url_tokens(feed.address), one_line(redact.shown_url(feed.address))
+        name = redact.without_tokens(secrets, feed.reading.title) or _fallback_name(feed.address)
         # Items know their feed by its name, and many feeds are called "Blog".
         self._names[name] += 1
         name += f" ({self._names[name]})" if self._names[name] > 1 else ""
@@ -61,7 +62,7 @@ class Sieve:
         # Some generators write year 1 or 1970 for no date.
         date = entry.date if entry.date and entry.date.year > 1970 and entry.date <= self._now else None
         title, link, summary = (
-            addresses.without(secrets, part) for part in (entry.title, entry.link, entry.summary)
+            redact.without_tokens(secrets, part) for part in (entry.title, entry.link, entry.summary)
         )
         return Item(id, name, date or self._now, title, link, summary, undated=date is None)
 
@@ -84,7 +85,7 @@ def _keyed(feed: Feed) -> Iterator[tuple[FeedEntry, list[str]]]:
     entries = [
         entry for entry in feed.reading.entries if entry.title or entry.link or entry.summary or entry.guid
     ]
-    own = addresses.canonical(addresses.shown(feed.address))
+    own = addresses.canonical(redact.shown_url(feed.address))
     links = {entry: addresses.canonical(entry.link) for entry in entries}
 
     def telling(

@@ -1,9 +1,7 @@
 """A role that is a model behind the Chat Completions API."""
 
 import re
-import threading
 import time
-from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
@@ -17,8 +15,9 @@ from copydesk.config import Role
 from copydesk.errors import Held
 from copydesk.models import endpoint
 from copydesk.models.answer import Answer, Messages, ToolCall, Tools, Unreadable, cut_off
-from copydesk.util import limits
-from copydesk.util.text import one_line
+from copydesk.util import limits, log
+from copydesk.util.redact import redacted
+from copydesk.util.threads import within
 
 RETRIES = 2  # after a 429, a 5xx or a lost connection
 
@@ -68,12 +67,10 @@ def complete(name: str, role: Role, messages: Messages, tools: Tools | None) -> 
         request["tools"] = tools
     if role.max_tokens:
         request["max_completion_tokens" if endpoint.is_openai(role) else "max_tokens"] = role.max_tokens
-    body: Future[bytes] = Future()
     try:
-        with _client(role, key) as client:
-            # The library's timeout starts again with each byte and each retry, so a thread keeps the time.
-            threading.Thread(target=_fetch, args=(name, client, request, body), daemon=True).start()
-            return _answer(name, role, body.result(role.timeout), time.monotonic() - started)
+        with _client(role, key) as client, log.timed("POST", endpoint.address(role), f"for the {name}"):
+            body = within(role.timeout, partial(_fetch, name, client, request))
+        return _answer(name, role, body, time.monotonic() - started)
     except (TimeoutError, openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise _failure(name, role, key, error) from None
 
@@ -100,19 +97,14 @@ def _only_own_key(key: str | None, request: httpx2.Request) -> None:
         request.headers["Authorization"] = f"Bearer {key}"
 
 
-def _fetch(name: str, client: openai.OpenAI, request: dict[str, Any], body: Future[bytes]) -> None:
-    try:
-        received = bytearray()
-        with client.chat.completions.with_streaming_response.create(**request) as response:
-            for chunk in response.iter_bytes():
-                received += chunk
-                if len(received) > limits.REPLY_BYTES:
-                    raise Unreadable(
-                        f"the {name}'s reply is longer than {limits.REPLY_BYTES // limits.MB} MB"
-                    )
-        body.set_result(bytes(received))
-    except Exception as error:
-        body.set_exception(error)
+def _fetch(name: str, client: openai.OpenAI, request: dict[str, Any]) -> bytes:
+    received = bytearray()
+    with client.chat.completions.with_streaming_response.create(**request) as response:
+        for chunk in response.iter_bytes():
+            received += chunk
+            if len(received) > limits.REPLY_BYTES:
+                raise Unreadable(f"the {name}'s reply is longer than {limits.REPLY_BYTES // limits.MB} MB")
+    return bytes(received)
 
 
 def _answer(name: str, role: Role, body: bytes, seconds: float) -> Answer:
@@ -150,7 +142,7 @@ def _failure(name: str, role: Role, key: str | None, error: Exception) -> Held:
         return Held(f"{server} gave no answer within {role.timeout:g} s", fix=fix)
     if not isinstance(error, openai.APIStatusError):
         fix = f"Start the server, or mend `roles.{name}.base_url` in {config.FILE}."
-        return Held(f"{server} cannot be reached: {_discreet(error.__cause__ or error, key)}", fix=fix)
+        return Held(f"{server} cannot be reached: {_without_key(error.__cause__ or error, key)}", fix=fix)
     status, variable = error.status_code, endpoint.key_variable(role)
     if status in (401, 403):
         fix = f"Check the key in {variable}." if variable else f"Name its key in `roles.{name}.api_key_env`."
@@ -159,13 +151,9 @@ def _failure(name: str, role: Role, key: str | None, error: Exception) -> Held:
     else:
         fix = f"Check `model` and `base_url` under `roles.{name}` in {config.FILE}."
     said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-    return Held(f"{server} answered {status}: {_discreet(said or 'no reason given', key)}", fix=fix)
+    return Held(f"{server} answered {status}: {_without_key(said or 'no reason given', key)}", fix=fix)
 
 
-def _discreet(said: object, key: str | None) -> str:
+def _without_key(said: object, key: str | None) -> str:
     """Servers quote a key that they refuse, whole or with its middle starred out."""
-    words = str(said)[:4000]
-    if key:
-        ends = "|".join(map(re.escape, (key[:8], key[-8:])))
-        words = " ".join("[hidden]" if re.search(ends, word) else word for word in words.split())
-    return one_line(words)[:300]
+    return redacted(str(said), key or "", piece=8)[:300]

@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 from copydesk import config
 from copydesk.config import Role
 from copydesk.errors import Held
-from copydesk.net.hosts import is_loopback
+from copydesk.net.guard import is_loopback
+from copydesk.util import log
 
 OPENAI_URL = "https://api.openai.com/v1"
 LINKEDIN_VARIABLES = "LINKEDIN_"
@@ -43,6 +44,7 @@ def key(name: str, role: Role) -> str | None:
             fix=f"Name the model's own key in {config.FILE}.",
         )
     value = os.environ.get(variable, "").strip()
+    log.hide(value)
     if not value and not is_on_this_machine(role):
         raise Held(f"the {name} needs a key, and {variable} is not set", fix=f"export {variable}=...")
     if not (value.isascii() and value.isprintable()):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from copydesk.errors import Held
 from copydesk.models.endpoint import LINKEDIN_VARIABLES
 from copydesk.repo.git import environment
-from copydesk.util import limits
+from copydesk.util import limits, log
 
 
 class Ran(NamedTuple):
@@ -42,7 +42,8 @@ def run(what: str, command: Sequence[str], folder: Path, stdin: bytes, timeout: 
             cause = f"{what} `{command[0]}` cannot be started: {error.strerror}"
             raise Held(cause, fix="Install it, or give its full path in copydesk.yaml.") from None
         try:
-            status = _wait(process, timeout)
+            with log.timed(what, command[0]):
+                status = _wait(process, timeout)
         except subprocess.TimeoutExpired:
             raise Held(f"{what} `{command[0]}` did not finish within {timeout:g} s") from None
         out.seek(0)

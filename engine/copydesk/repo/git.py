@@ -7,12 +7,14 @@ all of their work.
 import os
 import re
 import subprocess
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 from copydesk.errors import BadInput, Held
 from copydesk.repo.cache import Cache
 from copydesk.repo.objects import Objects
+from copydesk.util import log
 
 STATE = "copydesk"
 LOCAL_BARE = "local.git"
@@ -69,9 +71,7 @@ class Repo:
         return Objects([*self.git, "cat-file", "--batch"], self.root, self.env)
 
     def attempt(self, *args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        return subprocess.run(
-            [*self.git, *args], cwd=self.root, env=self.env, input=stdin, capture_output=True, check=False
-        )
+        return _run(self.git, args, self.root, self.env, stdin)
 
     def run(self, *args: str, stdin: bytes = b"") -> bytes:
         done = self.attempt(*args, stdin=stdin)
@@ -106,11 +106,11 @@ class Repo:
 
 def open_repo(folder: Path) -> Repo:
     """The repository whose working tree holds this folder."""
-    asked = ["git", "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"]
+    asked = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"]
     if not folder.is_dir():
         raise BadInput(f"{folder} is not a folder")
     try:
-        done = subprocess.run(asked, cwd=folder, env=environment(), capture_output=True, check=False)
+        done = _run(["git"], asked, folder, environment())
     except FileNotFoundError:
         raise BadInput("Git is not installed, or not on the PATH", fix="Install Git 2.36 or later.") from None
     if done.returncode:
@@ -127,6 +127,17 @@ def open_git_dir(folder: Path, *, quarantined: bool = False) -> Repo:
     folder = folder.resolve()
     git_dir = folder / ".git" if (folder / ".git").is_dir() else folder
     return Repo(git_dir, git_dir, git_dir, quarantined=quarantined)
+
+
+def _run(
+    git: list[str], args: Sequence[str], folder: Path, env: dict[str, str], stdin: bytes = b""
+) -> subprocess.CompletedProcess[bytes]:
+    with log.timed("git", *args) as outcome:
+        done = subprocess.run(
+            [*git, *args], cwd=folder, env=env, input=stdin, capture_output=True, check=False
+        )
+        outcome.append(f"exit {done.returncode}")
+        return done
 
 
 def environment(*, quarantined: bool = False) -> dict[str, str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from copydesk.errors import Held
-from copydesk.util import limits
+from copydesk.util import limits, log
 
 Tree = dict[bytes, tuple[bytes, bytes]]  # name -> mode, raw id
 
@@ -31,6 +31,7 @@ class Coprocess:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
             )
+            log.write(f"{' '.join(self._command)} (left running)")
             self._end = weakref.finalize(self, _end, self._process)
         os.write(cast(IO[bytes], self._process.stdin).fileno(), line + b"\n")
         return cast(IO[bytes], self._process.stdout)

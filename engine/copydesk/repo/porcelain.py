@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from copydesk.repo.git import REDIRECTING, GitError, Repo, open_git_dir, open_repo
+from copydesk.util import log
 
 
 def porcelain(folder: Path, *args: str) -> str:
@@ -11,9 +12,11 @@ def porcelain(folder: Path, *args: str) -> str:
 
     # GitPython can add to the environment, but cannot take from it.
     unset = [word for name in REDIRECTING if name in os.environ for word in ("env", "-u", name)]
-    status, out, err = Git(folder).execute(
-        [*unset, "git", *args], with_extended_output=True, with_exceptions=False
-    )
+    with log.timed("git", *args) as outcome:
+        status, out, err = Git(folder).execute(
+            [*unset, "git", *args], with_extended_output=True, with_exceptions=False
+        )
+        outcome.append(f"exit {status}")
     if status:
         raise GitError(next(arg for arg in args if arg.isalpha()), f"{out}\n{err}")
     return str(out)

@@ -17,9 +17,9 @@ from copydesk.channels.linkedin.outcome import Reply
 from copydesk.channels.linkedin.token import bearer
 from copydesk.channels.linkedin.urns import post_url, urn_in
 from copydesk.errors import BadInput, Held
-from copydesk.net import wire
-from copydesk.net.hosts import is_loopback
-from copydesk.net.wire import NoResponse, Response
+from copydesk.net import client
+from copydesk.net.client import NoResponse, Response
+from copydesk.net.guard import is_loopback
 
 __all__ = [
     "API_URL",
@@ -87,7 +87,7 @@ class Client:
     def ask(self, call: Call, seconds: float = REQUEST_SECONDS) -> Response | NoResponse:
         body = b"" if call.body is None else json.dumps(call.body).encode()
         headers = call.headers | bearer(self.token)
-        return wire.exchange(call.method, self.url + call.path, headers, body, seconds)
+        return client.send(call.method, self.url + call.path, headers, content=body, seconds=seconds)
 
     def upload(self, image: bytes) -> str:
         """The URN of the image, once it is ready. An upload publishes nothing, so it is safe to repeat."""
@@ -103,7 +103,7 @@ class Client:
         if not urns.on_linkedin(host) and host != urlsplit(self.url).hostname:
             raise Held(f"{failure}: the address given for it is not LinkedIn's, and may not see the token")
         headers = {"Content-Type": media_type, **bearer(self.token)}
-        self._accepted(wire.exchange("PUT", address, headers, data, UPLOAD_SECONDS), failure)
+        self._accepted(client.send("PUT", address, headers, content=data, seconds=UPLOAD_SECONDS), failure)
         self._await_processing(urn)
         return urn
 

@@ -13,10 +13,11 @@ from copydesk import config
 from copydesk.channels.linkedin import api, calls, outcome
 from copydesk.channels.linkedin.token import Token, bearer
 from copydesk.errors import BadInput, Held
-from copydesk.net import loopback, wire
-from copydesk.net.hosts import is_loopback
-from copydesk.net.wire import NoResponse, Response
-from copydesk.util import clock
+from copydesk.net import client, loopback
+from copydesk.net.client import NoResponse, Response
+from copydesk.net.guard import is_loopback
+from copydesk.util import clock, log
+from copydesk.util.redact import redacted
 
 PORT = 8914
 MEMBER_SCOPES = ("openid", "profile", "w_member_social")
@@ -53,6 +54,7 @@ def oauth_url(url: str) -> str:
 
 def sign_in(url: str, app: App, page: str | None, visit: Callable[[str], None]) -> Token:
     """Have `visit` send the user to LinkedIn's consent page, and trade what comes back for a token."""
+    log.hide(app.client_secret)
     scopes = PAGE_SCOPES if page else MEMBER_SCOPES
     granted = _redeem(url, app, _consent(url, app, scopes, visit)).json()
     value, seconds = str(granted["access_token"]), granted.get("expires_in")
@@ -81,9 +83,7 @@ def page_urn(given: str) -> str:
 
 def whoami(url: str, token: str) -> str:
     """The URN of the member. A Page's token has no right to ask."""
-    answer = _settled(
-        url, lambda: wire.exchange("GET", f"{url}/v2/userinfo", bearer(token), b"", api.REQUEST_SECONDS)
-    )
+    answer = _retry_new_token(url, lambda: client.send("GET", f"{url}/v2/userinfo", bearer(token)))
     fix = outcome.fix_for(answer)
     if isinstance(answer, Response):
         member = answer.json().get("sub")
@@ -100,8 +100,8 @@ def whoami(url: str, token: str) -> str:
 def _author(url: str, token: str, page: str | None) -> str:
     if page is None:
         return whoami(url, token)
-    client = api.Client(url, token, page, config.LinkedIn().version)
-    answer = _settled(url, lambda: client.ask(calls.list_shares_call(page, client.version, 0)))
+    linkedin = api.Client(url, token, page, config.LinkedIn().version)
+    answer = _retry_new_token(url, lambda: linkedin.ask(calls.list_shares_call(page, linkedin.version, 0)))
     # Any other failure, such as a retired version, says nothing against the token.
     if isinstance(answer, Response) and answer.status in (401, 403):
         raise Held(
@@ -111,7 +111,7 @@ def _author(url: str, token: str, page: str | None) -> str:
     return page
 
 
-def _settled(url: str, ask: Callable[[], Response | NoResponse]) -> Response | NoResponse:
+def _retry_new_token(url: str, ask: Callable[[], Response | NoResponse]) -> Response | NoResponse:
     """For its first seconds, LinkedIn may call a new token revoked."""
     for _ in range(NEW_TOKEN_TRIES - 1):
         answer = ask()
@@ -172,7 +172,7 @@ def _declined(returned: dict[str, str]) -> Held:
             'Under Products, give the app "Share on LinkedIn" and "Sign In with LinkedIn using OpenID '
             'Connect", or for a Page "Community Management API". Then run `copydesk login` again.'
         )
-    said = wire.discreet(returned.get("error_description", error))
+    said = redacted(returned.get("error_description", error))
     return Held(f"LinkedIn did not sign you in: {said}", fix=fix)
 
 
@@ -185,9 +185,7 @@ def _redeem(url: str, app: App, code: str) -> Response:
         "client_secret": app.client_secret,
         "redirect_uri": redirect_url(app.port),
     }
-    headers = {"Content-Type": "application/x-www-form-urlencoded"}
-    address = f"{oauth_url(url)}/accessToken"
-    answer = wire.exchange("POST", address, headers, urlencode(form).encode(), api.REQUEST_SECONDS)
+    answer = client.send("POST", f"{oauth_url(url)}/accessToken", {}, data=form)
     if isinstance(answer, Response) and answer.status == 200 and answer.json().get("access_token"):
         return answer
     raise Held(

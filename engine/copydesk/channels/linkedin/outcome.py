@@ -7,7 +7,8 @@ from urllib.parse import unquote
 
 from copydesk.channels.linkedin import urns
 from copydesk.channels.linkedin.token import SIGN_IN
-from copydesk.net.wire import NoResponse, Response, discreet
+from copydesk.net.client import NoResponse, Response
+from copydesk.util.redact import redacted
 
 _REFUSALS = {400, 401, 403, 404, 405, 411, 413, 415, 422, 426, 429}
 _FIXES = {
@@ -57,17 +58,17 @@ def judge(answer: Response | NoResponse, token: str, *, comment: bool) -> Reply:
 def describe(answer: Response | NoResponse, *secrets: str) -> str:
     if isinstance(answer, NoResponse):
         what = "the request went out and no answer came" if answer.sent else "LinkedIn could not be reached"
-        return f"{what}: {discreet(answer.cause, *secrets)}"
+        return f"{what}: {redacted(answer.cause, *secrets)}"
     body = answer.json()
     said = body.get("message") or body.get("error_description") or body.get("code") or body.get("error")
     detail = f"LinkedIn answered {answer.status}"
     if answer.status >= 300 and not said and not _is_linkedins(answer):
         detail = f"LinkedIn, or a server on the way, answered {answer.status}"
     if answer.status >= 300 and said:
-        detail += f": {discreet(str(said), *secrets)}"
+        detail += f": {redacted(str(said), *secrets)}"
     # LinkedIn's support asks for this.
     if request := answer.headers.get("x-li-uuid"):
-        detail += f" (request {discreet(request, *secrets)})"
+        detail += f" (request {redacted(request, *secrets)})"
     return detail
 
 

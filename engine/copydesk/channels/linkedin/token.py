@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from copydesk.errors import BadInput, CopydeskError, Held
-from copydesk.util import clock, files
+from copydesk.util import clock, files, log
 
 VARIABLE = "LINKEDIN_ACCESS_TOKEN"
 VERSION = 1
@@ -23,6 +23,9 @@ class Token:
     author: str | None = None
     expires: datetime | None = None
     scopes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        log.hide(self.value)
 
 
 def path() -> Path:

@@ -27,7 +27,7 @@ from copydesk.ledger.record import (
 )
 from copydesk.ledger.store import LedgerView
 from copydesk.net import loopback
-from copydesk.net.hosts import is_loopback
+from copydesk.net.guard import is_loopback
 from copydesk.posts.covered import cover_path
 from copydesk.repo.local_target import feed_folder
 from copydesk.repo.settings import settings_in

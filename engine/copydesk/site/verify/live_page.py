@@ -23,7 +23,7 @@ from copydesk.util.text import count
 REQUEST_SECONDS = 20.0
 SHORTEST_REQUEST = 3.0  # the last try, made at the deadline, still gets this long
 
-_SIDE_BY_SIDE = 8
+_THREADS = 8
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 20.0
 _TELL_EVERY = 60
 
@@ -44,9 +44,9 @@ def verify(
     reasons: list[str | None] = [None] * len(pages)
     fetcher = Fetcher()
 
-    def get(url: str, what: str, most: int) -> tuple[str, bytes]:
+    def get(url: str, what: str, max_bytes: int) -> tuple[str, bytes]:
         left = max(deadline - time.monotonic(), SHORTEST_REQUEST) if seconds else REQUEST_SECONDS
-        return fetcher.get(url, what, min(left, REQUEST_SECONDS), most)
+        return fetcher.get(url, what, min(left, REQUEST_SECONDS), max_bytes)
 
     def attempt(number: int) -> None:
         try:
@@ -59,8 +59,8 @@ def verify(
 
     waiting, pause, tell_at = list(range(len(pages))), _FIRST_PAUSE, 0.0
     with ExitStack() as stack:
-        stack.callback(fetcher.close)
-        pool = ThreadPoolExecutor(_SIDE_BY_SIDE)
+        stack.callback(fetcher.session.close)
+        pool = ThreadPoolExecutor(_THREADS)
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         while True:
             list(pool.map(attempt, waiting))
