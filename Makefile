@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-com
 # Without bytecode, every hook that a test or the benchmark runs would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint docs sweep test-slow test-jekyll test-model bench screenshot
+.PHONY: demo test pytest lint docs test-ci sweep test-slow test-jekyll test-model bench screenshot
 
 demo: .venv/product
 	$(BIN)/copydesk demo
@@ -22,6 +22,9 @@ lint: .venv/tests
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
+
+test-ci: .venv/tests
+	$(BIN)/pytest -n auto --dist worksteal -m "ci and not slow" --ignore tests/upgrade
 
 # Rewrites the generated parts of the manual.
 docs: .venv/product

@@ -20,6 +20,17 @@ settings.load_profile("seeded")
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+
+def pytest_configure():
+    """The tests write thousands of small Git files, which is far quicker in memory."""
+    memory = Path("/dev/shm")
+    if os.access(memory, os.W_OK):
+        disk = os.statvfs(memory)
+        # A container's is often tiny, or will not run the hooks that are written there.
+        if disk.f_bavail * disk.f_frsize > 2**31 and not disk.f_flag & os.ST_NOEXEC:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(memory))
+
+
 INHERITED = ("GIT_", "XDG_", "COPYDESK_", "LINKEDIN_", "OPENAI_", "LANGSMITH_", "GITHUB_", "SSH_AUTH")
 
 
@@ -35,6 +46,8 @@ def sealed(tmp_path_factory, monkeypatch):
         "[init]\ndefaultBranch = main\n[core]\nfsync = none\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
         "[receive]\nautogc = false\n"
     )
+    # Without bytecode, every hook would compile the package again.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_EDITOR", "false")

@@ -139,7 +139,7 @@ def test_a_key_in_the_agent_signs_as_git_names_it_in_any_time_zone(blog, tmp_pat
     assert blog.stage() == "approved"
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_adopted_posts_are_signed_when_approvers_come_and_again_when_the_signer_leaves(tmp_path):
     site = live_site(tmp_path)
     site.ok("init")

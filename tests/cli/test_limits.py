@@ -48,6 +48,7 @@ def png_that_claims(width, height):
 
 
 @pytest.mark.parametrize("dialect", ["commonmark", pytest.param("python-markdown", marks=pytest.mark.slow)])
+@pytest.mark.ci
 def test_each_post_past_a_limit_is_refused_and_the_others_pass(blog, dialect):
     blog.configure(site={"markdown": dialect})
     blog.draft()

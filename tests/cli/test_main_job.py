@@ -169,7 +169,7 @@ def test_withdrawing_takes_the_page_down_and_approving_again_shares_nothing(publ
     assert public.page() and public.sent() == (1, 1)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_fresh_clone_of_the_local_target_knows_every_stage(blog, tmp_path):
     blog.approved()
     blog.git("push")
@@ -178,7 +178,7 @@ def test_a_fresh_clone_of_the_local_target_knows_every_stage(blog, tmp_path):
 
 
 @pytest.mark.parametrize("slug", ["Tides", "tags"])
-@pytest.mark.slow
+@pytest.mark.ci
 def test_an_address_with_no_room_holds_only_its_own_post(public, slug):
     public.blog.configure(site={"permalink": "/{slug}/"})
     public.pushed("tides")

@@ -127,6 +127,7 @@ ODD = st.sampled_from(["http://[", "http://a:x/", "nan", "1e999", "'", "/", ".."
 
 @settings(max_examples=400)
 @given(st.sampled_from(SETTINGS), ODD | TREES)
+@pytest.mark.ci
 def test_any_value_of_any_setting_is_read_or_refused(key, value):
     for name in reversed(key):
         value = {name: value}

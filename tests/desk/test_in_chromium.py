@@ -55,7 +55,7 @@ def test_read_a_diff_meet_a_stale_page_and_approve_as_the_command_does(desk, pag
     assert [url for url in asked if not url.startswith(desk.url)] == []
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_script_in_a_post_never_runs_on_the_desk(desk, page):
     heard, blog = [], desk.blog
     with serving(lambda request: heard.append(request.path) or Response(204)) as other:
@@ -71,7 +71,7 @@ def test_a_script_in_a_post_never_runs_on_the_desk(desk, page):
     assert heard == [] and blog.stage() == "drafted"
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_another_site_can_neither_read_a_draft_nor_press_the_button(desk, page):
     post, preview = f"{desk.url}/posts/tides", desk.url + desk.preview()
     fields = "".join(f'<input name="{name}" value="{value}">' for name, value in desk.form().items())
@@ -93,6 +93,7 @@ def test_another_site_can_neither_read_a_draft_nor_press_the_button(desk, page):
     assert desk.blog.stage() == "drafted"
 
 
+@pytest.mark.ci
 def test_every_kind_of_page_is_accessible_and_fits_a_phone(blog, page):
     long = "long" * 25
     blog.draft("kelp", title=long)

@@ -23,7 +23,7 @@ def refuses(blog, words):
 
 
 @pytest.mark.parametrize(("accident", "words"), [("rewound", "gone backwards"), ("deleted", "has no ledger")])
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_clone_that_saw_the_lost_records_restores_them(public, empty, accident, words):
     blog, before = public.blog, records(public)
     bystander = public.clone("bystander")
@@ -38,7 +38,7 @@ def test_a_clone_that_saw_the_lost_records_restores_them(public, empty, accident
     assert "in order" in blog.ok("ledger", "init") and ledger_tip(public) == tip and public.sent() == (1, 1)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_shallow_clone_holds_every_share_that_was_ever_approved(public, empty):
     blog = public.blog
     blog.ok("withdraw", "tides")
@@ -60,7 +60,7 @@ def test_a_shallow_clone_holds_every_share_that_was_ever_approved(public, empty)
     assert fresh.stage() == "published" and public.sent() == (1, 1)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_fresh_clone_cannot_see_a_rewind_and_takes_a_persons_word_for_it(public, empty):
     git(public.remote, "update-ref", LEDGER, empty)
     fresh = public.clone("fresh")
@@ -74,7 +74,7 @@ def test_a_fresh_clone_cannot_see_a_rewind_and_takes_a_persons_word_for_it(publi
     assert fresh.stage() == "published" and public.sent() == (1, 1)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_mirror_push_that_loses_both_ledger_and_approval_is_mended_from_history(public):
     stale = public.clone("stale", "--single-branch")
     author = public.clone("author", "--single-branch")
@@ -89,7 +89,7 @@ def test_a_mirror_push_that_loses_both_ledger_and_approval_is_mended_from_histor
     assert "tides: unconfirmed" in author.run("publish").output and public.sent() == (1, 1)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_damaged_record_holds_the_publisher_and_is_restored(public, empty):
     before, vandal = records(public), public.clone("vandal", "--branch=copydesk-ledger")
     vandal.commit({record_path(before["tides"].id): "<<<<<<< HEAD\n"})

@@ -23,6 +23,7 @@ def changes(output):
     return output.partition("\n")[2].rpartition("\nNext:")[0]
 
 
+@pytest.mark.ci
 def test_every_kind_of_revision_name(blog):
     first = blog.commit(at("one"))
     blog.git("tag", "first")

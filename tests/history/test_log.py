@@ -53,7 +53,7 @@ def test_a_fresh_clone_tells_who_approved_what_when_it_went_live_and_where_it_wa
         assert fact in output
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_later_approval_promises_no_second_share(public):
     public.pushed()
     public.linkedin.fail("share", "drop")

@@ -79,6 +79,7 @@ def test_from_a_feed_to_published(blog, site, page, models):
         assert words in models.prompts("writer")[1]
 
 
+@pytest.mark.ci
 def test_from_ones_own_brief_to_published(blog, site, page, models):
     path = blog.ok("new", "Kiln elements last longer", "--brief").split()[1]
     blog.write({path: f"{blog.read(path)}\nTell potters to wait for the sales. See {page}\n"})

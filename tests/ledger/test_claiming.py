@@ -126,7 +126,7 @@ def shift_clock(monkeypatch, seconds):
     monkeypatch.setattr(clock, "now", lambda: later)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_an_attempt_that_is_recorded_too_late_is_not_sent(public, monkeypatch):
     public.pushed()
     with before_push("Attempt a share", lambda: shift_clock(monkeypatch, 61)):
@@ -135,7 +135,7 @@ def test_an_attempt_that_is_recorded_too_late_is_not_sent(public, monkeypatch):
     assert public.blog.stage() == "blog-only" and public.sent() == (0, 0)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_an_outcome_that_cannot_be_recorded_is_printed_and_not_posted_must_wait(public, monkeypatch):
     blog, lock = public.blog, public.remote / f"{LEDGER}.lock"
     monkeypatch.setattr(store.random, "uniform", lambda least, most: 0)

@@ -26,7 +26,7 @@ def test_a_partial_clone_with_no_identity_publishes_and_stays_as_deep_as_it_was(
     assert all(subject.endswith("[skip ci]") for subject in subjects)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_push_url_a_failing_hook_and_tags_do_not_get_in_the_ledgers_way(public, tmp_path):
     public.pushed()
     clone = public.clone("odd", "--config=push.followTags=true", "--config=push.gpgSign=true")
@@ -62,7 +62,7 @@ def test_fetches_in_one_clone_do_not_collide(public):
     assert list(tips) == [[ledger_tip(public)]] * 6
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_remote_with_the_hooks_keeps_its_ledger_and_is_not_blocked_by_a_ledger_push(public):
     blog, stale = public.blog, public.clone("stale", "--single-branch")
     type(blog)(public.remote).ok("hooks", "install")

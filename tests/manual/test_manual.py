@@ -45,6 +45,7 @@ def follow(blog, line):
     assert done.returncode == line.endswith("# is refused"), f"{line}\n{done.stdout}{done.stderr}"
 
 
+@pytest.mark.ci
 def test_the_tutorial_goes_from_an_empty_folder_to_a_public_page(tmp_path):
     rehearsal, public = read("first-post.md").split("## Go public")
     blog = Blog(tmp_path)

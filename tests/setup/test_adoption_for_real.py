@@ -29,7 +29,7 @@ def publish_with_a_slow_host(site, host, rebuild):
 @pytest.mark.parametrize(
     ("files", "command"),
     [
-        pytest.param(HUGO, ["hugo"], id="hugo"),
+        pytest.param(HUGO, ["hugo"], id="hugo", marks=pytest.mark.ci),
         pytest.param(JEKYLL, ["jekyll", "build"], id="jekyll", marks=NEEDS_JEKYLL),
     ],
 )

@@ -39,7 +39,7 @@ def test_a_new_workspace_is_in_order(blog):
     assert "problem" not in blog.ok("doctor")
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_the_commands_that_it_names_mend_hooks_remote_and_ledger(public, well):
     well.ok("hooks", "uninstall")
     for branch in ("main", "copydesk-ledger"):

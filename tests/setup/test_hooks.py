@@ -73,7 +73,7 @@ def test_a_hooks_path_keeps_its_files_and_its_hooks(tampered, tmp_path, scope):
     assert tampered.git("config", "--get-all", "core.hooksPath") == value
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_global_hooks_path_does_not_switch_off_the_local_target(tmp_path):
     git(tmp_path, "config", "--global", "core.hooksPath", "")
     blog = Blog.init(tmp_path / "blog")
@@ -95,7 +95,7 @@ def test_when_its_python_is_gone_the_hook_uses_the_path_or_refuses(tampered, mon
     assert pushed.returncode == 1 and "copydesk hooks install" in pushed.stdout
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_bare_remote_of_ones_own_gates_and_publishes(public):
     assert run_in(public.remote, "hooks", "install").exit_code == 0
     public.blog.approved()
@@ -104,7 +104,7 @@ def test_a_bare_remote_of_ones_own_gates_and_publishes(public):
     assert public.sent() == (1, 1)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_copied_workspace_publishes_to_its_own_target(blog, tmp_path):
     blog.approved()
     copy = Blog(shutil.copytree(blog.root, tmp_path / "a copy", symlinks=True))
@@ -112,7 +112,7 @@ def test_a_copied_workspace_publishes_to_its_own_target(blog, tmp_path):
     assert (copy.stage(), blog.stage()) == ("published", "approved")
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_linked_worktree_is_gated_and_sees_the_local_target(blog, tmp_path):
     blog.approved()
     blog.git("push")

@@ -174,7 +174,7 @@ def test_the_check_judges_a_pull_request_as_it_would_be_merged(tmp_path):
     assert runner.run(steps_of(site.root, "publish"), "main").returncode == 0
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_the_manuals_gitlab_recipe_gates_and_publishes(public, tmp_path):
     manual = (Path(__file__).parents[2] / "docs/ci.md").read_text()
     jobs = yaml.safe_load(re.search(r"(?s)## GitLab.*?```yaml(.*?)```", manual)[1])
@@ -211,7 +211,7 @@ def test_the_steps_from_the_rehearsal_to_pages_come_in_an_order_that_works(blog)
     assert sorted(steps, key=said.index) == list(steps)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_builtin_blog_goes_live_on_pages_while_the_publisher_waits(public, tmp_path):
     blog, runner = public.blog, Runner(tmp_path, WWW=str(public.host.folder))
     blog.configure(site={"output": None, "branch": "gh-pages", "verify_timeout": 60})
@@ -239,7 +239,7 @@ def test_without_pages_the_job_ends_as_the_publisher_does(public, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("pre-commit", path=Path(sys.executable).parent), reason="no pre-commit")
-@pytest.mark.slow
+@pytest.mark.ci
 def test_under_pre_commit_only_the_publishing_branch_is_gated(tmp_path):
     site = live_site(tmp_path)
     site.ok("init")

@@ -63,7 +63,7 @@ def test_a_way_out_works_as_pasted_in_any_folder(public, label):
     assert ("draft-its-a-post" in blog.git("branch", "--points-at", edited)) == ("branch" in label)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_an_edit_can_be_moved_to_a_branch_twice_and_takes_uncommitted_words_along(public):
     blog = public.blog
     blog.approved()
@@ -77,6 +77,7 @@ def test_an_edit_can_be_moved_to_a_branch_twice_and_takes_uncommitted_words_alon
         assert blog.stage() == "approved"
 
 
+@pytest.mark.ci
 def test_status_follows_a_deleted_post_until_its_page_is_down(blog):
     def advice():
         return blog.status()["reason"], blog.status()["next"]
@@ -233,7 +234,7 @@ def test_a_symlink_is_never_approved(blog):
     assert result.exit_code == 1 and "[symlink]" in result.output
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_sha256_repository_publishes(tmp_path):
     git(tmp_path, "init", "--object-format=sha256", "blog")
     blog = Blog.init(tmp_path / "blog")
@@ -247,7 +248,7 @@ def test_a_sha256_repository_publishes(tmp_path):
     "moves",
     [{"posts/tides": "posts/ebb"}, {"posts/tides": "posts/ebb", "linkedin/tides.txt": "linkedin/ebb.txt"}],
 )
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_post_moved_by_hand_keeps_its_approval_by_the_way_out(public, moves):
     blog = public.blog
     blog.write({"content/posts/tides/index.md": post_text(), "content/posts/tides/data.csv": "1"})

@@ -59,7 +59,7 @@ def test_planted_faults_are_found_at_their_lines_from_a_worker_thread(tmp_path):
 
 
 @pytest.mark.usefixtures("needs_chromium")
-@pytest.mark.slow
+@pytest.mark.ci
 def test_another_server_is_not_asked_and_its_absence_is_no_finding(tmp_path):
     asked = []
     with serving(lambda request: asked.append(request.path) or Response(404)) as other:

@@ -183,6 +183,7 @@ def blogs(corpus, tmp_path):
     return [(snapshot, settings, read_post(snapshot, settings, path)) for settings, path, _ in posts]
 
 
+@pytest.mark.ci
 def test_at_most_two_corpus_posts_get_a_false_error(blogs):
     wrong = {}
     for snapshot, settings, post in blogs:
@@ -195,7 +196,9 @@ def test_at_most_two_corpus_posts_get_a_false_error(blogs):
     assert len(wrong) <= 2, wrong
 
 
-@pytest.mark.parametrize("step", [pytest.param(1, marks=pytest.mark.slow), 8])
+@pytest.mark.parametrize(
+    "step", [pytest.param(1, marks=pytest.mark.slow), pytest.param(8, marks=pytest.mark.ci)]
+)
 def test_seeded_defects_in_corpus_posts_are_caught(blogs, step):
     results = [(blog[2].slug, *result) for blog in blogs[::step] for result in trial(*blog)]
     missed = [(slug, defect.what) for slug, defect, caught in results if not caught]

@@ -260,6 +260,7 @@ def test_secret_in_a_source_is_neither_sent_nor_committed(desk_with, server):
     assert KEY not in server.prompts("checker")[0] + desk.git("log", "-p")
 
 
+@pytest.mark.ci
 def test_several_posts_advance_at_once(desk_with, server):
     desk = desk_with(
         {f"content/posts/{slug}.md": post(fields=f"title: {slug}\n") for slug in "abc"}, "checker"

@@ -40,7 +40,8 @@ CASES = [
 ]
 # With no outcome on record, only the attempt stands between these and a second post.
 CRUCIAL = [("after", "send share", "none"), ("after", "send comment", "none")]
-SAMPLE = {*CRUCIAL, *random.Random(3).sample(CASES, 3)}
+OTHERS = random.Random(3).sample(CASES, 3)
+SAMPLE = [*CRUCIAL, *(pytest.param(*case, marks=pytest.mark.ci) for case in OTHERS)]
 
 
 def spoil(public, fault):
@@ -126,7 +127,7 @@ def test_every_crash(public, moment, effect, fault):
     crash_and_recover(public, moment, effect, fault)
 
 
-@pytest.mark.parametrize(("moment", "effect", "fault"), sorted(SAMPLE))
+@pytest.mark.parametrize(("moment", "effect", "fault"), SAMPLE)
 def test_a_sample_of_crashes(public, moment, effect, fault):
     crash_and_recover(public, moment, effect, fault)
 

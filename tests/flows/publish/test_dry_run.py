@@ -17,7 +17,7 @@ def site_files(public):
 
 
 @pytest.mark.parametrize(
-    "branch", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["folder", "branch"]
+    "branch", [False, pytest.param(True, marks=pytest.mark.ci)], ids=["folder", "branch"]
 )
 def test_it_writes_nothing_and_shows_the_pages_and_requests_of_the_real_run(public, branch):
     blog, linkedin = public.blog, public.linkedin
@@ -43,7 +43,7 @@ def test_it_writes_nothing_and_shows_the_pages_and_requests_of_the_real_run(publ
     assert again["posts"] == again["written"] == []
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_it_shows_what_would_be_held_or_removed(public):
     blog = public.blog
     public.pushed("old")

@@ -32,7 +32,7 @@ def test_a_share_and_a_comment_are_found_on_the_last_page_of_results(public):
     assert public.sent() == (1 + 5, 1 + 5)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_an_empty_failed_or_forbidden_lookup_settles_nothing(public):
     blog, linkedin = public.blog, public.linkedin
     linkedin.fail("share", 500, stored=True)

@@ -12,6 +12,7 @@ from support.linkedin import picture
 POST, COVER = "content/posts/tides.md", "content/posts/tides.png"
 
 
+@pytest.mark.ci
 def test_a_rename_leaves_a_redirect_and_shares_nothing(public):
     blog = public.blog
     public.pushed()
@@ -30,7 +31,7 @@ def test_a_rename_leaves_a_redirect_and_shares_nothing(public):
     assert [public.page(slug) for slug in ("tides", "sea/tides", "ebb")] == [None] * 3
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_neither_a_reverted_approval_nor_a_rewound_branch_takes_a_page_down(public):
     blog, start = public.blog, public.blog.git("rev-parse", "HEAD")
     public.pushed()
@@ -81,9 +82,9 @@ def test_a_site_branch_is_served_under_a_prefix_and_stamped_with_each_source(pub
 
 
 @pytest.mark.parametrize(
-    "overtaken_at", ["Render the site", pytest.param("Record 1 page", marks=pytest.mark.slow)]
+    "overtaken_at", ["Render the site", pytest.param("Record 1 page", marks=pytest.mark.ci)]
 )
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_slow_publisher_does_not_put_its_older_page_over_a_newer_one(public, overtaken_at):
     blog = public.blog
     use_site_branch(public)
@@ -102,7 +103,7 @@ def test_a_slow_publisher_does_not_put_its_older_page_over_a_newer_one(public, o
     assert blog.stage() == "published" and public.sent() == (1, 1)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_slow_publisher_reads_the_source_again_once_it_has_the_folder(public, monkeypatch):
     from copydesk.flows.publish import write
 
@@ -121,7 +122,7 @@ def test_a_slow_publisher_reads_the_source_again_once_it_has_the_folder(public, 
     assert "The newer words." in public.page() and public.sent() == (1, 1)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_export_attributes_and_the_execute_bit_change_nothing_and_a_submodule_is_refused(public):
     blog = public.blog
     blog.commit({".gitattributes": "*.md export-subst\n*.png export-ignore\n"})
@@ -139,7 +140,7 @@ def test_export_attributes_and_the_execute_bit_change_nothing_and_a_submodule_is
     assert result.exit_code == 1 and f"refused: {COVER}" in result.output
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 @pytest.mark.skipif(shutil.which("git-lfs") is None, reason="Git LFS is not installed")
 def test_a_cover_in_lfs_is_resolved_or_holds_its_post_alone(public):
     blog = public.blog

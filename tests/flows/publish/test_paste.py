@@ -30,7 +30,7 @@ def test_the_text_is_printed_once_the_page_is_verified_and_a_link_completes_the_
     assert "urn:li:activity:7300000000000000001" in blog.ok("log", "tides")
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_switch_to_the_api_does_not_send_what_may_have_been_pasted(public, blog):
     blog.run("publish")
     blog.configure(linkedin={"mode": "api"})

@@ -76,6 +76,7 @@ def test_a_504_after_storing_is_held_on_every_machine_and_reconcile_says_what_to
     assert fresh.stage() == "unconfirmed"
 
 
+@pytest.mark.ci
 def test_a_comment_that_meets_404_is_tried_a_few_times_and_then_owed(public, monkeypatch):
     monkeypatch.setattr(sharing, "PROPAGATION_WAITS", (0, 0))
     public.linkedin.change(comment_delay=3600, urn_kind="ugcPost")
@@ -91,9 +92,8 @@ def test_a_comment_that_meets_404_is_tried_a_few_times_and_then_owed(public, mon
     assert "/feed/update/urn:li:ugcPost:" in output and public.blog.stage() == "published"
 
 
-@pytest.mark.parametrize(
-    "cover", [pytest.param(True, marks=pytest.mark.slow), False], ids=["at the upload", "at the share"]
-)
+@pytest.mark.parametrize("cover", [True, False], ids=["at the upload", "at the share"])
+@pytest.mark.ci
 def test_a_retired_version_and_an_expired_token_are_refusals_that_name_their_fix(public, cover):
     blog, linkedin = public.blog, public.linkedin
     blog.configure(linkedin={"version": "202501"})
@@ -111,7 +111,7 @@ def test_a_retired_version_and_an_expired_token_are_refusals_that_name_their_fix
     assert [len(share.comments) for share in linkedin.shares()] == [1]
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_where_a_token_may_not_comment_the_way_out_is_a_comment_by_hand(public):
     public.linkedin.change(v2_comments=False)
     public.pushed()
@@ -137,7 +137,7 @@ def test_a_share_with_no_id_is_never_sent_again_and_its_link_frees_the_comment(p
     assert public.sent() == (1, 1)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_the_post_that_a_duplicate_error_names_is_only_a_candidate(public):
     linkedin = public.linkedin
     linkedin.change(duplicate_window=600, duplicate_names_dead_urn=True)
@@ -154,6 +154,7 @@ def test_the_post_that_a_duplicate_error_names_is_only_a_candidate(public):
 
 
 @pytest.mark.parametrize("by_hand", [False, True])
+@pytest.mark.ci
 def test_the_same_text_is_not_shared_again_under_a_new_slug(public, by_hand):
     blog = public.blog
     public.pushed()
@@ -197,7 +198,7 @@ def test_a_post_approved_in_rehearsal_is_not_sent_to_the_real_account_until_appr
     assert public.sent() == (1, 1)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 def test_a_copied_link_names_the_feeds_item_and_a_wrong_one_can_be_corrected(public):
     blog, linkedin = public.blog, public.linkedin
     public.pushed()
@@ -212,6 +213,7 @@ def test_a_copied_link_names_the_feeds_item_and_a_wrong_one_can_be_corrected(pub
     assert [len(share.comments) for share in linkedin.shares()] == [1] and public.sent() == (1, 2)
 
 
+@pytest.mark.ci
 def test_an_attempt_outlives_its_post_and_is_settled_without_it(public):
     blog = public.blog
     public.pushed()

@@ -118,7 +118,7 @@ EDITS = {
 
 
 @pytest.mark.parametrize("unsafe", [False, True])
-@pytest.mark.slow
+@pytest.mark.ci
 def test_every_kind_of_edit_tells_the_old_page_from_the_new(tmp_path, unsafe):
     text = post("Tides at Dover", BODY, description="A short guide", cover="cover.png")
     slugs = [*EDITS, "cover-bytes", "image-bytes"]
