@@ -31,24 +31,26 @@ def approve(
     """Approve exactly the bytes that were shown. Without `commit`, the post and its entry are only staged."""
     require_ready(repo)
     slug = shown.slug
-    _require_same(Worktree(repo), settings, slug, shown.hashes, "since it was shown")
+    _require_unchanged(Worktree(repo), settings, slug, shown.hashes, "since it was shown")
     entry = replace(entry_to_change(repo, settings, slug), check=check, withdrawal=None)
     audience = audience_for(settings, shown, entry)
     approval = Approval(
         by=identity(repo), at=clock.now(), audience=audience, waived=waived, files=shown.hashes
     )
-    approval = signed(repo, slug, entry, approval, approvers_in(snapshot_at(repo), settings))
-    files = {settings.entry_path(slug): encode(replace(entry, approval=approval))}
+    entry = signed(repo, slug, replace(entry, approval=approval), approvers_in(snapshot_at(repo), settings))
+    files = {settings.entry_path(slug): encode(entry)}
     if not commit:
         commit_edits(repo, own_files(repo, settings, slug), None)
         commit_files(repo, files, None)
         return
     save_edits(repo, settings, slug)
-    _require_same(snapshot_at(repo), settings, slug, shown.hashes, "as it was committed, perhaps by a hook")
+    _require_unchanged(
+        snapshot_at(repo), settings, slug, shown.hashes, "as it was committed, perhaps by a hook"
+    )
     commit_files(repo, files, Message(f"Approve {slug}", "approve", slug))
 
 
-def _require_same(snapshot: Snapshot, settings: Settings, slug: str, hashes: Hashes, when: str) -> None:
+def _require_unchanged(snapshot: Snapshot, settings: Settings, slug: str, hashes: Hashes, when: str) -> None:
     subject = find_subject(snapshot, settings, slug)
     if changed := differences(subject.hashes if subject else {}, hashes):
         raise Held(
@@ -71,18 +73,19 @@ def withdraw(repo: Repo, settings: Settings, slug: str, ledger: LedgerView) -> b
         raise BadInput(f"`{slug}` was never approved, so there is nothing to withdraw", fix="copydesk status")
     if live and trusted is None:
         entry = replace(entry, id=live.id)
-    withdrawal = signed(repo, slug, entry, Withdrawal(by=identity(repo), at=clock.now()), approvers)
-    withdrawn = replace(entry, approval=None, withdrawal=withdrawal)
+    entry = replace(entry, approval=None, withdrawal=Withdrawal(by=identity(repo), at=clock.now()))
+    withdrawn = signed(repo, slug, entry, approvers)
     return commit_files(repo, {path: encode(withdrawn)}, Message(f"Withdraw {slug}", "withdraw", slug))
 
 
 def adoptions(live: Snapshot, settings: Settings) -> dict[str, bytes]:
     """An entry for each post that the site already shows, by the entry's path."""
     by, now, entries = identity(live.repo), clock.now(), {}
+    approvers = approvers_in(snapshot_at(live.repo), settings)
     for slug, paths in find_posts(live, settings).items():
         subject = subject_at(live, settings, slug, paths)
         if subject.post and not subject.post.hidden and not subject.problem:
             approval = Approval(by=by, at=now, audience=None, adopted=True, files=subject.hashes)
             entry = replace(new_entry(slug, ()), never_share=True, approval=approval)
-            entries[settings.entry_path(slug)] = encode(entry)
+            entries[settings.entry_path(slug)] = encode(signed(live.repo, slug, entry, approvers))
     return entries

@@ -29,7 +29,7 @@ def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]
     worktree, new = Worktree(repo), _new_slug(repo, settings, new)
     subject = find_subject(worktree, settings, old)
     if subject is None:
-        return _follow(worktree, settings, old, new)
+        return _finish_manual_move(worktree, settings, old, new)
     if subject.problem:
         raise subject.problem
     moves = _covered_moves(worktree, settings, subject, new) | _desk_moves(worktree, settings, old, new)
@@ -39,7 +39,7 @@ def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]
     files: dict[str, bytes | None] = {to: on_disk(repo, path).read_bytes() for path, to in moves.items()}
     files |= dict.fromkeys(set(moves) - _used_by_others(worktree, settings, old))
     if worktree.has(settings.entry_path(old)) or snapshot_at(repo).has(settings.entry_path(old)):
-        files[settings.entry_path(new)] = encode(_carried(repo, settings, old, new, moves))
+        files[settings.entry_path(new)] = encode(_renamed_entry(repo, settings, old, new, moves))
         files[settings.entry_path(old)] = None
     save_edits(repo, settings, old)
     commit_edits(repo, moves, Message(f"Edit the notes on {old}", "edit", old))
@@ -47,27 +47,26 @@ def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]
     return moves
 
 
-def _follow(worktree: Worktree, settings: Settings, old: str, new: str) -> dict[str, str]:
-    """The post was moved by hand, and its entry and its files on the desk go after it."""
+def _finish_manual_move(worktree: Worktree, settings: Settings, old: str, new: str) -> dict[str, str]:
+    """Finish a move made by hand: move the post's entry, share text, brief, report and sources too."""
     repo, moved = worktree.repo, find_subject(worktree, settings, new)
     approval = entry_to_change(repo, settings, old).approval
-    was = (
-        next((path for path in approval.files if slug_of(settings, path) == old), None) if approval else None
-    )
-    if not (moved and approval and was):
+    approved = approval.files if approval else {}
+    old_path = next((path for path in approved if slug_of(settings, path) == old), None)
+    if not (moved and old_path):
         raise BadInput(f"`{old}` has no draft to rename", fix="Move a brief with `git mv`.")
-    there = entry_to_change(repo, settings, new)
+    target = entry_to_change(repo, settings, new)
     desk = _desk_moves(worktree, settings, old, new)
-    taken = [settings.entry_path(new)] if there.approval or there.withdrawal else []
+    taken = [settings.entry_path(new)] if target.approval or target.withdrawal else []
     taken += (path for path in desk.values() if on_disk(repo, path).exists())
     if taken:
         raise BadInput(f"`{new}` is taken", file=taken[0], fix="Remove that file, or choose another name.")
-    gone = {path: _beside(path, was, moved.path) for path in approval.files if not worktree.has(path)}
-    gone |= {was: moved.path, settings.share_path(old): settings.share_path(new)}
-    moves = {was: moved.path} | {path: to for path, to in gone.items() if to in moved.hashes} | desk
+    gone = {path: _moved_with_post(path, old_path, moved.path) for path in approved if not worktree.has(path)}
+    gone |= {old_path: moved.path, settings.share_path(old): settings.share_path(new)}
+    moves = {old_path: moved.path} | {path: to for path, to in gone.items() if to in moved.hashes} | desk
     files: dict[str, bytes | None] = {to: on_disk(repo, path).read_bytes() for path, to in desk.items()}
     files |= dict.fromkeys([*desk, settings.entry_path(old)])
-    files[settings.entry_path(new)] = encode(_carried(repo, settings, old, new, moves))
+    files[settings.entry_path(new)] = encode(_renamed_entry(repo, settings, old, new, moves))
     commit_edits(repo, [*moves, *moved.hashes], Message(f"Move {old} to {new}", "edit", new))
     commit_files(repo, files, _message(old, new))
     return moves
@@ -77,14 +76,14 @@ def _message(old: str, new: str) -> Message:
     return Message(f"Rename {old} to {new}", "rename", new, trailers={"Renamed-From": old})
 
 
-def _beside(file: str, old_post: str, new_post: str) -> str:
-    """Where a file lies that keeps its path from the post."""
+def _moved_with_post(file: str, old_post: str, new_post: str) -> str:
+    """A file's new path, given that its path relative to the post stays the same."""
     from_post = posixpath.relpath(file, posixpath.dirname(old_post) or ".")
     return posixpath.normpath(posixpath.join(posixpath.dirname(new_post), from_post))
 
 
 def _new_slug(repo: Repo, settings: Settings, name: str) -> str:
-    """A file's name or path, as one would give it to `mv`, stands for its slug."""
+    """The new name may be a slug, or a file name or path as one would give it to `mv`."""
     if not is_markdown(name):
         return name.removeprefix(f"{settings.posts}/").rstrip("/")
     paths = (os.path.relpath(Path.cwd() / name, repo.root), name, f"{settings.posts}/{name}")
@@ -93,7 +92,7 @@ def _new_slug(repo: Repo, settings: Settings, name: str) -> str:
 
 
 def _covered_moves(worktree: Worktree, settings: Settings, subject: Subject, new: str) -> dict[str, str]:
-    """The post, and what it finds by a relative path: that must lie at the same path from its new place."""
+    """New paths for the post and for the files that it refers to by a relative path."""
     post, bundle = subject.post, bundle_of(settings, subject.path)
     assert post is not None
     ending = subject.path.removeprefix(posixpath.normpath(f"{settings.posts}/{subject.slug}"))
@@ -105,7 +104,7 @@ def _covered_moves(worktree: Worktree, settings: Settings, subject: Subject, new
     files |= {file for file in subject.hashes if bundle and file.startswith(f"{bundle}/")}
     moves = {subject.path: path}
     for file in filter(None, files - {subject.path}):
-        to = _beside(file, subject.path, path)
+        to = _moved_with_post(file, subject.path, path)
         if not is_inside(to):
             raise BadInput(f"from `{new}`, its path would leave the repository", file=file)
         if to != file:
@@ -121,28 +120,21 @@ def _desk_moves(worktree: Worktree, settings: Settings, old: str, new: str) -> d
 
 
 def _used_by_others(worktree: Worktree, settings: Settings, slug: str) -> set[str]:
-    others = {other: paths for other, paths in find_posts(worktree, settings).items() if other != slug}
-    return {
-        file
-        for other, paths in others.items()
-        for file in subject_at(worktree, settings, other, paths).hashes
-    }
+    posts = find_posts(worktree, settings)
+    others = (subject_at(worktree, settings, other, posts[other]) for other in posts if other != slug)
+    return {file for subject in others for file in subject.hashes}
 
 
-def _carried(repo: Repo, settings: Settings, old: str, new: str, moves: dict[str, str]) -> Entry:
+def _renamed_entry(repo: Repo, settings: Settings, old: str, new: str, moves: dict[str, str]) -> Entry:
     def moved(part: Hashed) -> Hashed:
         return replace(part, files=dict(sorted((moves.get(p, p), sha) for p, sha in part.files.items())))
 
     head = snapshot_at(repo)
     approvers = approvers_in(head, settings)
     entry = entry_to_change(repo, settings, old)
-    # Only a decision that counts is signed again, and it then bears the name of the one who signed.
+    # Only a valid decision is signed again, and it then bears the name of the one who signed.
     trusted, _ = trusted_entry(head, settings, old, approvers)
-    signer = {"by": identity(repo)} if approvers else {}
     approval, withdrawal = (trusted.approval, trusted.withdrawal) if trusted else (None, None)
-    if approval:
-        approval = signed(repo, new, entry, replace(moved(approval), signature=None, **signer), approvers)
-    if withdrawal:
-        withdrawal = signed(repo, new, entry, replace(withdrawal, signature=None, **signer), approvers)
-    check = moved(entry.check) if entry.check else None
-    return replace(entry, check=check, approval=approval, withdrawal=withdrawal)
+    check, approval = entry.check and moved(entry.check), approval and moved(approval)
+    entry = replace(entry, check=check, approval=approval, withdrawal=withdrawal)
+    return signed(repo, new, entry, approvers, identity(repo))

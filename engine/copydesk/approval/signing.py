@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -22,9 +21,7 @@ from copydesk.util import text
 NAMESPACE = "copydesk"
 
 _SET_KEY = "Name your SSH key: git config copydesk.signingKey ~/.ssh/id_ed25519"
-_AFTER_A_CHANGE = "If it counted at a commit REV, before the approvers changed: copydesk init --sign REV"
-
-Decision = TypeVar("Decision", Approval, Withdrawal)
+_SIGN_AGAIN = "If it counted at a commit REV, before the approvers changed: copydesk init --sign REV"
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,7 @@ def approvers_in(snapshot: Snapshot, settings: Settings) -> Approvers | None:
 def trusted_entry(
     snapshot: Snapshot, settings: Settings, slug: str, approvers: Approvers | None
 ) -> tuple[Entry | None, BadInput | None]:
-    """As much of an entry as counts, and why the rest does not."""
+    """The entry without any decision that lacks a valid signature, and the error if it is not whole."""
     try:
         entry = read_entry(snapshot, settings, slug)
     except BadInput as corrupt:
@@ -64,30 +61,38 @@ def trusted_entry(
     entry_error = BadInput(
         f"its {type(decision).__name__.lower()} {flaw} by anyone in {approvers.path}",
         file=path,
-        fix=f"Someone listed there runs: {step}\n{_AFTER_A_CHANGE}",
+        fix=f"Someone listed there runs: {step}\n{_SIGN_AGAIN}",
     )
     return replace(entry, approval=None, withdrawal=None), entry_error
 
 
-def signed(repo: Repo, slug: str, entry: Entry, decision: Decision, approvers: Approvers | None) -> Decision:
-    """The decision with this person's signature, where the settings ask for one."""
-    if approvers is None:
-        return decision
-    statement = _statement(slug, entry, decision)
-    decision = replace(decision, signature=_signature(statement, _signing_key(repo)))
-    if not _is_valid(statement, decision, approvers):
-        raise Held(
-            f"your key is not in the committed {approvers.path}, so your signature would not count",
-            fix="Have a line with your e-mail address and your public key added there, in a push of its own.",
-        )
-    return decision
+def signed(repo: Repo, slug: str, entry: Entry, approvers: Approvers | None, by: str | None = None) -> Entry:
+    """The entry with its decision signed by this person, or unsigned if no approvers are set.
+
+    `by` names the signer of a decision that someone else may have made.
+    """
+    decision = entry.approval or entry.withdrawal
+    if decision is None:
+        return entry
+    decision = replace(decision, signature=None)
+    if approvers:
+        decision = replace(decision, by=by or decision.by)
+        statement = _statement(slug, entry, decision)
+        decision = replace(decision, signature=_signature(statement, _signing_key(repo)))
+        if not _is_valid(statement, decision, approvers):
+            raise Held(
+                f"your key is not in the committed {approvers.path}, so your signature would not count",
+                fix="Have a line with your e-mail address and your public key added there,"
+                " in a push of its own.",
+            )
+    return replace(entry, **{"approval" if entry.approval else "withdrawal": decision})
 
 
 def _statement(slug: str, entry: Entry, decision: Approval | Withdrawal) -> bytes:
     """What is signed. It names the post, so a signature is of no use on another."""
-    said = {type(decision).__name__.lower(): replace(decision, signature=None)}
+    unsigned = {type(decision).__name__.lower(): replace(decision, signature=None)}
     facts = {"slug": slug, "id": entry.id, "never_share": entry.never_share}
-    return msgspec.json.encode(facts | said, order="sorted")
+    return msgspec.json.encode(facts | unsigned, order="sorted")
 
 
 def _is_valid(statement: bytes, decision: Approval | Withdrawal, approvers: Approvers) -> bool:
@@ -95,7 +100,9 @@ def _is_valid(statement: bytes, decision: Approval | Withdrawal, approvers: Appr
         return False
     # As in Git, a key's validity is judged at the time of signing, so the answer never changes by itself.
     when = f"-Overify-time={decision.at.astimezone(UTC):%Y%m%d%H%M%S}"
-    with _scratch(signers=approvers.listing.encode(), signature=decision.signature.encode()) as folder:
+    with _temporary_files(
+        signers=approvers.listing.encode(), signature=decision.signature.encode()
+    ) as folder:
         common = ("-f", folder / "signers", "-s", folder / "signature", when)
         principals = _ssh_keygen("find-principals", *common, stdin=b"").stdout.splitlines()
         return any(
@@ -105,13 +112,13 @@ def _is_valid(statement: bytes, decision: Approval | Withdrawal, approvers: Appr
 
 
 def _signature(statement: bytes, key: Path | str) -> str:
-    with _scratch(statement=statement, public=f"{key}\n".encode()) as folder:
+    with _temporary_files(statement=statement, public=f"{key}\n".encode()) as folder:
         # Signing a file leaves standard input free for a passphrase.
         file = key if isinstance(key, Path) else folder / "public"
         done = _ssh_keygen("sign", "-q", "-n", NAMESPACE, "-f", file, folder / "statement")
         if done.returncode:
-            said = done.stderr.decode(errors="replace").strip()
-            raise Held(f"ssh-keygen could not sign: {said}", fix=_SET_KEY)
+            stderr = done.stderr.decode(errors="replace").strip()
+            raise Held(f"ssh-keygen could not sign: {stderr}", fix=_SET_KEY)
         return (folder / "statement.sig").read_text(encoding="ascii")
 
 
@@ -130,7 +137,7 @@ def _signing_key(repo: Repo) -> Path | str:
 
 
 @contextmanager
-def _scratch(**files: bytes) -> Iterator[Path]:
+def _temporary_files(**files: bytes) -> Iterator[Path]:
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory() as folder:

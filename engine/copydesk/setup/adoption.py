@@ -7,8 +7,6 @@ from msgspec.structs import replace
 
 from copydesk import config
 from copydesk.approval.decisions import adoptions
-from copydesk.approval.entry import decode, encode, entry_slug
-from copydesk.approval.signing import approvers_in, signed
 from copydesk.approval.subject import subject_at
 from copydesk.config import Settings
 from copydesk.posts.paths import find_posts
@@ -21,13 +19,13 @@ _USUAL_BRANCHES = ("main", "master")
 
 
 class Adoption(NamedTuple):
-    source: str  # the branch that was taken for live, as a person names it
+    source: str  # the branch that was taken for live, as a user would type it
     entries: dict[str, bytes]
     left: dict[str, str]  # each post that the site would show and that no entry covers, with why
 
 
 def with_publishing_place(repo: Repo, settings: Settings) -> Settings:
-    """The likeliest branch that has the posts: a remote's default one may hold only the built site."""
+    """Guess `remote` and `branch` by where the posts are: a default branch may hold only the built site."""
     current, names = repo.branch() or "main", remotes.remote_names(repo)
     upstreams = [repo.setting(f"branch.{branch}.remote") for branch in (*_USUAL_BRANCHES, current)]
     likely = [*upstreams[:-1], "origin", upstreams[-1], *names]
@@ -41,7 +39,7 @@ def with_publishing_place(repo: Repo, settings: Settings) -> Settings:
 
 
 def live_files(repo: Repo, settings: Settings) -> tuple[str, Committed]:
-    """The remote's branch as last fetched. Only where there is none does the local branch stand for it."""
+    """The name and files of the remote's branch as last fetched, or else of the local branch."""
     name = f"{settings.remote}/{settings.branch}"
     pushed = snapshot_at(repo, f"refs/remotes/{name}")
     return (
@@ -65,15 +63,4 @@ def adopt(repo: Repo, settings: Settings) -> Adoption:
             left[slug] = f"it differs from the adopted version on {source}"
         elif subject.post and not subject.post.hidden:
             left[slug] = f"{source} does not show it"
-    return Adoption(source, _signed(repo, settings, entries), left)
-
-
-def _signed(repo: Repo, settings: Settings, entries: dict[str, bytes]) -> dict[str, bytes]:
-    approvers = approvers_in(snapshot_at(repo), settings)
-
-    def sign(path: str) -> bytes:
-        entry, slug = decode(entries[path], path), entry_slug(settings, path)
-        assert entry.approval and slug
-        return encode(replace(entry, approval=signed(repo, slug, entry, entry.approval, approvers)))
-
-    return {path: sign(path) for path in entries} if approvers else entries
+    return Adoption(source, entries, left)

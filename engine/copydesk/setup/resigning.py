@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from copydesk import config
-from copydesk.approval.entry import Entry, encode, entry_slugs
-from copydesk.approval.signing import Approvers, approvers_in, signed, trusted_entry
+from copydesk.approval.entry import encode, entry_slugs
+from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.errors import BadInput
 from copydesk.repo.commits import Message, commit_files, identity, require_ready
 from copydesk.repo.git import Repo
@@ -24,6 +24,7 @@ def sign_again(repo: Repo, revision: str) -> int:
     if former is None:
         fix = "Name the commit before the one that changed the approvers."
         raise BadInput(f"`{revision}` names no commit with a {config.FILE}", fix=fix)
+    by = identity(repo)
     former_approvers, files = approvers_in(then, former), {}
     for slug in entry_slugs(head, settings):
         path = settings.entry_path(slug)
@@ -34,14 +35,6 @@ def sign_again(repo: Repo, revision: str) -> int:
         if earlier and replace(earlier, check=now.check) == now:
             if worktree.blob(path) != head.blob(path):
                 raise BadInput("it has changes that are not committed", file=path, fix="Commit or drop them.")
-            files[path] = encode(_signed_entry(repo, slug, now, approvers))
+            files[path] = encode(signed(repo, slug, now, approvers, by))
     commit_files(repo, files, Message("Sign earlier decisions", "sign"))
     return len(files)
-
-
-def _signed_entry(repo: Repo, slug: str, entry: Entry, approvers: Approvers) -> Entry:
-    by = identity(repo)
-    if entry.approval:
-        return replace(entry, approval=signed(repo, slug, entry, replace(entry.approval, by=by), approvers))
-    assert entry.withdrawal
-    return replace(entry, withdrawal=signed(repo, slug, entry, replace(entry.withdrawal, by=by), approvers))
