@@ -1,4 +1,4 @@
-"""Where each post stands: its bytes, its entry, its record, and the stage that follows from them."""
+"""Each post's state: its bytes, its entry, its record, and the stage that follows from them."""
 
 from dataclasses import dataclass
 
@@ -43,7 +43,7 @@ class PostState:
 def committed_state(
     snapshot: Snapshot, settings: Settings, slug: str, approvers: Approvers | None
 ) -> PostState:
-    """By one commit alone, as the gate sees it."""
+    """A post's state in one commit, without the ledger, as the gate sees it."""
     entry, entry_error = trusted_entry(snapshot, settings, slug, approvers)
     return PostState(slug, find_subject(snapshot, settings, slug), entry, None, entry_error)
 
@@ -76,17 +76,18 @@ def working_states(
     # A post that was deleted while approved is still live, and will stop the next push.
     deleted = map(state, sorted(set(entry_slugs(head, settings)) - present))
     found += (one for one in deleted if one.entry and one.entry.approval)
-    # An unknown outcome stays in sight even when its post has been deleted.
-    shown = {one.record.id for one in found if one.record}
-    orphans = (record for record in ledger.held.values() if record.id not in shown)
-    return [*found, *(PostState(record.slug, None, None, record) for record in orphans)]
+    return with_orphans(found, ledger)
+
+
+def with_orphans(states: list[PostState], ledger: LedgerView) -> list[PostState]:
+    """Add each record whose outcome is unknown, so that deleting its post cannot hide it."""
+    listed = {state.record.id for state in states if state.record}
+    return states + [PostState(r.slug, None, None, r) for r in ledger.held.values() if r.id not in listed]
 
 
 def record_of(ledger: LedgerView, slug: str, entry: Entry | None) -> Record | None:
-    """With no entry to give the id, only a record that holds the post back is looked for."""
-    if entry:
-        return ledger.record(entry.id)
-    return ledger.held.get(slug)
+    """Without an entry the id is unknown, so only a record with an unknown outcome is found, by slug."""
+    return ledger.record(entry.id) if entry else ledger.held.get(slug)
 
 
 def _with_working_check(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from copydesk.approval.advice import changes_in, waits_for
 from copydesk.approval.entry import entry_slugs
 from copydesk.approval.signing import approvers_in, trusted_entry
-from copydesk.approval.status import PostState, record_of
+from copydesk.approval.status import PostState, record_of, with_orphans
 from copydesk.approval.subject import subject_at
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
@@ -35,7 +35,9 @@ def select_posts(run: PublishRun) -> Selection:
         entry, record, approval = state.entry, state.record, state.approval
         post = state.subject.post if state.subject else None
         if entry and ids[entry.id] > 1:
-            selected.refused.append((state, _shared_id(run, state)))
+            cause = "another post's entry has the same id, so the ledger cannot tell them apart"
+            fix = "Remove the entry that was copied, and approve its post again."
+            selected.refused.append((state, Held(cause, file=run.settings.entry_path(state.slug), fix=fix)))
         elif entry and entry.withdrawal and record and record.page:
             selected.withdrawn.append(state)
         elif entry and approval and post and not waits_for(post, run.settings):
@@ -56,9 +58,7 @@ def _states(run: PublishRun) -> list[PostState]:
         entry, entry_error = trusted_entry(source, settings, slug, approvers)
         subject = subject_at(source, settings, slug, posts[slug]) if slug in posts else None
         states.append(PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error))
-    listed = {state.record.id for state in states if state.record}
-    gone = (record for record in ledger.held.values() if record.id not in listed)
-    return [*states, *(PostState(record.slug, None, None, record) for record in gone)]
+    return with_orphans(states, ledger)
 
 
 def _refusal(run: PublishRun, state: PostState) -> CopydeskError | None:
@@ -73,11 +73,3 @@ def _refusal(run: PublishRun, state: PostState) -> CopydeskError | None:
     if run.named:
         return Held(f"`{run.branch}` on the remote `{run.remote.name}` has no approval of it", fix=approve)
     return None
-
-
-def _shared_id(run: PublishRun, state: PostState) -> Held:
-    return Held(
-        "another post's entry has the same id, so the ledger cannot tell them apart",
-        file=run.settings.entry_path(state.slug),
-        fix="Remove the entry that was copied, and approve its post again.",
-    )
