@@ -1,4 +1,4 @@
-"""`ledger init`: make a missing ledger, or mend one that has lost records. What it cannot prove, it holds."""
+"""`ledger init`: create or repair the ledger. An approved share with no record becomes unconfirmed."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -35,7 +35,7 @@ class LedgerRepair(NamedTuple):
 
 
 def init_ledger(remote: Remote, settings: Settings, *, rewound: bool = False) -> LedgerRepair:
-    """`rewound` is a person's word that the ledger lost records, for a clone that cannot see it."""
+    """`rewound`: the user says that the ledger lost records, though this clone cannot detect it."""
     repo = remote.repo
     with locked(repo, "publish"):
         tip, source = remote.fetch(LEDGER_BRANCH, settings.branch)
@@ -46,7 +46,7 @@ def init_ledger(remote: Remote, settings: Settings, *, rewound: bool = False) ->
             return LedgerRepair(False, True, [])
         if source and history.is_shallow(repo):
             remote.fetch_history(settings.branch)
-        records = _all_that_is_known([view, *(LedgerView(repo, earlier) for earlier in lost)])
+        records = _merged_records([view, *(LedgerView(repo, earlier) for earlier in lost)])
         # An approval that never reached this remote cannot have been shared from it.
         pushed = history.former_tips(repo, remote.tracking_ref(settings.branch))
         tips = [*filter(None, [source]), *pushed, *(["HEAD"] if seen or tip else [])]
@@ -69,7 +69,7 @@ def _is_readable(view: LedgerView, path: str) -> bool:
     return True
 
 
-def _all_that_is_known(views: list[LedgerView]) -> dict[str, Record]:
+def _merged_records(views: list[LedgerView]) -> dict[str, Record]:
     records: dict[str, Record] = {}
     for record in (record for view in views for record in _readable_records(view)):
         known = records.get(record.id, record)
@@ -103,14 +103,12 @@ def _hold_unaccounted(
         record = records.get(entry.id, Record(id=entry.id, slug=slug))
         for step in _STEPS:
             if not possibly_posted_attempts(record, step, approval.audience):
-                said = _share_text(remote, settings, slug, approval, tips) if step == "share" else ""
-                attempt = new_attempt(step, approval.audience, said)
+                text = _share_text(remote, settings, slug, approval, tips) if step == "share" else ""
+                attempt = new_attempt(step, approval.audience, text)
                 attempt = replace(attempt, at=approval.at, deadline=approval.at + DEADLINE, machine="")
                 detail = "it was approved, and the ledger had lost track of it"
-                record = appended(
-                    record, attempt, Outcome(attempt.nonce, "unknown", clock.now(), None, detail)
-                )
-                records[entry.id] = record
+                outcome = Outcome(attempt.nonce, "unknown", clock.now(), detail=detail)
+                record = records[entry.id] = appended(record, attempt, outcome)
                 held.add(record.slug)
     return sorted(held)
 

@@ -24,7 +24,7 @@ _BY_A_PERSON = "confirmed by"
 
 @dataclass(frozen=True)
 class OpenAttempts:
-    """What is open for one post, and what LinkedIn had to say about it."""
+    """One post's unsettled attempts, and the result of looking them up on LinkedIn."""
 
     attempts: list[tuple[Attempt, Outcome | None]]
     where: str = ""
@@ -59,7 +59,7 @@ def inquire(ledger: Ledger, settings: Settings, state: PostState) -> OpenAttempt
 def mark_posted(ledger: Ledger, settings: Settings, state: PostState, link: str, by: str) -> list[str]:
     """Returns the steps that are now confirmed. `link` is the share's, also when the comment is in doubt."""
     record, now, detail = state.record, clock.now(), f"{_BY_A_PERSON} {by}"
-    attempts = open_attempts(record) or _made_by_hand(ledger, settings, state, link)
+    attempts = open_attempts(record) or _manual_attempts(ledger, settings, state, link)
     assert record is not None
     urn = _urn(link, attempts[0].audience)
     outcomes = [
@@ -81,7 +81,7 @@ def mark_not_posted(ledger: Ledger, state: PostState, by: str, *, force: bool) -
         assert record is not None
         if not force:
             for attempt in attempts:
-                _require_over(record, attempt, state.slug)
+                _require_expired(record, attempt, state.slug)
         if any(confirmation(record, attempt.step, attempt.audience) for attempt in attempts):
             raise Held("it has just been confirmed as posted", fix=command("log", state.slug))
         return [settled(record, *outcomes)]
@@ -91,7 +91,7 @@ def mark_not_posted(ledger: Ledger, state: PostState, by: str, *, force: bool) -
     return list(dict.fromkeys(attempt.step for attempt in attempts))
 
 
-def _require_over(record: Record, attempt: Attempt, slug: str) -> None:
+def _require_expired(record: Record, attempt: Attempt, slug: str) -> None:
     over = attempt.deadline + MARGIN
     if outcome_of(record, attempt) is None and clock.now() < over:
         seconds = int((over - clock.now()).total_seconds())
@@ -102,10 +102,10 @@ def _require_over(record: Record, attempt: Attempt, slug: str) -> None:
         )
 
 
-def _made_by_hand(ledger: Ledger, settings: Settings, state: PostState, link: str) -> list[Attempt]:
-    """With nothing in doubt, a link stands for the next step that is due, made by a person.
+def _manual_attempts(ledger: Ledger, settings: Settings, state: PostState, link: str) -> list[Attempt]:
+    """With no open attempt, `--posted` means that a person did the next due step by hand.
 
-    The link of another post corrects the one that a person gave before.
+    A link to a different post replaces the link that a person gave before.
     """
     record, approval = state.record, state.approval
     audience = due_audience(approval, record.page) if approval and record and record.page else None
@@ -160,14 +160,10 @@ def _look_up(ledger: Ledger, settings: Settings, record: Record, attempts: list[
     for attempt in attempts:
         if attempt.step == "share":
             found = client.find_shares(attempt.text, attempt.at) if attempt.text else []
-            urn = found[-1] if found else None
-            made = urn
+            made = urn = found[-1] if found else None
         else:
-            made = (
-                client.find_comment(urn, attempt.text or (record.page.url if record.page else ""))
-                if urn
-                else None
-            )
+            text = attempt.text or (record.page.url if record.page else "")
+            made = client.find_comment(urn, text) if urn else None
         if made is None:
             raise Held(
                 f"The Page does not list this {attempt.step}. That proves nothing: its lists lag behind."
