@@ -14,9 +14,10 @@ from copydesk_cli.render.output import fail, indented, next_step, progress, say,
 
 if TYPE_CHECKING:
     from copydesk.flows.approve import Proposal
+    from copydesk.history.revisions import PostHistory
     from copydesk.workspace import Workspace
 
-GLIMPSE = 12  # lines of a new post that are printed when nobody is asked
+PREVIEW_LINES = 12  # lines of a new post that are printed when nobody is asked
 
 
 @click.command()
@@ -48,60 +49,58 @@ def approve(slugs: tuple[str, ...], yes: bool, no_commit: bool, waive: tuple[str
     if 0 in codes:
         if not is_installed(blog.repo):
             warn("the gate is not installed in this clone; run `copydesk hooks install`")
-        waiting = [row.next for row in blog.status(named) if row.next] if not no_commit else []
-        sent = (
-            blog.push_command() if blog.push_command() in waiting else next(iter(waiting), "copydesk status")
-        )
-        next_step(f"git commit, then {blog.push_command()}" if no_commit else sent)
+        push = blog.push_command()
+        steps = [f"git commit, then {push}"] if no_commit else [row.next for row in blog.status(named)]
+        next_step(push if push in steps else next(filter(None, steps), "copydesk status"))
     sys.exit(max(codes))
 
 
 def _approve(blog: "Workspace", slug: str, waive: tuple[str, ...], *, ask: bool, commit: bool) -> int:
+    from copydesk.flows.approve import accept, propose
+    from copydesk.history.revisions import PostHistory
+
+    ledger = blog.ledger()
+    (state,) = blog.standings([slug], ledger)
     with progress() as tell:
-        proposal = blog.propose(slug, waive=waive, tell=tell)
+        proposal = propose(blog.repo, blog.settings, state, waive, tell)
     if proposal.check is None:
         say(f"{one_line(slug)} is approved already, for exactly these bytes.")
         return 0
     if not proposal.passed:
         _show_failure(proposal)
         return 1
-    _show_text(blog, proposal, whole=ask)
+    _show_text(PostHistory(blog.repo, blog.settings, state, ledger), whole=ask)
     _show(proposal)
     if ask and not click.confirm(f"\nApprove {one_line(slug)}?"):
         say("Not approved, and nothing was changed.")
         next_step(f"edit it, then run `{command('approve', slug)}` again")
         return 1
-    blog.approve(proposal, commit=commit)
-    said = f"Approved {one_line(slug)}." if commit else f"Staged the approval of {one_line(slug)}."
-    say(f"\n{said}", colour="green", bold=True)
+    accept(blog.repo, blog.settings, proposal, commit=commit)
+    done = f"Approved {one_line(slug)}." if commit else f"Staged the approval of {one_line(slug)}."
+    say(f"\n{done}", colour="green", bold=True)
     return 0
 
 
-def _show_text(blog: "Workspace", proposal: "Proposal", *, whole: bool) -> None:
-    """What `diff` shows. Unless that starts from approved bytes, the post itself follows."""
-    from dataclasses import replace
-
+def _show_text(history: "PostHistory", *, whole: bool) -> None:
+    """Print the diff. Unless it is against an approved version, print the post itself too."""
     from copydesk.history.file_diff import changes_between
-    from copydesk.history.revisions import PostHistory
 
-    ledger, path = blog.ledger(), proposal.subject.path
-    state = replace(blog.standings([proposal.slug], ledger)[0], subject=proposal.subject)
-    past = PostHistory(blog.repo, blog.settings, state, ledger)
+    path = history.present.path
     try:
-        old, new = past.pair()
+        old, new = history.pair()
     except Held as lost:
         warn(f"{lost.cause}, so there is nothing to compare with")
-        old, new = past.nothing, past.present
-    if old is not past.nothing:
-        changes = changes_between(blog.repo, blog.settings, old, new)
+        old, new = history.nothing, history.present
+    if old is not history.nothing:
+        changes = changes_between(history.repo, history.settings, old, new)
         since = "Changed since the last approval:" if changes else "The bytes are as last approved."
         latest = f"The latest change, from {old.label} to {new.label}:"
         say(since if old.name == "approved" else latest, bold=True)
         show_changes(changes)
         say()
     if old.name != "approved":
-        lines = decode(past.present.read(path), path).splitlines()
-        shown = lines if whole else lines[:GLIMPSE]
+        lines = decode(history.present.read(path), path).splitlines()
+        shown = lines if whole else lines[:PREVIEW_LINES]
         say(f"{one_line(path)}, as it is now:", bold=True)
         say(indented("\n".join(shown), 4))
         if len(shown) < len(lines):
@@ -115,10 +114,8 @@ def _show(proposal: "Proposal") -> None:
     say(subject.post.title, bold=True)
     for path, digest in subject.hashes.items():
         say(f"  {digest[:12]}  {path}")
-    say(
-        f"\nCheck: passed the {', the '.join(check.by)}"
-        + (" (no checker is set)" if check.by == ("rules",) else "")
-    )
+    caveat = " (no checker is set)" if check.by == ("rules",) else ""
+    say(f"\nCheck: passed the {', the '.join(check.by)}{caveat}")
     show_findings(check.findings)
     if proposal.waived:
         say(f"Waived by you: {', '.join(proposal.waived)}", colour="yellow")
