@@ -1,4 +1,4 @@
-"""The front door, for the commands and for programs. Each method loads only what it needs."""
+"""The API that commands and programs use. Each method imports only what it needs, for a quick start."""
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class PostStatus:
 
 
 def _quiet(_: str) -> None:
-    """Progress that nobody asked for."""
+    """The default `tell`, which discards progress messages."""
 
 
 class Workspace:
@@ -79,9 +79,16 @@ class Workspace:
 
     def status(self, names: Iterable[Name] = (), *, fetch: bool = False) -> list[PostStatus]:
         """Every post and brief, or the named ones. Only `fetch` uses the network."""
-        sending, worktree = self._sending(), Worktree(self.repo)
+        # Lazy, since Git need not be asked unless some post is waiting to be published.
+        snapshots = cache(lambda: (snapshot_at(self.repo), Committed(self.repo, self._pushed_commit())))
+        push_command, worktree = cache(self.push_command), Worktree(self.repo)
+
+        def command(slug: str) -> str:
+            here, pushed = (files.blob(self.settings.entry_path(slug)) for files in snapshots())
+            return PUBLISH if here == pushed else push_command()
+
         rows = [
-            PostStatus(one.slug, self._title(worktree, one), one.stage, *advise(one, self.settings, sending))
+            PostStatus(one.slug, self._title(worktree, one), one.stage, *advise(one, self.settings, command))
             for one in self.standings(names, self.ledger(fetch=fetch))
         ]
         self.repo.cache.save()
@@ -98,12 +105,10 @@ class Workspace:
 
         if not title.strip():
             raise BadInput("the title is empty", fix='copydesk new "A title"')
-        worktree = Worktree(self.repo)
-        path, data = (
-            new_brief(self.settings, title)
-            if brief
-            else new_post(worktree, self.settings, title, clock.now())
-        )
+        if brief:
+            path, data = new_brief(self.settings, title)
+        else:
+            path, data = new_post(Worktree(self.repo), self.settings, title, clock.now())
         file = on_disk(self.repo, path)
         if file.exists():
             raise BadInput("it exists already", file=path, fix="Edit that file, or choose another title.")
@@ -162,31 +167,15 @@ class Workspace:
 
     def has_unpushed_entries(self) -> bool:
         """Whether HEAD holds a change to the manifest that the remote, as last fetched, has not had."""
-        pushed = self._remote and self.repo.resolve(self._remote.tracking_ref(self.settings.branch))
+        pushed = self._pushed_commit()
         return bool(pushed and history.log(self.repo, [self.settings.on_desk("manifest")], f"{pushed}..HEAD"))
 
     @cached_property
     def _remote(self) -> remotes.Remote | None:
         return remotes.named_or_origin(self.repo, self.settings.remote)
 
-    def _sending(self) -> Callable[[str], str]:
-        """For an approved post: a push if the remote lacks its entry, and otherwise the publisher."""
-
-        @cache
-        def known() -> tuple[Committed, Committed, str]:
-            ref = self._remote.tracking_ref(self.settings.branch) if self._remote else None
-            return (
-                snapshot_at(self.repo),
-                snapshot_at(self.repo, ref) if ref else Committed(self.repo, None),
-                self.push_command(),
-            )
-
-        def sending(slug: str) -> str:
-            head, pushed, push = known()
-            path = self.settings.entry_path(slug)
-            return PUBLISH if head.blob(path) == pushed.blob(path) else push
-
-        return sending
+    def _pushed_commit(self) -> str | None:
+        return self.repo.resolve(self._remote.tracking_ref(self.settings.branch)) if self._remote else None
 
     def _title(self, worktree: Worktree, state: PostState) -> str:
         if state.subject:
