@@ -14,12 +14,13 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.net import loopback
 from copydesk.posts.covered import candidates, is_inside
-from copydesk.posts.paths import is_markdown, slugify
+from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import parse_post
 from copydesk.site.deploy.static_server import folder_app
 from copydesk.util import limits
 from copydesk.util.bundled import bundled
 from copydesk.util.files import write_whole
+from copydesk.util.slugify import slugify
 from copydesk_cli.render.output import indented, say
 
 SAMPLE = "keeping-a-log"

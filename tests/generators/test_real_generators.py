@@ -7,14 +7,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from copydesk.posts.detect import detect_site
 from copydesk.posts.frontmatter import with_body, with_field
-from copydesk.posts.hugo import listed_path
 from copydesk.posts.new import cover_home, new_post
 from copydesk.posts.paths import find_posts
 from copydesk.posts.post import read_post
 from copydesk.posts.urls import url_path
 from copydesk.repo.snapshot import snapshot_at
+from copydesk.setup.detect import detect_site
 from support.git import commit, git, repo_of, write
 from support.posts import external, picture, post_of
 
@@ -112,6 +111,10 @@ def hugo_site(root, settings, folder="content/posts"):
 def test_addresses_and_hiding_agree_with_hugo(tmp_path, settings):
     hugo_site(tmp_path / "site", settings)
     agrees(tmp_path / "site", ["hugo", "--destination"])
+
+
+def listed_path(root, settings, post):
+    return settings.generator.ask_address(root, settings.site.root, settings.site.url, post.path)
 
 
 def test_hugo_lists_the_address_and_leaves_nothing_behind(tmp_path):

@@ -9,11 +9,11 @@ from copydesk.config import Settings, Site
 from copydesk.config.parse import parse_settings
 from copydesk.errors import BadInput
 from copydesk.posts.covered import resolve
-from copydesk.posts.detect import detect_site
 from copydesk.posts.new import cover_home, new_post
 from copydesk.posts.post import parse_post, read_post
 from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.snapshot import BlobSnapshot
+from copydesk.setup.detect import detect_site
 from copydesk.util import yamlfile
 from copydesk.util.text import one_line
 from support.git import snapshot_of

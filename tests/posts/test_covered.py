@@ -2,9 +2,10 @@ import pytest
 
 from copydesk.config import Settings
 from copydesk.posts.covered import cover_path, covered_files, resolve
-from copydesk.posts.paths import bundle_of, find_posts, locate, slug_of, slugify
+from copydesk.posts.paths import bundle_of, find_posts, locate, slug_of
 from copydesk.posts.post import read_post
 from copydesk.repo.snapshot import snapshot_at
+from copydesk.util.slugify import slugify
 from support.git import commit, repo_of, snapshot_of
 from support.posts import BUILTIN, PATH, external, post_of
 

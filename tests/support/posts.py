@@ -5,7 +5,7 @@ import io
 from PIL import Image
 
 from copydesk.config import Settings, Site
-from copydesk.posts.generators import GENERATORS
+from copydesk.generators import load
 from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import parse_post
 
@@ -14,10 +14,11 @@ PATH = "content/posts/tides.md"
 
 
 def external(generator, timezone="UTC", **site):
-    facts = GENERATORS[generator]
-    usual = {"permalink": facts.permalink, "cover_field": facts.cover_field, "markdown": facts.dialect}
+    known = load(generator)
+    dialect = "python-markdown" if known.uses_python_markdown else "commonmark"
+    usual = {"permalink": known.permalink, "cover_field": known.cover_field, "markdown": dialect}
     site = Site(kind="external", generator=generator, **(usual | site))
-    return Settings(posts=facts.posts[0], desk="_desk", timezone=timezone, site=site)
+    return Settings(posts=known.posts, desk="_desk", timezone=timezone, site=site)
 
 
 def post_of(text, settings=BUILTIN, name="tides.md"):

@@ -72,7 +72,7 @@ def _show_detected(done: "Initialised") -> None:
     if found is None:
         say("Committed your copydesk.yaml", bold=True)
         return
-    generator = found.generator.capitalize().replace("Mkdocs", "MkDocs")
+    generator = type(found.settings.generator).__name__
     say(f"Found a site built with {generator}, and wrote copydesk.yaml", bold=True)
     facts = {"posts": found.posts, "remote": settings.remote, "branch": settings.branch, "url": found.url}
     facts |= {"permalink": found.permalink, "cover_field": found.cover_field, "timezone": found.timezone}

@@ -16,7 +16,6 @@ from copydesk.ledger.record import (
     outcome_of,
     unsettled,
 )
-from copydesk.posts.generators import facts_of
 from copydesk.posts.post import Post
 from copydesk.util import clock
 from copydesk.util.text import command, count
@@ -78,7 +77,7 @@ def _host(settings: Settings) -> str:
     """On an outside site, a date holds only what Copydesk itself does."""
     if settings.site.kind == "builtin":
         return ""
-    if facts_of(settings).holds_future:
+    if settings.generator.holds_future:
         return "; your host must build again after that"
     return "; your host may show the page as soon as it is pushed"
 

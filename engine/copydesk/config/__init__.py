@@ -1,9 +1,13 @@
 """The settings in `copydesk.yaml`, and their defaults."""
 
+import posixpath
 from datetime import UTC, tzinfo
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+
+from copydesk import generators
+from copydesk.generators.base import Generator
 
 FILE = "copydesk.yaml"
 VERSION = 1
@@ -11,7 +15,6 @@ LOCAL = "local"  # names the rehearsal's remote, and its audience
 UNNAMED_AUTHOR = "linkedin"  # the audience of someone who pastes, and has no app to learn their URN from
 LEDGER_BRANCH = "copydesk-ledger"
 
-Generator = Literal["hugo", "jekyll", "zola", "astro", "eleventy", "hexo", "docusaurus", "mkdocs", "pelican"]
 Dialect = Literal["commonmark", "python-markdown"]
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 
@@ -29,7 +32,7 @@ class Site(Struct, frozen=True):
     author: str = ""
     language: str = "en"
     page_size: Annotated[int, Meta(ge=1)] = 20
-    generator: Generator | None = None
+    generator: generators.GeneratorName | None = None
     root: str = "."  # the generator's own folder
     static: tuple[str, ...] = ()  # folders served from the site's root; left out: the generator's usual ones
     cover_field: str = "cover"
@@ -97,6 +100,19 @@ class Settings(Struct, frozen=True):
         from zoneinfo import ZoneInfo
 
         return ZoneInfo(self.timezone)
+
+    @property
+    def generator(self) -> Generator:
+        """What builds the site."""
+        return generators.load("builtin" if self.site.kind == "builtin" else self.site.generator or "unknown")
+
+    @property
+    def static_folders(self) -> tuple[str, ...]:
+        """The folders of the repository that are served from the site's root."""
+        return self.site.static or tuple(map(self.in_site, self.generator.static))
+
+    def in_site(self, path: str) -> str:
+        return posixpath.normpath(f"{self.site.root}/{path}")
 
     def on_desk(self, name: str) -> str:
         """The path, from the repository's root, of a file or folder of the desk."""

@@ -1,1 +1,1 @@
-"""Posts: their front matter and Markdown, and what each generator means by them."""
+"""Posts: their paths, front matter, Markdown, addresses and covered files."""

@@ -9,10 +9,11 @@ from copydesk.config.parse import refuse_newer
 from copydesk.errors import BadInput
 from copydesk.posts import frontmatter
 from copydesk.posts.frontmatter import Document
-from copydesk.posts.paths import is_markdown, slugify
+from copydesk.posts.paths import is_markdown
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import yamlfile
 from copydesk.util.bundled import bundled
+from copydesk.util.slugify import slugify
 from copydesk.util.text import decode, one_line
 
 SOURCE_VERSION = 1
@@ -32,7 +33,7 @@ class Source(NamedTuple):
     url: str | None
     date: str | None  # as written
     text: str
-    excerpt: bool = False  # only what a feed or a search said of the page
+    excerpt: bool = False  # the text is a feed's or a search's summary, not the page itself
 
 
 def find_briefs(snapshot: Snapshot, settings: Settings) -> dict[str, str]:

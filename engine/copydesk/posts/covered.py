@@ -5,18 +5,17 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from copydesk.config import Settings
-from copydesk.posts.generators import facts_of, in_site, static_folders
 from copydesk.posts.paths import bundle_of, is_desk_file, slug_of
 from copydesk.posts.post import Post
 from copydesk.posts.references import is_local
 from copydesk.repo.snapshot import Snapshot
 
-# What Docusaurus, Astro and Zola let a path start with, and the folder of the site that it stands for.
+# Path prefixes that stand for a folder of the site. They are tried on every external site, named or not.
 _ALIASES = {"@site/": ".", "~/": "src", "@/": "src", "@assets/": "src/assets"}
 
 
 def covered_files(snapshot: Snapshot, settings: Settings, post: Post) -> list[str]:
-    """Links and submodules are among them, so that they can be refused."""
+    """Symlinks and submodules are included, so that they can be refused."""
     named = (
         resolve(snapshot, settings, post, reference) for reference in (post.cover, *post.shown) if reference
     )
@@ -59,7 +58,7 @@ def is_inside(path: str) -> bool:
 
 
 def _places(settings: Settings, post: Post, path: str) -> list[str]:
-    roots = [*static_folders(settings), *(in_site(settings, name) for name in facts_of(settings).searched)]
+    roots = [*settings.static_folders, *map(settings.in_site, settings.generator.searched)]
     if path.startswith("/"):
         base = unquote(urlsplit(settings.site.url or "/").path)
         return [f"{root}/{below}" for below in (path, path.removeprefix(base)) for root in roots]
@@ -68,7 +67,7 @@ def _places(settings: Settings, post: Post, path: str) -> list[str]:
         return [beside]
     for alias, folder in _ALIASES.items():
         if path.startswith(alias):
-            return [in_site(settings, f"{folder}/{path.removeprefix(alias)}")]
+            return [settings.in_site(f"{folder}/{path.removeprefix(alias)}")]
     # A browser starts from the page's address, which is a folder named after the post; themes start from the
     # site's root.
     from_page = posixpath.join(posixpath.splitext(post.path)[0], path)

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from copydesk.errors import BadInput
-from copydesk.posts.generators import Format
+from copydesk.generators.base import Format
 from copydesk.util import limits, yamlfile
 from copydesk.util.text import decode
 
@@ -24,13 +24,13 @@ _BOM = b"\xef\xbb\xbf"
 
 class Document(Struct, frozen=True):
     format: Format
-    fields: dict[str, Any]  # YAML and Pelican values stay text; TOML and JSON values have their types
+    fields: dict[str, Any]  # YAML and header values stay text; TOML and JSON values have their types
     lines: yamlfile.Lines  # of each path of keys, counted from the top of the file
     body: str
     body_line: int
     span: tuple[int, int] = (0, 0)  # where the fields stand in the text, without their fences
 
-    def spelling(self, key: str) -> tuple[str, ...]:
+    def written_key(self, key: str) -> tuple[str, ...]:
         """A dotted key as this file spells it, in whatever letter case."""
         value: Any = self.fields
         parts = []
@@ -44,13 +44,13 @@ class Document(Struct, frozen=True):
     def get(self, key: str) -> Any:
         """The value at a dotted key, or None. A number picks an item of a list, as in `images.0`."""
         value: Any = self.fields
-        for part in self.spelling(key):
+        for part in self.written_key(key):
             value = _child(value, part)
         return value
 
     def line(self, key: str) -> int:
         """The line of a dotted key, or else of the nearest key above it."""
-        parts = self.spelling(key)
+        parts = self.written_key(key)
         above = (parts[:length] for length in range(len(parts), 0, -1))
         return next((self.lines[path] for path in above if path in self.lines), 1)
 
@@ -75,10 +75,10 @@ def with_field(data: bytes, file: str, key: str, value: str) -> bytes:
     before = split(text, file)
     start, end = before.span
     try:
-        source = edited(before.format, text[start:end], before.spelling(key), value)
+        source = edited(before.format, text[start:end], before.written_key(key), value)
         result = _spliced(data, text, text[:start] + source + text[end:])
         after = split(decode(result, file), file)
-        if after.get(key) == value and same_but_for(before.spelling(key), before.fields, after.fields):
+        if after.get(key) == value and same_but_for(before.written_key(key), before.fields, after.fields):
             return result
     except (ValueError, BadInput):
         pass
@@ -93,7 +93,7 @@ def with_body(data: bytes, file: str, body: str) -> bytes:
     head = text[: len(text) - len(document.body)]
     if head and not head.endswith("\n"):
         head += "\n"
-    if document.format == "pelican" and body and not body.startswith("\n"):
+    if document.format == "headers" and body and not body.startswith("\n"):
         head += "\n"
     return _spliced(data, text, head + body.replace("\r\n", "\n"))
 
@@ -134,7 +134,7 @@ def _bounds(text: str, file: str) -> tuple[Format, int, int, int]:
     if (headers := _HEADERS.match(text, start)) and _KNOWN_HEADER.search(headers[0]):
         # Hexo lets the opening dashes be left out.
         closing = _DASHES.match(text, headers.end())
-        return "yaml" if closing else "pelican", start, headers.end(), (closing or headers).end()
+        return "yaml" if closing else "headers", start, headers.end(), (closing or headers).end()
     return "none", 0, 0, 0
 
 
@@ -221,6 +221,6 @@ _READERS = {
     "yaml": yamlfile.load,
     "toml": _read_toml,
     "json": _read_json,
-    "pelican": _read_headers,
+    "headers": _read_headers,
     "none": _read_headers,
 }

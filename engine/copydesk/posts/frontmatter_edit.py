@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from copydesk.posts.generators import Format
+from copydesk.generators.base import Format
 
 Key = tuple[str, ...]
 
@@ -14,7 +14,7 @@ Key = tuple[str, ...]
 def edited(format: Format, source: str, key: Key, value: str) -> str:
     if format == "toml":
         return _toml(source, key, value)
-    if format == "pelican":
+    if format == "headers":
         return _headers(source, ".".join(key), value)
     if format == "none":
         return f"---\n{_block(key, value, 0)}---\n"

@@ -2,15 +2,13 @@
 
 import posixpath
 import re
-import unicodedata
 from itertools import product
 
 from copydesk.config import Settings
-from copydesk.posts.generators import facts_of
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util.slugify import slugify as slugify
 
 EXTENSIONS = ("md", "markdown", "mdx")
-SLUG_BYTES = 120  # leaves room in a file name for a date and an extension
 
 _DESK = (
     "briefs/",
@@ -24,7 +22,7 @@ _DESK = (
     "style.md",
 )
 _INDEX = re.compile(r"index(\.[a-z]{2,3}([-_][A-Za-z]{2,4})?)?")
-# Not every code: `deploy.sh.md` and `vue.ts.md` are no translations.
+# Only common language codes, since `deploy.sh.md` and `vue.ts.md` are not translations.
 _LANGUAGE = re.compile(
     r"\.((?:ar|bg|bn|ca|cs|da|de|el|en|eo|es|et|eu|fa|fi|fr|gl|he|hi|hr|hu|id|it|ja|ko|lt|lv|nb|nl|nn|no|pl|pt"
     r"|ro|ru|sk|sl|sr|sv|sw|ta|th|tr|uk|ur|vi|zh)(?:[-_][A-Za-z]{2,4})?)$"
@@ -32,14 +30,14 @@ _LANGUAGE = re.compile(
 
 
 def slug_of(settings: Settings, path: str) -> str | None:
-    """The slug of the post at a path, or None if that is no post."""
+    """The slug of the post at a path, or None if the file is not a post."""
     prefix = _prefix(settings.posts)
     if not path.startswith(prefix) or not is_markdown(path) or is_desk_file(settings, path):
         return None
     below = path[len(prefix) :]
     stem = below.rpartition(".")[0]
     folder, _, name = stem.rpartition("/")
-    skips = facts_of(settings).skips
+    skips = settings.generator.skips
     if "/." in f"/{below}" or name.lower().partition(".")[0] == "_index":
         return None
     if skips and re.match(skips, below, re.IGNORECASE):
@@ -101,24 +99,6 @@ def split_language(slug: str) -> tuple[str, str | None]:
         return folder, name.removeprefix("index.")
     found = _LANGUAGE.search(slug)
     return (slug[: found.start()], found[1]) if found else (slug, None)
-
-
-def slugify(title: str) -> str:
-    """Lower-case words joined by hyphens. Latin letters lose their accents; other scripts are kept."""
-    if title.isascii():
-        return (
-            "-".join(re.findall("[a-z0-9]+", title.replace("'", "").lower()))[:SLUG_BYTES].strip("-")
-            or "post"
-        )
-    letters: list[str] = []
-    for letter in unicodedata.normalize("NFKD", re.sub("['’]", "", title)).lower():
-        kind = unicodedata.category(letter)[0]
-        if kind != "M":
-            letters.append(letter if kind in "LN" else " ")
-        elif letters and not letters[-1].isascii():
-            letters.append(letter)
-    slug = unicodedata.normalize("NFC", "-".join("".join(letters).split()))
-    return slug.encode()[:SLUG_BYTES].decode(errors="ignore").strip("-") or "post"
 
 
 def _prefix(folder: str) -> str:

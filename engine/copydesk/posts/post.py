@@ -1,4 +1,4 @@
-"""A post, as much of it as is needed without its body."""
+"""A post's metadata: all that can be cached without keeping its body."""
 
 import re
 from datetime import UTC, datetime, timedelta, timezone
@@ -11,8 +11,6 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts import dates, frontmatter, references
 from copydesk.posts.frontmatter import Document
-from copydesk.posts.generators import facts_of, generator_of
-from copydesk.posts.hiding import hidden_by
 from copydesk.posts.paths import slug_of, split_language
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import yamlfile
@@ -20,15 +18,13 @@ from copydesk.util.text import decode, one_line
 
 DATE_FIELDS = ("date.created", "date", "pubDate", "publishDate", "pubDatetime", "published")
 
-# Raise this when the same bytes would be read differently, so that no cache answers for the old reading.
-_READING = 3
+# Raise this whenever the same bytes would parse differently, here or in a generator, to drop cached posts.
+_CACHE_VERSION = 3
 _H1 = re.compile(
     r"(?:\s++|<!--.*?-->|import [^\n]*+\n)*+"
     r"(?P<whole>#[ \t]++(?P<hashed>[^\n]++)|(?P<underlined>[^\n]++)\n=++[ \t]*+$)",
     re.DOTALL | re.MULTILINE,
 )
-# Ruby's YAML takes a bare time with seconds and no offset for UTC, whatever Jekyll's `timezone` says.
-_RUBY_TIME = re.compile(r"^date: +\d{4}-\d\d?-\d\d?[T ]\d\d?:\d\d:\d\d", re.MULTILINE)
 _PART_OF_SITE = re.compile(
     r"(\.(html?|xml|css|m?[jt]sx?|astro|vue|svelte)|(^|/)(_index|[^_/][^/]*)\.(mdx?|markdown))([?#]|$)"
 )
@@ -69,23 +65,14 @@ class Post(Struct, frozen=True, omit_defaults=True):
 
 def read_post(snapshot: Snapshot, settings: Settings, path: str) -> Post:
     site = settings.site
-    depends = (
-        settings.posts,
-        settings.desk,
-        settings.timezone,
-        site.kind,
-        site.generator,
-        site.cover_field,
-        site.markdown,
-    )
+    depends = (settings.posts, settings.desk, settings.timezone, site.kind, site.generator)
+    key = f"post {_CACHE_VERSION} {(*depends, site.cover_field, site.markdown)}"
     if not snapshot.has(path) and snapshot.is_link(path):
         return _broken(
             settings, path, BadInput("the post is a link", fix="Put the file itself in its place.")
         )
     try:
-        return snapshot.remember(
-            f"post {_READING} {depends}", path, Post, lambda data: parse_post(settings, path, data)
-        )
+        return snapshot.remember(key, path, Post, lambda data: parse_post(settings, path, data))
     except BadInput as error:
         return _broken(settings, path, error)
 
@@ -99,9 +86,9 @@ def parse_post(settings: Settings, path: str, data: bytes) -> Post:
         return _broken(settings, path, error)
     problems: list[Problem] = []
     slug = slug_of(settings, path) or path
-    hider = hidden_by(settings, path, text, document)
+    hidden_by = settings.generator.hidden_by(path, text, document)
     title, date = _title(document, problems), _date(settings, slug, text, document, problems)
-    moved_by = facts_of(settings).moved_by
+    path_field = settings.generator.path_field
     return Post(
         path=path,
         slug=slug,
@@ -113,13 +100,13 @@ def parse_post(settings: Settings, path: str, data: bytes) -> Post:
         language=_text(document.get("lang") or document.get("language")) or split_language(slug)[1],
         cover=_cover(settings, document),
         share=_share(document, problems),
-        hidden=hider is not None,
+        hidden=hidden_by is not None,
         shown=_shown(settings, path, document, problems),
         problem=problems[0] if problems else None,
-        hidden_by=hider,
+        hidden_by=hidden_by,
         categories=_categories(settings, document),
         url_name=_text(document.get("slug")) or None,
-        url=(_text(document.get(moved_by)) or None) if moved_by else None,
+        url=(_text(document.get(path_field)) or None) if path_field else None,
     )
 
 
@@ -143,7 +130,7 @@ def _text(value: Any) -> str:
 
 def _title(document: Document, problems: list[Problem]) -> str:
     given = document.get("title")
-    if isinstance(given, list) and document.format == "pelican":
+    if isinstance(given, list) and document.format == "headers":
         given = given[0]
     if isinstance(given, dict | list):
         problems.append(Problem("`title` is not text", document.line("title"), "Put quotes around it."))
@@ -171,7 +158,7 @@ def _date(
             continue
         if _DATE_FROM_FILE.fullmatch(str(value)):
             return None
-        in_utc = generator_of(settings) == "jekyll" and _RUBY_TIME.search(text, *document.span)
+        in_utc = settings.generator.date_is_utc(text[slice(*document.span)])
         try:
             return dates.parse_date(str(value), UTC if in_utc else settings.zone)
         except ValueError as error:
@@ -184,9 +171,8 @@ def _date(
 
 
 def _cover(settings: Settings, document: Document) -> str | None:
-    value = document.get(settings.site.cover_field) or document.get(
-        settings.site.cover_field.removesuffix(".0")
-    )
+    field = settings.site.cover_field
+    value = document.get(field) or document.get(field.removesuffix(".0"))
     if isinstance(value, list):
         value = value[0] if value else None
     if isinstance(value, dict):
@@ -197,17 +183,17 @@ def _cover(settings: Settings, document: Document) -> str | None:
 
 def _share(document: Document, problems: list[Problem]) -> bool:
     value = document.get("share")
-    said = True if value in (None, "") else yamlfile.boolean(value)
-    if said is None:
+    share = True if value in (None, "") else yamlfile.boolean(value)
+    if share is None:
         problems.append(
             Problem("`share` is neither true nor false", document.line("share"), "Write one of the two.")
         )
-    return bool(said)
+    return bool(share)
 
 
 def _words(settings: Settings, value: Any) -> tuple[str, ...]:
     if isinstance(value, str):
-        value = value.split() if generator_of(settings) == "jekyll" else re.split("[,;]", value)
+        value = re.split(settings.generator.list_separator, value)
     return tuple(dict.fromkeys(filter(None, map(_text, value)))) if isinstance(value, list) else ()
 
 

@@ -10,11 +10,9 @@ from urllib.parse import quote
 from copydesk import config
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.posts import spelling
+from copydesk.generators.addresses import hyphenate
 from copydesk.posts.dates import DATED_NAME
-from copydesk.posts.generators import facts_of, generator_of, static_folders
 from copydesk.posts.paths import bundle_of, split_language
-from copydesk.posts.permalinks import from_hugo, from_jekyll
 from copydesk.posts.post import Post
 
 FIELDS = {
@@ -53,17 +51,20 @@ _FIELD = re.compile(r"\{([^{}]*)\}")
 
 def url_path(settings: Settings, post: Post) -> str:
     """From the site's root, with a leading slash, and not percent-encoded."""
-    generator = generator_of(settings)
-    if post.url and generator:
-        path = _given_path(settings, post, post.url)
-    elif generator == "pelican" and (post.language or settings.site.language) != settings.site.language:
-        path = _filled(settings, post, "/{slug_or_title}-{language}.html")
+    generator, site = settings.generator, settings.site
+    if post.url:
+        if "{" in post.url:
+            fix = "Write the path out in the front matter."
+            raise BadInput("its address is a template, which Copydesk does not run", file=post.path, fix=fix)
+        path = generator.explicit_path(post.url, settings.posts, lambda given: _fill(settings, post, given))
+    elif generator.translation_permalink and (post.language or site.language) != site.language:
+        path = _fill(settings, post, generator.translation_permalink)
     else:
-        path = _filled(settings, post, settings.site.permalink)
-        language = split_language(post.slug)[1] if generator in ("hugo", "zola") else None
-        if language not in (None, settings.site.language) and "{language}" not in settings.site.permalink:
+        path = _fill(settings, post, site.permalink)
+        language = split_language(post.slug)[1] if generator.language_in_name else None
+        if language not in (None, site.language) and "{language}" not in site.permalink:
             path = f"/{language}{path}"
-        path = path.lower() if generator == "hugo" else path
+        path = path.lower() if generator.lowercases_paths else path
     path = re.sub("/+", "/", f"/{path}")
     if {".", ".."} & set(path.split("/")) or re.search(r"[\x00-\x1f\\]|:/", path):
         fix = "Change the post's name, or the `slug` or path in its front matter."
@@ -79,26 +80,15 @@ def unknown_fields(pattern: str) -> list[str]:
     return [field[0] for field in _FIELD.finditer(pattern) if field[1] not in FIELDS | DATE_FIELDS]
 
 
-def _given_path(settings: Settings, post: Post, given: str) -> str:
-    generator = generator_of(settings)
-    if "{" in given:
-        fix = "Write the path out in the front matter."
-        raise BadInput("its address is a template, which Copydesk does not run", file=post.path, fix=fix)
-    if generator == "jekyll":
-        return _filled(settings, post, from_jekyll(given))
-    if generator == "hugo" and ":" in given:
-        section = settings.posts.rpartition("content/")[2]
-        given = _filled(settings, post, from_hugo(given, section)).lower()
-    is_file = generator != "zola" and posixpath.splitext(given)[1]
-    return given if is_file or generator == "pelican" else f"{given}/"
-
-
-def _filled(settings: Settings, post: Post, pattern: str) -> str:
-    names = _names(settings, post)
+def _fill(settings: Settings, post: Post, pattern: str) -> str:
+    generator, names = settings.generator, _field_values(settings, post)
 
     def value(field: re.Match[str]) -> str:
-        if field[1] == "title" or (field[1] == "slug_or_title" and not post.url_name):
-            _require_known_spelling(settings, post, names["title"])
+        is_title = field[1] == "title" or (field[1] == "slug_or_title" and not post.url_name)
+        if is_title and generator.romanises and not names["title"].isascii():
+            key = "slug" if generator.reads_slug else generator.path_field
+            cause = "its address spells the title in Latin letters, and only the generator knows how"
+            raise BadInput(cause, file=post.path, fix=f"Add `{key}` to the front matter.")
         if field[1] in names:
             return names[field[1]]
         if field[1] not in DATE_FIELDS:
@@ -107,62 +97,35 @@ def _filled(settings: Settings, post: Post, pattern: str) -> str:
         if post.date is None:
             cause = f"its address needs {field[0]}, and it has no date"
             raise BadInput(cause, file=post.path, fix="Add `date` to the front matter.")
-        # Only these two move a date to the site's zone before they spell it.
-        moved = generator_of(settings) in ("jekyll", "hexo")
-        return str(DATE_FIELDS[field[1]](post.date.astimezone(settings.zone) if moved else post.date))
+        date = post.date.astimezone(settings.zone) if generator.uses_site_zone else post.date
+        return str(DATE_FIELDS[field[1]](date))
 
     return _FIELD.sub(value, pattern)
 
 
-def _require_known_spelling(settings: Settings, post: Post, title: str) -> None:
-    spell = spelling.of(generator_of(settings))
-    if spell.romanises and not title.isascii():
-        key = "slug" if spell.reads_slug else facts_of(settings).moved_by
-        cause = "its address spells the title in Latin letters, and only the generator knows how"
-        raise BadInput(cause, file=post.path, fix=f"Add `{key}` to the front matter.")
-
-
-def _unfiled(settings: Settings, post: Post) -> list[str]:
-    """The categories of a post that names none."""
-    if generator_of(settings) == "pelican":
-        folder = posixpath.dirname(post.path) or "."
-        return ["misc" if folder in static_folders(settings) else posixpath.basename(folder)]
-    return ["uncategorized"] if generator_of(settings) == "hexo" else []
-
-
-def _names(settings: Settings, post: Post) -> dict[str, str]:
-    generator = generator_of(settings)
-    spell = spelling.of(generator)
+def _field_values(settings: Settings, post: Post) -> dict[str, str]:
+    generator = settings.generator
     original, language = split_language(post.slug)
-    folder, _, filename = (original if generator in ("hugo", "zola") else post.slug).rpartition("/")
+    folder, _, filename = (original if generator.language_in_name else post.slug).rpartition("/")
     undated = filename[prefix.end() :] if (prefix := DATED_NAME.match(filename)) else filename
-    filename = undated if facts_of(settings).drops_date else filename
-    given = post.url_name if settings.site.kind == "external" and spell.reads_slug else None
-    name, title, folder = spell.name(given or filename), spell.title(post.title), spell.folder(folder)
-    slug = posixpath.join(folder, name)
-    if generator == "hugo":
-        slug = posixpath.join(folder, spelling.hugo_path(given) if given else spell.folder(filename))
-    elif generator == "astro":
-        slug = given or slug
-    elif generator == "hexo" and bundle_of(settings, post.path):
-        slug = f"{slug}/index"
-    elif (
-        generator == "eleventy" and posixpath.basename(folder) == name and not bundle_of(settings, post.path)
-    ):
-        slug = folder
-    categories = [spell.category(category) for category in post.categories or _unfiled(settings, post)]
+    filename = undated if generator.drops_date else filename
+    given = post.url_name if generator.reads_slug else None
+    name, title = generator.name_in_url(given or filename), generator.title_in_url(post.title)
+    folder = generator.folder_in_url(folder)
+    defaults = generator.default_categories(posixpath.dirname(post.path) or ".", settings.static_folders)
+    categories = [generator.category_in_url(category) for category in post.categories or defaults]
     return {
-        "slug": slug,
+        "slug": generator.slug_in_url(folder, filename, given, bool(bundle_of(settings, post.path))),
         "name": name,
-        "lower_name": spelling.hyphenated(name),
+        "lower_name": hyphenate(name.lower()),
         "undated_name": undated,
-        "filename": spell.name(filename),
+        "filename": generator.name_in_url(filename),
         "folder": folder,
         "title": title,
         "slug_or_title": name if given else title,
         "dated_slug": given or _DATE_IN_SLUG.sub(r"\2/\3/\4/\1", post.slug),
         "language": language or post.language or settings.site.language,
         "categories": "/".join(dict.fromkeys(categories)),
-        "category_slugs": "/".join(dict.fromkeys(map(spelling.hyphenated, categories))),
+        "category_slugs": "/".join(dict.fromkeys(hyphenate(category.lower()) for category in categories)),
         "category": "".join(categories[:1]),
     }

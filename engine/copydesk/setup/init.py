@@ -9,7 +9,6 @@ from copydesk.config.parse import parse_settings
 from copydesk.errors import BadInput, Held
 from copydesk.flows.ledger_init import init_ledger
 from copydesk.ledger.store import last_known
-from copydesk.posts.detect import Detected, detect_site
 from copydesk.repo import porcelain
 from copydesk.repo import remote as remotes
 from copydesk.repo.commits import Message, commit_files, identity, require_ready
@@ -21,6 +20,7 @@ from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.setup import git_hooks, starter, workflows
 from copydesk.setup.adoption import Adoption, adopt, live_files, with_publishing_place
+from copydesk.setup.detect import Detected, detect_site
 from copydesk.util.bundled import bundled
 from copydesk.util.text import argument
 
@@ -90,7 +90,9 @@ def _set_up(repo: Repo, text: bytes, detected: Detected | None = None) -> Initia
     _require_first_time(repo, settings)
     adoption = adopt(repo, settings) if settings.site.kind == "external" else None
     files = {settings.on_desk("style.md"): bundled("content/style.md").encode()}
-    files |= starter.keeping_the_desk_private(settings) | (adoption.entries if adoption else {})
+    files |= settings.generator.desk_ignore_files(settings.desk, settings.site.root) | (
+        adoption.entries if adoption else {}
+    )
     new = {path: data for path, data in files.items() if not (repo.root / path).exists()}
     commit_files(repo, new | {config.FILE: text}, Message("Set up Copydesk", "init"))
     return Initialised(repo, settings, True, detected, adoption)

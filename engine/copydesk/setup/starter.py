@@ -5,7 +5,6 @@ import json
 import msgspec
 
 from copydesk.config import Settings
-from copydesk.posts.generators import generator_of
 from copydesk.util import yamlfile
 from copydesk.util.bundled import fill_template
 
@@ -25,9 +24,3 @@ def for_an_existing_site(settings: Settings) -> bytes:
     shown["linkedin"] = {"mode": settings.linkedin.mode}
     note = "# `local` rehearses each share on this machine. For LinkedIn itself: copydesk login\nlinkedin:"
     return yamlfile.dump(shown).replace("\nlinkedin:", f"\n{note}").encode()
-
-
-def keeping_the_desk_private(settings: Settings) -> dict[str, bytes]:
-    """Eleventy alone builds the Markdown in a folder whose name starts with an underscore."""
-    is_exposed = generator_of(settings) == "eleventy" and settings.site.root == "."
-    return {".eleventyignore": f"{settings.desk}/\n".encode()} if is_exposed else {}

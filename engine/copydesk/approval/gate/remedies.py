@@ -8,12 +8,11 @@ from copydesk.approval.subject import Subject
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
 from copydesk.ledger.record import Hashes
-from copydesk.posts.generators import facts_of
-from copydesk.posts.paths import slugify
 from copydesk.repo import history
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
+from copydesk.util.slugify import slugify
 from copydesk.util.text import argument, command
 
 
@@ -59,7 +58,7 @@ def for_lost_approval(base: Committed, settings: Settings, now: PostState) -> li
 def for_unapproved(head: Committed, settings: Settings, subject: Subject) -> list[Remedy]:
     path = _from_root(subject.path)
     remove = f"git rm -q -- {path} && git commit -m 'Keep a draft on its branch' -- {path}"
-    hiders = [f"add `{key}: {value}` to its front matter" for key, value in facts_of(settings).hides]
+    hiders = [f"add `{key}: {value}` to its front matter" for key, value in settings.generator.hides]
     return [
         Remedy("approve it", command("approve", subject.slug)),
         *(Remedy("hide it", hider) for hider in hiders[:1]),

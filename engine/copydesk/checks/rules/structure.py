@@ -7,8 +7,6 @@ from copydesk.approval.finding import Finding
 from copydesk.checks.rule import ParsedPost, Rule, sentences
 from copydesk.checks.rules.placeholders import HTML_COMMENT
 from copydesk.errors import BadInput
-from copydesk.posts.generators import facts_of, generator_of
-from copydesk.posts.hiding import sees_front_matter
 from copydesk.posts.post import body_of
 from copydesk.posts.urls import url_path
 
@@ -50,13 +48,13 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
         try:
             url_path(settings, post)
         except BadInput as error:
-            line = document.line((post.url and facts_of(settings).moved_by) or "slug")
+            line = document.line((post.url and settings.generator.path_field) or "slug")
             yield URL.from_error(error, post.path, line)
     if not post.title:
         yield TITLE.finding(post.path, document.line("title"), "The post has no title. Set `title`.")
     if not HTML_COMMENT.sub("", body_of(post, parsed.snapshot.read(post.path))).strip():
         yield BODY.finding(post.path, document.body_line, "The post has no text yet. Write it here.")
-    if document.fields and not sees_front_matter(settings, parsed.text, document):
+    if document.fields and not settings.generator.reads_front_matter(parsed.text, document):
         message = "The site may take this front matter for text. Start it on line 1, in the site's format."
         yield FRONT_MATTER.finding(post.path, 1, message, warn_only=True)
     if post.hidden_by and settings.site.kind == "external":
@@ -65,7 +63,7 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
     elif str(document.get("draft")).lower() in ("true", "yes", "on"):
         message = "`draft` hides nothing here: an approval alone decides what is published. Remove it."
         yield DRAFT.finding(post.path, document.line("draft"), message)
-    if settings.site.markdown == "commonmark" and generator_of(settings) != "jekyll":
+    if settings.site.markdown == "commonmark" and not settings.generator.allows_spaced_paths:
         message = "A path with a space is shown as text. Write each space as %20."
         for line, passage in parsed.passages:
             if _SPACED.search(passage):

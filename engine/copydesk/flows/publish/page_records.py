@@ -10,7 +10,6 @@ from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.select import Selection
 from copydesk.ledger.record import Event, Page, Record, appended
-from copydesk.posts.hugo import listed_path
 from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.local_target import site_url
 from copydesk.repo.snapshot import Committed
@@ -118,11 +117,12 @@ def _page(run: PublishRun, job: Job, old: Page | None) -> Page | None:
 
 
 def _address(run: PublishRun, job: Job) -> str:
-    """Hugo can say where a page goes, if it is here and its working tree holds the approved post."""
-    repo, post, site = run.repo, job.post, run.settings.site
-    can_ask = site.kind == "external" and site.generator == "hugo" and not repo.is_bare
+    """Ask the generator where a page goes, if it can say and the working tree holds the approved post."""
+    repo, post, site, generator = run.repo, job.post, run.settings.site, run.settings.generator
+    can_ask = generator.can_be_asked and not repo.is_bare
     can_ask = can_ask and Worktree(repo).blob(post.path) == run.source.blob(post.path)
-    return (can_ask and listed_path(repo.root, run.settings, post)) or url_path(run.settings, post)
+    answer = can_ask and generator.ask_address(repo.root, site.root, site.url, post.path)
+    return answer or url_path(run.settings, post)
 
 
 def _previous(run: PublishRun, job: Job, old: Page | None) -> dict[str, str]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 from urllib.parse import quote
 
-from copydesk.posts.paths import slugify
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util.slugify import slugify
 
 STAMP = ".copydesk-site.json"
 FINGERPRINT = "copydesk-fingerprint"  # the name of a page's `meta` element

@@ -51,7 +51,8 @@ def theme_of(settings: Settings, base_url: str, source: Snapshot) -> Theme:
 @cache
 def code_version() -> str:
     """Changes with anything installed that shapes a page, and is the same on every machine."""
-    own = [*_HERE.glob("*.py"), *_HERE.glob("theme/*"), *_HERE.parents[1].glob("posts/*.py")]
+    patterns = ("site/build/*.py", "site/build/theme/*", "posts/*.py", "generators/*.py", "util/slugify.py")
+    own = [path for pattern in patterns for path in _HERE.parents[1].glob(pattern)]
     # Each of these files holds its library's version, and reading it is quicker than asking for that.
     specs = map(find_spec, ("markdown_it", "mdit_py_plugins", "pygments"))
     libraries = [Path(spec.origin) for spec in specs if spec and spec.origin]

@@ -1,30 +1,37 @@
 """A generator's own settings files, read as text: nothing in the repository is run."""
 
-import ast
 import json
 import posixpath
 import re
-import tomllib
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, Protocol
+
+from msgspec import Struct, field
 
 from copydesk.errors import BadInput
-from copydesk.repo.snapshot import Snapshot
 from copydesk.util import yamlfile
 from copydesk.util.text import decode
 
 
-@dataclass(frozen=True)
-class Folder:
-    """A generator's own folder. A file that is missing or unreadable says nothing."""
+class FileTree(Protocol):
+    """What a generator may use of a `repo.snapshot.Snapshot`."""
 
-    snapshot: Snapshot
+    def has(self, path: str) -> bool: ...
+    def read(self, path: str) -> bytes: ...
+    def under(self, folder: str) -> list[str]: ...
+
+
+class SiteFolder(NamedTuple):
+    """A generator's own folder. A file that is missing or unreadable counts as empty."""
+
+    snapshot: FileTree
     root: str
 
     def path(self, name: str) -> str:
         return posixpath.normpath(f"{self.root}/{name}")
+
+    def has_folder(self, name: str) -> bool:
+        return bool(self.snapshot.under(self.path(name)))
 
     def text(self, name: str) -> str:
         try:
@@ -33,13 +40,15 @@ class Folder:
             return ""
 
     def data(self, name: str) -> Any:
+        import tomllib
+
         text = self.text(name)
         try:
             if name.endswith((".toml", ".json")):
                 return tomllib.loads(text) if name.endswith(".toml") else json.loads(text)
             return yamlfile.load(text, name)[0]
         except (BadInput, ValueError, RecursionError):
-            # Generators forgive more, a repeated key above all, and the plain lines still count.
+            # Generators accept more than this parser (repeated keys, above all), so read the simple lines.
             return dict(re.findall(r"""^(\w+) *[:=] *["']?([^\s"'#]+)""", text, re.MULTILINE))
 
     def first(self, *stems: str) -> Any:
@@ -47,9 +56,8 @@ class Folder:
         return next((data for name in names if (data := self.data(name))), {})
 
 
-@dataclass
-class Said:
-    """An empty value was not said. Paths start at the generator's folder."""
+class SiteConfig(Struct):
+    """What the settings say; a value is empty if they do not. Paths start at the generator's folder."""
 
     url: str = ""
     timezone: str = ""
@@ -57,12 +65,12 @@ class Said:
     content: str = "."  # the posts folder lies somewhere below this one
     posts: str = ""
     static: tuple[str, ...] = ()
-    # From the posts folder's path below `content`, the permalink, or nothing if it can only be guessed.
+    # Takes the posts folder's path below `content`. Gives the permalink, or nothing if it is unknown.
     permalink: Callable[[str], str] = lambda section: ""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the site's owner
 
 
-def pick(data: Any, *keys: str) -> Any:
+def lookup(data: Any, *keys: str) -> Any:
     """The value at a path of keys in any letter case, or None."""
     for key in keys:
         pairs = data.items() if isinstance(data, dict) else ()
@@ -70,34 +78,25 @@ def pick(data: Any, *keys: str) -> Any:
     return data
 
 
-def word(data: Any, *keys: str) -> str:
-    value = pick(data, *keys)
+def string(data: Any, *keys: str) -> str:
+    value = lookup(data, *keys)
     return value.strip() if isinstance(value, str) else ""
 
 
-def items(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
 
 
 def is_on(data: Any, *keys: str) -> bool:
-    return bool(yamlfile.boolean(pick(data, *keys)))
+    return bool(yamlfile.boolean(lookup(data, *keys)))
 
 
-def literal(source: str, key: str) -> str:
+def js_string(source: str, key: str) -> str:
     """A string that JavaScript gives to a key."""
     code = re.sub(r"^\s*//.*", "", source, flags=re.MULTILINE)
     found = re.search(rf"""\b{key}["']?\s*:\s*["'`]([^"'`$\n]+)["'`]""", code)
     return found[1] if found else ""
 
 
-def assigned(source: str) -> dict[str, Any]:
-    """The literal values that a Python file assigns at its top level."""
-    values: dict[str, Any] = {}
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        for statement in ast.parse(source).body:
-            if isinstance(statement, ast.Assign):
-                with suppress(ValueError, TypeError):
-                    values |= dict.fromkeys(
-                        map(ast.unparse, statement.targets), ast.literal_eval(statement.value)
-                    )
-    return values
+def join_url(address: str, folder: str) -> str:
+    return f"{address.rstrip('/')}/{folder.strip('/')}" if address else ""

@@ -1,4 +1,4 @@
-"""Recognising a site that a repository already has."""
+"""The settings for a site that a repository already has."""
 
 import posixpath
 import re
@@ -9,23 +9,20 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from copydesk.config import Dialect, Generator, Settings, Site
+from copydesk import generators
+from copydesk.config import Dialect, Settings, Site
 from copydesk.errors import BadInput
+from copydesk.generators import GeneratorName
+from copydesk.generators.detect import FOREIGN, find_sites
+from copydesk.generators.site_config import FileTree, SiteFolder
 from copydesk.posts import frontmatter, urls
-from copydesk.posts.configs import Folder, Said, pick
 from copydesk.posts.covered import is_inside
-from copydesk.posts.generators import GENERATORS
 from copydesk.posts.paths import is_markdown
-from copydesk.posts.readers import READERS
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util.text import decode
 
 DESK = "_desk"
 
-_DEEPEST_ROOT = 2
-_OF_OTHERS = re.compile(
-    r"(^|/)(\.[^/]+|themes|node_modules|vendor|examples?|exampleSite|tests?|fixtures|_site|_desk)/"
-)
 _POSTS_NAMES = ("_posts", "posts", "post", "blog", "blogs", "articles", "writing", "news", "journal", "notes")
 _COVER_FIELDS = (
     "cover",
@@ -59,7 +56,7 @@ _SAMPLE = 50
 class Detected(Struct, frozen=True):
     """Paths are from the repository's root."""
 
-    generator: Generator
+    generator: GeneratorName
     root: str
     posts: str
     url: str | None
@@ -69,7 +66,7 @@ class Detected(Struct, frozen=True):
     cover_field: str
     static: tuple[str, ...]  # empty: the generator's usual folders
     dialect: Dialect
-    guessed: frozenset[str]  # names of the fields above that the site does not settle; the rest were found
+    guessed: frozenset[str]  # the names of the fields above that the site's own files do not give
     notes: tuple[str, ...]  # what its owner should know or do
 
     @property
@@ -90,10 +87,8 @@ class Detected(Struct, frozen=True):
 
 def detect_site(snapshot: Snapshot, near: str = ".") -> Detected | None:
     """Of several sites, the one that holds the folder `near`, or else the topmost that has posts."""
-    files = [path for path in snapshot.under(".") if not _OF_OTHERS.search(path)]
     texts = [path for path in snapshot.under(".") if is_markdown(path) and "/_index." not in path]
-    marked = _marked(snapshot, files, near)
-    sites = [_described(generator, folder, marker, texts) for generator, folder, marker in marked]
+    sites = [_describe(name, folder, marker, texts) for name, folder, marker in find_sites(snapshot, near)]
     asked = [site for site in sites if f"{near}/".startswith(f"{site.root}/") and site.root != "."]
     return min(
         asked or sites,
@@ -102,62 +97,21 @@ def detect_site(snapshot: Snapshot, near: str = ".") -> Detected | None:
     )
 
 
-def _marked(snapshot: Snapshot, files: list[str], near: str) -> Iterator[tuple[Generator, Folder, str]]:
-    for generator, facts in GENERATORS.items():
-        for marker in facts.markers:
-            for path in (path for path in files if path == marker or path.endswith(f"/{marker}")):
-                folder = Folder(snapshot, path.removesuffix(marker).rstrip("/") or ".")
-                is_in_reach = folder.root.count("/") < _DEEPEST_ROOT or folder.root == near
-                if is_in_reach and _is_its_own(generator, folder, marker):
-                    yield generator, folder, marker
-    # GitHub Pages builds a Jekyll site that has no settings at all.
-    if snapshot.under("_posts"):
-        yield "jekyll", Folder(snapshot, "."), "_config.yml"
-
-
-def _is_its_own(generator: Generator, folder: Folder, marker: str) -> bool:
-    """Tell apart the generators, and the other programs, that share a file name."""
-    if marker.startswith("_config."):
-        data = folder.data(marker)
-        hexos = (
-            pick(data, "new_post_name"),
-            pick(data, "source_dir"),
-            '"hexo"' in folder.text("package.json"),
-        )
-        is_hexo = any(hexos) or (
-            not pick(data, "source") and bool(folder.snapshot.under(folder.path("source/_posts")))
-        )
-        return is_hexo == (generator == "hexo")
-    if not posixpath.basename(marker).startswith("config."):
-        return True
-    if generator == "zola":
-        return pick(folder.data(marker), "base_url") is not None and bool(
-            folder.snapshot.under(folder.path("content"))
-        )
-    if folder.root.endswith("config/_default") or pick(folder.data(marker), "base_url"):
-        return False
-    signs = (
-        pick(folder.data(marker), "baseURL"),
-        marker.startswith("config/"),
-        folder.snapshot.under(folder.path("archetypes")),
+def _describe(name: GeneratorName, folder: SiteFolder, marker: str, texts: list[str]) -> Detected:
+    generator = generators.load(name)
+    config = generator.read_config(folder, marker)
+    content = _inside(folder.path(config.content)) or folder.root
+    named = _inside(folder.path(config.posts)) if config.posts else None
+    posts, is_sure = (
+        (named, True) if named else _posts_folder(content, texts, config.language, generator.posts_name)
     )
-    return any(signs) and any(
-        folder.snapshot.under(folder.path(name)) for name in ("content", "layouts", "themes", "archetypes")
-    )
-
-
-def _described(generator: Generator, folder: Folder, marker: str, texts: list[str]) -> Detected:
-    facts, said = GENERATORS[generator], READERS[generator](folder, marker)
-    content = _inside(folder.path(said.content)) or folder.root
-    named = _inside(folder.path(said.posts)) if said.posts else None
-    posts, sure = (named, True) if named else _posts_folder(content, texts, said, generator)
-    posts = posts or folder.path(facts.posts[0])
-    permalink = re.sub(r"/(\.?/)+", "/", f"/{said.permalink(posixpath.relpath(posts, content))}")
+    posts = posts or folder.path(generator.posts)
+    permalink = re.sub(r"/(\.?/)+", "/", f"/{config.permalink(posixpath.relpath(posts, content))}")
     unknown = urls.unknown_fields(permalink)
     found = {
-        "url": _address(said.url),
-        "timezone": _zone(said.timezone),
-        "language": said.language,
+        "url": _address(config.url),
+        "timezone": _zone(config.timezone),
+        "language": config.language,
         "permalink": permalink if "{" in permalink and ".." not in permalink and not unknown else "",
         "cover_field": _cover_field(
             folder.snapshot, [path for path in texts if path.startswith(f"{posts}/")]
@@ -167,44 +121,42 @@ def _described(generator: Generator, folder: Folder, marker: str, texts: list[st
         f"The site's permalink has the field {name}, which Copydesk cannot fill. Check `site.permalink`."
         for name in unknown
     ]
-    static = tuple(path for name in said.static if (path := _inside(folder.path(name))))
+    static = tuple(path for name in config.static if (path := _inside(folder.path(name))))
     return Detected(
-        generator=generator,
+        generator=name,
         root=folder.root,
         posts=posts,
         url=found["url"] or None,
         timezone=found["timezone"] or "UTC",
         language=found["language"] or "en",
-        permalink=found["permalink"] or facts.permalink,
-        cover_field=found["cover_field"] or facts.cover_field,
-        static=() if static == tuple(map(folder.path, facts.static)) else static,
-        dialect=facts.dialect,
-        guessed=frozenset(name for name, value in (found | {"posts": sure}).items() if not value),
-        notes=(*said.notes, *notes, *_unguarded(folder, posts, texts)),
+        permalink=found["permalink"] or generator.permalink,
+        cover_field=found["cover_field"] or generator.cover_field,
+        static=() if static == tuple(map(folder.path, generator.static)) else static,
+        dialect="python-markdown" if generator.uses_python_markdown else "commonmark",
+        guessed=frozenset(name for name, value in (found | {"posts": is_sure}).items() if not value),
+        notes=(*config.notes, *notes, *_unguarded(folder, posts, texts)),
     )
 
 
-def _posts_folder(
-    content: str, texts: list[str], said: Said, generator: Generator
-) -> tuple[str | None, bool]:
+def _posts_folder(content: str, texts: list[str], language: str, only_name: str) -> tuple[str | None, bool]:
     """The folder with a blog's name and the most texts; failing that, as a guess, any with the most."""
     prefix = "" if content == "." else f"{content}/"
-    names = ("_posts",) if generator == "jekyll" else _POSTS_NAMES
+    names = (only_name,) if only_name else _POSTS_NAMES
     named: Counter[str] = Counter()
     others: Counter[str] = Counter()
     for path in texts:
         below = path.removeprefix(prefix)
-        if path.startswith(prefix) and not _OF_OTHERS.search(below):
+        if path.startswith(prefix) and not FOREIGN.search(below):
             folders = re.sub(r"/index\.[^/]+$", "", below).split("/")[:-1]
             depth = next((at for at, name in enumerate(folders, 1) if name.lower() in names), 0)
             (named if depth else others)[prefix + "/".join(folders[: depth or 1])] += 1
     if named:
-        return max(named, key=lambda name: (f"/{said.language or 'en'}/" in f"/{name}", named[name])), True
+        return max(named, key=lambda name: (f"/{language or 'en'}/" in f"/{name}", named[name])), True
     others.pop("", None)
-    return (others.most_common(1)[0][0].rstrip("/") if others and generator != "jekyll" else None), False
+    return (others.most_common(1)[0][0].rstrip("/") if others and not only_name else None), False
 
 
-def _cover_field(snapshot: Snapshot, posts: list[str]) -> str:
+def _cover_field(snapshot: FileTree, posts: list[str]) -> str:
     used: Counter[str] = Counter()
     for path in posts[:: -(len(posts) // _SAMPLE + 1)]:
         with suppress(BadInput):
@@ -217,12 +169,12 @@ def _cover_field(snapshot: Snapshot, posts: list[str]) -> str:
     return used.most_common(1)[0][0] if used else ""
 
 
-def _unguarded(folder: Folder, posts: str, texts: list[str]) -> Iterator[str]:
+def _unguarded(folder: SiteFolder, posts: str, texts: list[str]) -> Iterator[str]:
     if others := [path for path in folder.snapshot.under(posts) if path.endswith(_OTHER_FORMATS)]:
         yield f"Review a file such as {others[0]} yourself: the gate checks only Markdown."
     name, own = f"/{posixpath.basename(posts)}/", set(folder.snapshot.under(folder.root))
     for path in sorted(own.intersection(texts)):
-        if name in f"/{path}" and not path.startswith(f"{posts}/") and not _OF_OTHERS.search(path):
+        if name in f"/{path}" and not path.startswith(f"{posts}/") and not FOREIGN.search(path):
             yield f"Review a file such as {path} yourself: the gate checks only {posts}/."
             return
 
@@ -232,7 +184,7 @@ def _inside(path: str) -> str | None:
 
 
 def _address(url: str) -> str:
-    """Nothing for a path alone, for an address with a password, and for what a new site comes with."""
+    """Empty for a bare path, an address with a password, or a starter site's placeholder."""
     plain = re.fullmatch(r"https?://([\w.-]+)(:\d{1,5})?(/[^\s?#]*)?", url)
     if not plain or re.fullmatch(r"(www\.|your-.*\.)?example\.(com|org)|yoursite\.com|localhost", plain[1]):
         return ""

@@ -1,0 +1,57 @@
+import posixpath
+import re
+
+from copydesk.generators.addresses import github_slug
+from copydesk.generators.base import ROOT_INDEX, SCRIPTS, FrontMatter, Generator
+from copydesk.generators.site_config import (
+    SiteConfig,
+    SiteFolder,
+    join_url,
+    js_string,
+)
+
+
+class Astro(Generator):
+    markers = tuple(f"astro.config.{extension}" for extension in SCRIPTS)
+    posts = "src/content/blog"
+    skips = ROOT_INDEX
+    static = ("public",)
+    searched = (".",)
+    permalink = "/blog/{slug}/"
+    date_field = "pubDate"
+    cover_field = "heroImage"
+    covers_beside_posts = True
+
+    def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
+        source = folder.text(marker)
+        pages = folder.path("src/pages")
+
+        def permalink(section: str) -> str:
+            if section.startswith("pages/"):
+                return f"{section.removeprefix('pages')}/{{slug}}/"
+            asks = rf"""getCollection\(\s*["']{re.escape(posixpath.basename(section))}["']"""
+            for path in sorted(folder.snapshot.under(pages), key=len):
+                below = path[len(pages) :]
+            route = re.fullmatch(r"([^\[]*)/\[(?:\.\.\.)?(?:slug|id|post)\](?:/index)?\.astro", below)
+            if route and re.search(asks, folder.text(f"src/pages{route[0]}")):
+                return f"{route[1]}/{{slug}}/"
+            return ""
+
+        url = join_url(js_string(source, "site"), js_string(source, "base"))
+        return SiteConfig(url=url, content="src", permalink=permalink)
+
+    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
+        return text.lstrip().startswith(("---", "+++"))
+
+    def name_in_url(self, name: str) -> str:
+        return github_slug(name)
+
+    def folder_in_url(self, folder: str) -> str:
+        return github_slug(folder)
+
+    def slug_in_url(self, folder: str, filename: str, given: str | None, is_bundle: bool) -> str:
+        return given or super().slug_in_url(folder, filename, given, is_bundle)
+
+    def new_fields(self, latest: FrontMatter | None) -> dict[str, str]:
+        # Astro refuses to build a post that lacks a field of the site's schema.
+        return {"description": ""} if latest and latest.get("description") else {}

@@ -1,0 +1,30 @@
+import re
+
+from copydesk.generators.base import SCRIPTS, FrontMatter, Generator
+from copydesk.generators.site_config import SiteConfig, SiteFolder, join_url, js_string
+
+
+class Docusaurus(Generator):
+    markers = tuple(f"docusaurus.config.{extension}" for extension in SCRIPTS)
+    posts = "blog"
+    skips = r"(.*/)?_"
+    hides = (("draft", "true"),)
+    permalink = "/blog/{dated_slug}"
+    drops_date = True
+    new_name = "{date}-{name}.md"
+    cover_field = "image"
+    bundle_prefix = "./"
+
+    def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
+        source = folder.text(marker)
+        options = re.search(r"\bblog\s*:\s*\{((?:[^{}]|\{[^{}]*+\})*+)", source)
+        blog = options[1] if options else ""
+        return SiteConfig(
+            url=join_url(js_string(source, "url"), js_string(source, "baseUrl")),
+            language=js_string(source, "defaultLocale"),
+            posts=js_string(blog, "path") or "blog",
+            permalink=lambda section: f"/{js_string(blog, 'routeBasePath') or 'blog'}/{{dated_slug}}",
+        )
+
+    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
+        return text.startswith("---")

@@ -1,0 +1,64 @@
+import posixpath
+import re
+
+from copydesk.generators.addresses import ascii_slug, rename_fields
+from copydesk.generators.base import ROOT_INDEX, SCRIPTS, FrontMatter, Generator
+from copydesk.generators.site_config import (
+    SiteConfig,
+    SiteFolder,
+    js_string,
+)
+
+
+class Eleventy(Generator):
+    markers = (".eleventy.js", *(f"eleventy.config.{extension}" for extension in SCRIPTS))
+    skips = ROOT_INDEX
+    static = ("public", "src", ".")
+    searched = ("content",)
+    hides = (("permalink", "false"),)
+    path_field = "permalink"
+    reads_slug = False
+    romanises = True
+    cover_field = "image"
+
+    def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
+        content = js_string(folder.text(marker), "input") or "."
+        about = [f"{above}/_data/{name}" for above in (".", content) for name in ("metadata", "site")]
+        urls = (js_string(folder.text(f"{stem}.{end}"), "url") for stem in about for end in ("js", "json"))
+
+        def permalink(section: str) -> str:
+            stem = f"{content}/{section}/{posixpath.basename(section)}"
+            endings = ("json", "11tydata.json", "11tydata.js")
+            shared = "".join(folder.text(f"{stem}.{ending}") for ending in endings)
+            if "permalink" not in shared:
+                return f"/{section}/{{slug}}/"
+            fields = {"page.fileSlug": "{undated_name}", "title|slug": "{title}", "title|slugify": "{title}"}
+            return rename_fields(js_string(shared, "permalink").replace(" ", ""), r"\{\{(.*?)\}\}", fields)
+
+        notes = ["Add `_desk/` to .eleventyignore before you push, or Eleventy will publish the files in it."]
+        # Where there is no such file, `init` writes one.
+        has_ignores = folder.snapshot.has(".eleventyignore") and "_desk" not in folder.text(".eleventyignore")
+        # Eleventy serves only what it is told to copy: a folder mapped to the root, or one kept in place.
+        moved = re.findall(r"""["']([\w./-]+)["']\s*:\s*["']\.?/["']""", folder.text(marker))
+        return SiteConfig(
+            url=next(filter(None, urls), ""),
+            content=content,
+            static=tuple(dict.fromkeys(map(posixpath.normpath, (*moved, content, ".", "public")))),
+            permalink=permalink,
+            notes=notes if has_ignores and folder.path(content) == "." else [],
+        )
+
+    def desk_ignore_files(self, desk: str, root: str) -> dict[str, bytes]:
+        # Unlike the others, Eleventy builds the Markdown in a folder whose name starts with an underscore.
+        return {".eleventyignore": f"{desk}/\n".encode()} if root == "." else {}
+
+    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
+        return text.startswith("---")
+
+    def title_in_url(self, title: str) -> str:
+        letters = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "&": " and "})
+        return ascii_slug(title.lower().translate(letters))
+
+    def slug_in_url(self, folder: str, filename: str, given: str | None, is_bundle: bool) -> str:
+        is_index = posixpath.basename(folder) == filename and not is_bundle  # `a/a.md` is served as `a/`
+        return folder if is_index else posixpath.join(folder, filename)

@@ -1,0 +1,110 @@
+import posixpath
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+from copydesk import generators
+from copydesk.generators.addresses import hyphenate, rename_fields
+from copydesk.generators.base import FrontMatter, Generator
+from copydesk.generators.site_config import (
+    SiteConfig,
+    SiteFolder,
+    as_list,
+    is_on,
+    join_url,
+    lookup,
+    string,
+)
+
+_STYLES = {
+    "date": "/:categories/:year/:month/:day/:title:output_ext",
+    "pretty": "/:categories/:year/:month/:day/:title/",
+    "ordinal": "/:categories/:year/:y_day/:title:output_ext",
+    "none": "/:categories/:title:output_ext",
+}
+_FIELDS = {
+    "title": "{name}",
+    "slug": "{lower_name}",
+    "slugified_categories": "{category_slugs}",
+    "collection": "posts",
+    "output_ext": ".html",
+}
+
+
+class Jekyll(Generator):
+    markers = ("_config.yml", "_config.yaml", "_config.toml")
+    posts = posts_name = marker_folder = "_posts"  # GitHub Pages builds a site that has no settings at all
+    skips = r"(.*/)?readme\.\w+$"
+    static = (".",)
+    list_separator = r"\s"
+    hides = (("published", "false"),)
+    allows_spaced_paths = holds_future = drops_date = uses_site_zone = needs_dated_name = True
+    permalink = "/{categories}/{year}/{month}/{day}/{name}.html"
+    path_field = "permalink"
+    new_name = "{date}-{name}.md"
+    cover_field = "image"
+    images = "assets/images"
+
+    def recognises(self, folder: SiteFolder, marker: str) -> bool:
+        return not generators.load("hexo").recognises(folder, marker)
+
+    def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
+        data = folder.data(marker)
+        defaults = (
+            string(rule, "values", "permalink")
+            for rule in reversed(as_list(lookup(data, "defaults")))
+            if string(rule, "scope", "type") in ("", "posts")
+            and string(rule, "scope", "path") in ("", "_posts")
+        )
+        given = next(filter(None, defaults), "") or string(data, "collections", "posts", "permalink")
+        given = given or string(data, "permalink") or "date"
+        source, domain = string(data, "source") or ".", folder.text("CNAME").strip()
+
+        def permalink(section: str) -> str:
+            # The folders above `_posts` are categories too.
+            return _permalink(given).replace("{categories}", f"{posixpath.dirname(section)}/{{categories}}")
+
+        notes = []
+        if is_on(data, "unpublished"):
+            note = "Jekyll builds unpublished posts (`unpublished`), but the gate lets them pass."
+            notes.append(f"{note} Turn it off.")
+        if folder.path(source) == "." and "copydesk.yaml" not in as_list(lookup(data, "exclude")):
+            notes.append(f"Add copydesk.yaml to `exclude` in {marker}, or Jekyll will copy it to the site.")
+        return SiteConfig(
+            url=join_url(string(data, "url") or (domain and f"https://{domain}"), string(data, "baseurl")),
+            timezone=string(data, "timezone"),
+            language=string(data, "lang"),
+            content=posixpath.join(source, string(data, "collections_dir")),
+            static=(source,),
+            permalink=permalink,
+            notes=notes,
+        )
+
+    def date_is_utc(self, front_matter: str) -> bool:
+        # Ruby's YAML reads an unquoted time with seconds as UTC.
+        return bool(re.search(r"(?m)^date: +\d{4}-\d\d?-\d\d?[T ]\d\d?:\d\d:\d\d", front_matter))
+
+    def hidden_by(self, path: str, text: str, front: FrontMatter) -> str | None:
+        if not re.match(r"\d{2,4}-\d\d?-\d\d?-", posixpath.basename(path)):
+            return "a file name that does not start with a date"
+        return super().hidden_by(path, text, front)
+
+    def name_in_url(self, name: str) -> str:
+        return hyphenate(name, "._~!$&'()+,;=@")
+
+    def category_in_url(self, category: str) -> str:
+        return category.lower()
+
+    def explicit_path(self, given: str, posts: str, fill: Callable[[str], str]) -> str:
+        return fill(_permalink(given))
+
+    def new_date(self, now: datetime) -> str:
+        # Jekyll would hold back a bare date that is still ahead in its own time zone.
+        return f"{now:%Y-%m-%d %H:%M:%S %z}"
+
+    def new_fields(self, latest: FrontMatter | None) -> dict[str, str]:
+        return {} if latest else {"layout": "post"}
+
+
+def _permalink(pattern: str) -> str:
+    return rename_fields(_STYLES.get(pattern, pattern), r":([a-z]+(?:_[a-z]+)*)", _FIELDS)

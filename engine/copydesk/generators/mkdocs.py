@@ -1,0 +1,42 @@
+from copydesk.generators.addresses import github_slug, rename_fields
+from copydesk.generators.base import ROOT_INDEX, Generator
+from copydesk.generators.site_config import SiteConfig, SiteFolder, as_list, lookup, string
+from copydesk.util import yamlfile
+
+
+class MkDocs(Generator):
+    markers = ("mkdocs.yml", "mkdocs.yaml")
+    posts = "docs/blog/posts"
+    uses_python_markdown = True
+    skips = ROOT_INDEX
+    static = ("docs",)
+    hides = (("draft", "true"),)
+    permalink = "/blog/{year}/{month}/{day}/{slug_or_title}/"
+    cover_field = "image"
+
+    def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
+        data = folder.data(marker)
+        docs, plugins = string(data, "docs_dir") or "docs", as_list(lookup(data, "plugins"))
+        ending = ".html" if yamlfile.boolean(lookup(data, "use_directory_urls")) is False else "/"
+        blogs = [
+            lookup(plugin, "blog")
+            for plugin in plugins
+            if plugin == "blog" or (isinstance(plugin, dict) and "blog" in plugin)
+        ]
+        found = SiteConfig(url=string(data, "site_url"), content=docs, static=(docs,))
+        found.language = string(data, "theme", "language")
+        if not blogs:
+            note = "MkDocs hides `draft: true` only with Material's blog plugin, but the gate lets it pass."
+            found.permalink, found.notes = lambda section: f"/{section}/{{slug}}{ending}", [note]
+            return found
+        home = string(blogs[0], "blog_dir") or "blog"
+        parts = {"yyyy": "{year}", "MM": "{month}", "dd": "{day}", "M": "{i_month}", "d": "{i_day}"}
+        date = rename_fields(string(blogs[0], "post_url_date_format") or "yyyy/MM/dd", "([A-Za-z]+)", parts)
+        fields = {"date": date, "slug": "{slug_or_title}", "file": "{filename}", "categories": "{category}"}
+        pattern = rename_fields(string(blogs[0], "post_url_format") or "{date}/{slug}", r"\{(\w+)\}", fields)
+        found.posts = f"{docs}/{(string(blogs[0], 'post_dir') or '{blog}/posts').replace('{blog}', home)}"
+        found.permalink = lambda section: f"/{home}/{pattern}{ending}"
+        return found
+
+    def title_in_url(self, title: str) -> str:
+        return github_slug(title.replace("/", ""))

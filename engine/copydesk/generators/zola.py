@@ -1,0 +1,40 @@
+from collections.abc import Callable
+
+from copydesk.generators.addresses import ascii_slug
+from copydesk.generators.base import FrontMatter, Generator
+from copydesk.generators.site_config import SiteConfig, SiteFolder, lookup, string
+
+
+class Zola(Generator):
+    markers = ("zola.toml", "config.toml")
+    posts = "content/blog"
+    searched = ("content",)
+    hides = (("draft", "true"), ("render", "false"))
+    permalink = "/blog/{slug}/"
+    path_field = "path"
+    drops_date = language_in_name = True
+    format = "toml"
+    cover_field = "extra.image"
+    bundle_prefix = ""
+
+    def recognises(self, folder: SiteFolder, marker: str) -> bool:
+        has_url = lookup(folder.data(marker), "base_url") is not None
+        return marker == "zola.toml" or (has_url and folder.has_folder("content"))
+
+    def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
+        data = folder.data(marker)
+        return SiteConfig(
+            url=string(data, "base_url"),
+            language=string(data, "default_language"),
+            content="content",
+            permalink=lambda section: f"/{section}/{{slug}}/",
+        )
+
+    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
+        return text.lstrip().partition("\n")[0].rstrip() in ("---", "+++")
+
+    def name_in_url(self, name: str) -> str:
+        return ascii_slug(name.replace("'", "-"))
+
+    def explicit_path(self, given: str, posts: str, fill: Callable[[str], str]) -> str:
+        return f"{given}/"
