@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from copydesk.checks.judges.browser import chromium
-from copydesk.desk.app import Desk
+from copydesk.desk.app import create_desk
 from copydesk.net.loopback import serving
 
 SLUG = "tide-tables"
@@ -71,7 +71,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         blog = Path(folder, "shore-notes")
         write_blog(blog)
-        with serving(Desk(blog)) as address, chromium() as browser:
+        with serving(create_desk(blog)) as address, chromium() as browser:
             page = browser.new_page(viewport={"width": 1280, "height": 960})
             page.goto(f"{address}/posts/{SLUG}")
             # The frame is painted by another process, which may lag behind the page.

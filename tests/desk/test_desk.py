@@ -8,7 +8,7 @@ import pytest
 
 from copydesk import Stage
 from copydesk.desk import board
-from copydesk.desk.route_diagram import pictures_for
+from copydesk.desk.route_diagram import diagrams_for
 from copydesk.desk.share_preview import fold
 from copydesk.flows.routes import route
 from copydesk.net.loopback import Response, serving
@@ -74,7 +74,7 @@ def test_requests_read_the_workspace_one_at_a_time(desk, monkeypatch):
         time.sleep(0.02)
         counts.append(len(reading))
         reading.pop()
-        return Response(200)
+        return "The board"
 
     monkeypatch.setattr("copydesk.desk.app.board", slow_board)
     with ThreadPoolExecutor(4) as pool:
@@ -197,7 +197,7 @@ def test_the_share_folds_after_three_lines(text, above):
 
 @pytest.mark.parametrize("stage", Stage)
 def test_every_stage_has_a_place_on_the_route_that_runs(stage):
-    picture, _ = pictures_for(stage)
+    picture, _ = diagrams_for(stage)
     graph = route(picture.name).get_graph()
     assert picture.here in graph.nodes and {line.edge for line in picture.lines} == set(graph.edges)
     for one, other in combinations(picture.boxes, 2):

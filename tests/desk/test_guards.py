@@ -101,3 +101,21 @@ def test_markup_in_a_title_tag_or_share_text_stays_text(blog):
             page = desk.ask(path).text
             assert "<blink" not in page, path
             assert [place for place in places if f"{place} &#34;&gt;&lt;blink&gt;" not in page] == [], path
+
+
+def test_flasks_own_answers_are_guarded_and_quiet(desk, capfd):
+    answers = [desk.ask("/nowhere"), desk.ask("/", form={}), desk.ask("/site"), desk.ask("/static/desk.css")]
+    assert [answer.status for answer in answers] == [404, 405, 302, 404]
+    assert all(answer.getheader("X-Frame-Options") == "DENY" for answer in answers)
+    assert desk.ask("/posts/tides", {"Content-Length": str(10**12)}, {}).status == 413
+    stylesheet = desk.ask("/desk.css", {"Sec-Fetch-Site": "cross-site"})
+    assert (stylesheet.status, stylesheet.getheader("Content-Type")) == (200, "text/css; charset=utf-8")
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_slug_with_a_slash_or_a_percent_sign_keeps_its_addresses(desk):
+    post = "---\ntitle: Marée\ncover: false\n---\n![A chart](a.svg)\n"
+    svg = '<svg xmlns="http://www.w3.org/2000/svg"/>'
+    desk.blog.write({"content/posts/é/50%25.md": post, "content/posts/é/a.svg": svg})
+    assert "Marée" in desk.page(desk.preview("/posts/%C3%A9/50%2525"))
+    assert desk.page("/images/%C3%A9%2F50%2525/content%2Fposts%2F%C3%A9%2Fa.svg") == svg

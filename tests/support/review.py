@@ -7,7 +7,7 @@ from html import unescape
 from http.client import HTTPConnection
 from urllib.parse import urlencode
 
-from copydesk.desk.app import Desk
+from copydesk.desk.app import create_desk
 from copydesk.net.loopback import serving
 from support.blog import Blog
 from support.git import repo_of
@@ -49,5 +49,5 @@ def unpublishable(root):
 
 @contextmanager
 def served(blog):
-    with serving(Desk(blog.root)) as url:
+    with serving(create_desk(blog.root)) as url:
         yield Served(blog, url)

@@ -14,13 +14,13 @@ from copydesk_cli.render.output import next_step, say
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Left out: 8040, or any free port.")
 def serve(port: int | None) -> None:
     """Open the review desk, the built site and the stand-in's feed, on this machine only."""
-    from copydesk.desk.app import Desk
+    from copydesk.desk.app import create_desk
     from copydesk.desk.render import FEED_PREFIX
     from copydesk.net.loopback import serving
     from copydesk.repo.git import open_repo
     from copydesk.repo.local_target import PORT, SITE_PREFIX
 
-    desk = Desk(open_repo(Path.cwd()).root)
+    desk = create_desk(open_repo(Path.cwd()).root)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         try:
             address = stack.enter_context(serving(desk, PORT if port is None else port))

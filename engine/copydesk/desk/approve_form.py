@@ -3,71 +3,79 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from flask import redirect
+from flask.typing import ResponseReturnValue
+
 from copydesk.approval.decisions import audience_for
 from copydesk.approval.finding import Finding
 from copydesk.approval.status import PostState
 from copydesk.checks.catalogue import UNWAIVABLE
-from copydesk.desk.lookup import seal_of
-from copydesk.desk.render import page, post_href, trouble
+from copydesk.desk.lookup import digest_of
+from copydesk.desk.render import error_page, page, post_href
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.approve import describe_audience, still_passes
 from copydesk.flows.draft.check_nodes import judges_of
 from copydesk.ledger.record import possibly_posted_attempts
-from copydesk.net.loopback import Response
 from copydesk.util.text import command
 from copydesk.workspace import Workspace
 
-_REFUSED = "Nothing was approved"
+REFUSED = "Nothing was approved"
 
 
-class Offer(NamedTuple):
-    shown: str  # the seal of the hashes and the audience
+class ApproveForm(NamedTuple):
+    shown: str  # a digest of the hashes and the audience
     needed: bool
     sharing: str
     judges: tuple[str, ...]  # those that pressing would run first
 
 
-def offer_for(blog: Workspace, state: PostState) -> Offer:
+def approve_form(blog: Workspace, state: PostState) -> ApproveForm:
     audience = _audience(blog, state)
     sent = audience and state.record and possibly_posted_attempts(state.record, "share", audience)
     check, subject = state.entry and state.entry.check, state.subject
-    return Offer(
-        seal_of(state.hashes, audience),
+    return ApproveForm(
+        digest_of(state.hashes, audience),
         not (state.approval and state.approval.audience == audience),
         "no second share: it has had its one" if sent else describe_audience(blog.settings, state, audience),
         () if check and subject and still_passes(blog.settings, check, subject) else judges_of(blog.settings),
     )
 
 
-def waiving(slug: str, findings: Iterable[Finding]) -> str | None:
+def waive_command(slug: str, findings: Iterable[Finding]) -> str | None:
     """The command that approves in spite of these errors, if one can."""
     rules = sorted({finding.rule for finding in findings if finding.severity == "error"})
     flags = " ".join(f"--waive {rule}" for rule in rules)
     return command("approve", slug, flags=flags) if set(UNWAIVABLE).isdisjoint(rules) else None
 
 
-def press(blog: Workspace, state: PostState, shown: str) -> Response:
+def approve_post(blog: Workspace, state: PostState, shown: str) -> ResponseReturnValue:
     slug = state.slug
     try:
         # Asked before the check too, so that no model is paid to read what cannot be approved.
-        _require(shown, seal_of(state.hashes, _audience(blog, state)))
+        _require_unchanged(shown, digest_of(state.hashes, _audience(blog, state)))
         proposal = blog.propose(slug)
         if proposal.check:
-            _require(shown, seal_of(proposal.subject.hashes, proposal.audience))
+            _require_unchanged(shown, digest_of(proposal.subject.hashes, proposal.audience))
             if not proposal.passed:
                 findings = proposal.check.findings
-                return page("failed.html", 409, slug=slug, findings=findings, waiving=waiving(slug, findings))
+                return page(
+                    "failed.html",
+                    409,
+                    slug=slug,
+                    findings=findings,
+                    waive_command=waive_command(slug, findings),
+                )
         blog.approve(proposal)
     except CopydeskError as error:
-        return trouble(409, _REFUSED, error, slug)
-    return Response(303, headers={"Location": post_href(slug)})
+        return error_page(409, REFUSED, error, slug)
+    return redirect(post_href(slug), 303)
 
 
 def _audience(blog: Workspace, state: PostState) -> str | None:
     return audience_for(blog.settings, state.subject, state.entry) if state.subject else None
 
 
-def _require(shown: str, now: str) -> None:
+def _require_unchanged(shown: str, now: str) -> None:
     if shown != now:
         raise Held(
             "the post, one of its files or its audience changed since the page was shown",

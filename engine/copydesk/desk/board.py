@@ -1,16 +1,18 @@
 """The front page: posts by stage."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
+
+from flask import Response
 
 from copydesk.approval.advice import advise
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState
 from copydesk.desk.render import page
 from copydesk.errors import BadInput
-from copydesk.net.loopback import Response
 from copydesk.posts.brief import read_brief
 from copydesk.repo.worktree import Worktree
 from copydesk.workspace import Workspace
@@ -25,7 +27,7 @@ _HELD = {
     Stage.BLOG_ONLY: "Written, and not finished",
     Stage.REJECTED: "Still failing after its revisions",
 }
-_ON_THE_WAY = {
+_IN_PROGRESS = {
     Stage.BRIEFED: "Waiting for a draft",
     Stage.DRAFTED: "Being written",
     Stage.CHECKED: "Ready for you to read",
@@ -49,14 +51,14 @@ class Column(NamedTuple):
     cards: list[Card]
 
 
-def board(blog: Workspace, query: dict[str, str]) -> Response:
+def board(blog: Workspace, query: Mapping[str, str]) -> Response:
     words, only = query.get("q", "").casefold().split(), query.get("stage", "")
     by_stage: dict[str, list[PostState]] = defaultdict(list)
     for state in sorted(blog.standings(), key=lambda one: _date(one) or _UNDATED, reverse=True):
         if not words or all(word in f"{state.slug} {_title(state)}".casefold() for word in words):
             by_stage[state.stage].append(state)
     blog.repo.cache.save()
-    worktree, meanings = Worktree(blog.repo), _HELD | _ON_THE_WAY
+    worktree, meanings = Worktree(blog.repo), _HELD | _IN_PROGRESS
 
     def column(stage: Stage, start: int = 0, most: int = IN_A_COLUMN) -> Column:
         cards = [_card(blog, worktree, one) for one in by_stage[stage][start : start + most]]
@@ -71,7 +73,7 @@ def board(blog: Workspace, query: dict[str, str]) -> Response:
         return page("stage.html", 200, **values, column=listed, number=number, last=last)
     held = [column(stage) for stage in _HELD if by_stage[stage]]
     total = sum(map(len, by_stage.values()))
-    return page("board.html", 200, **values, held=held, columns=list(map(column, _ON_THE_WAY)), total=total)
+    return page("board.html", 200, **values, held=held, columns=list(map(column, _IN_PROGRESS)), total=total)
 
 
 def _card(blog: Workspace, worktree: Worktree, state: PostState) -> Card:

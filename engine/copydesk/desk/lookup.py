@@ -1,4 +1,4 @@
-"""From an address to a post, and from a post to a short name for its exact bytes."""
+"""Finding the post that an address names, and the digest that tells whether it has changed."""
 
 import hashlib
 
@@ -22,5 +22,5 @@ def state_of(blog: Workspace, slug: str) -> PostState:
     return blog.standings(found)[0]
 
 
-def seal_of(hashes: Hashes, audience: str | None = None) -> str:
+def digest_of(hashes: Hashes, audience: str | None = None) -> str:
     return hashlib.sha256(ascii((sorted(hashes.items()), audience)).encode()).hexdigest()

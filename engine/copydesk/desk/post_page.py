@@ -1,26 +1,27 @@
 """A post's page. It runs the rules, which cost nothing, and never a model."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from flask import Response
+
 from copydesk.approval.advice import waits_for
 from copydesk.approval.finding import Finding
-from copydesk.approval.status import PostState
 from copydesk.checks.run import errors, in_order, rule_findings
-from copydesk.desk.approve_form import offer_for, waiving
+from copydesk.desk.approve_form import approve_form, waive_command
 from copydesk.desk.lookup import Missing, state_of
 from copydesk.desk.preview import Previews
 from copydesk.desk.render import page
-from copydesk.desk.route_diagram import pictures_for
-from copydesk.desk.share_preview import share_of
+from copydesk.desk.route_diagram import diagrams_for
+from copydesk.desk.share_preview import share_preview
+from copydesk.desk.wsgi import forward
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.history.file_diff import Change, changes_between
 from copydesk.history.revisions import PostHistory
 from copydesk.history.timeline import timeline_of
 from copydesk.history.versions import Version
-from copydesk.net.loopback import Request, Response
 from copydesk.posts.brief import read_brief
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build import pictures
@@ -37,20 +38,22 @@ class Comparison(NamedTuple):
     changes: list[Change]
 
 
-class Spot(NamedTuple):
-    """A line, with all that was found on it."""
-
+class LineFindings(NamedTuple):
     file: str
     line: int
     text: str
     findings: list[Finding]
 
 
-def post_page(blog: Workspace, slug: str, query: dict[str, str], token: str, previews: Previews) -> Response:
+def post_page(
+    blog: Workspace, slug: str, query: Mapping[str, str], token: str, previews: Previews
+) -> Response:
     state = state_of(blog, slug)
     past, subject = PostHistory(blog.repo, blog.settings, state, blog.ledger()), state.subject
     files, post = past.present.files, subject.post if subject else None
-    ruled = rule_findings(files, blog.settings, state.slug)
+    found_now = rule_findings(files, blog.settings, state.slug)
+    check = state.entry.check if state.entry else None
+    stored = check.findings if check and check.files == state.hashes else ()
     problem = subject and (subject.problem or (post and post.problem))
     brief = None if subject else read_brief(files, blog.settings, state.slug)
     return page(
@@ -61,35 +64,34 @@ def post_page(blog: Workspace, slug: str, query: dict[str, str], token: str, pre
         post=post,
         settings=blog.settings,
         token=token,
-        offer=offer_for(blog, state),
-        blocked=errors(ruled),
-        waiving=waiving(state.slug, ruled),
+        offer=approve_form(blog, state),
+        blocked=errors(found_now),
+        waive_command=waive_command(state.slug, found_now),
         waits=waits_for(post, blog.settings),
         preview=previews.href(state) if subject and not problem else None,
         source=_text(files, subject.path) if subject else brief and brief.text,
         comparison=_comparison(past, query),
         asked="from" in query,
-        spots=_spots(files, [*ruled, *_judged(state)]),
-        share=share_of(blog, past),
+        spots=_by_line(files, [*found_now, *stored]),
+        share=share_preview(blog, past),
         story=timeline_of(past),
         uncommitted=past.uncommitted,
-        routes=pictures_for(state.stage),
+        routes=diagrams_for(state.stage),
     )
 
 
-def image(blog: Workspace, slug: str, path: str, revision: str | None, request: Request) -> Response:
+def image(blog: Workspace, slug: str, path: str, revision: str | None) -> Response:
     past = PostHistory(blog.repo, blog.settings, state_of(blog, slug), blog.ledger())
     version = past.version(revision) if revision else past.present
     if path not in version.hashes or not path.lower().endswith(pictures.SUFFIXES):
         raise Missing("the post has no such image")
-    named = replace(request, path=f"/image.{path.rpartition('.')[2]}")
-    served = site_app(lambda _: version.files.content(path))(named) or Response(404)
+    reply = forward(site_app(lambda _: version.files.content(path)), f"image.{path.rpartition('.')[2]}")
     # An SVG that is opened on its own is a page, and may hold a script.
-    policy = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
-    return replace(served, headers=served.headers | {"Content-Security-Policy": policy})
+    reply.headers["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
+    return reply
 
 
-def _comparison(past: PostHistory, query: dict[str, str]) -> Comparison | CopydeskError | None:
+def _comparison(past: PostHistory, query: Mapping[str, str]) -> Comparison | CopydeskError | None:
     subject = past.state.subject
     if "from" not in query and (subject is None or subject.problem):
         return None
@@ -102,13 +104,7 @@ def _comparison(past: PostHistory, query: dict[str, str]) -> Comparison | Copyde
         return error
 
 
-def _judged(state: PostState) -> tuple[Finding, ...]:
-    """What the last check found, if it was of these bytes."""
-    check = state.entry.check if state.entry else None
-    return check.findings if check and check.files == state.hashes else ()
-
-
-def _spots(files: Snapshot, findings: list[Finding]) -> list[Spot]:
+def _by_line(files: Snapshot, findings: list[Finding]) -> list[LineFindings]:
     ordered = in_order(list(dict.fromkeys(findings)))
     lines = {file: _text(files, file).split("\n") for file in {finding.file for finding in ordered}}
     spots = []
@@ -116,7 +112,7 @@ def _spots(files: Snapshot, findings: list[Finding]) -> list[Spot]:
         text = lines[file][line - 1] if 0 < line <= len(lines[file]) else ""
         # The fence of the front matter is where a finding about the whole post stands.
         shown = "" if text in ("---", "+++") else text[:_LONGEST_LINE] + "…" * (len(text) > _LONGEST_LINE)
-        spots.append(Spot(file, line, shown, list(found)))
+        spots.append(LineFindings(file, line, shown, list(found)))
     return spots
 
 

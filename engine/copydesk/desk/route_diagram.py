@@ -51,7 +51,7 @@ class Line(NamedTuple):
     path: str
 
 
-class Picture(NamedTuple):
+class Diagram(NamedTuple):
     name: str
     boxes: list[Box]
     lines: list[Line]
@@ -60,19 +60,19 @@ class Picture(NamedTuple):
     here: str | None = None
 
 
-def pictures_for(stage: Stage) -> list[Picture]:
+def diagrams_for(stage: Stage) -> list[Diagram]:
     """The route that the post is on, with its place, and then the other."""
     name, node = _PLACES.get(stage, ("publish", stage.value))
     other = "publish" if name == "draft" else "draft"
-    return [_picture(name)._replace(here=node), _picture(other)]
+    return [_diagram(name)._replace(here=node), _diagram(other)]
 
 
 @cache
-def _picture(name: str) -> Picture:
+def _diagram(name: str) -> Diagram:
     return lay_out(name, route(name).get_graph())
 
 
-def lay_out(name: str, drawing: Drawing) -> Picture:
+def lay_out(name: str, drawing: Drawing) -> Diagram:
     rows = _rows(drawing)
     boxes: dict[object, Box] = {
         node: Box("end" if node in (START, END) else "node", node, rows[node], [node.strip("_")])
@@ -88,7 +88,7 @@ def lay_out(name: str, drawing: Drawing) -> Picture:
     _spread(placed)
     width = round(max(box.x + box.width / 2 for box in placed) + MARGIN)
     height = round(max(box.y for box in placed) + HEIGHT / 2 + MARGIN)
-    return Picture(name, placed, [Line(edge, _path(chain)) for edge, chain in chains.items()], width, height)
+    return Diagram(name, placed, [Line(edge, _path(chain)) for edge, chain in chains.items()], width, height)
 
 
 def _rows(drawing: Drawing) -> dict[str, int]:

@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
-from copydesk.net.loopback import Request, Response
+from copydesk.desk.render import STYLESHEET
+from copydesk.net.loopback import App, Request, Response
+from copydesk.repo.local_target import SITE_PREFIX
 
 # Any port, since a tunnel may forward the desk from another.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)
@@ -12,59 +14,64 @@ _DESK_POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self' data:; frame-src 'self';"
     " form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-_LINKS_OPEN = "allow-popups allow-popups-to-escape-sandbox"
+_POPUPS = "allow-popups allow-popups-to-escape-sandbox"
+# A draft gets an origin of its own, runs nothing, and can load nothing from outside.
+_PREVIEW_POLICY = (
+    f"sandbox {_POPUPS}; default-src 'none'; style-src {{0}} 'unsafe-inline'; img-src {{0}} data:;"
+    " media-src {0}; font-src {0}; form-action 'none'; base-uri 'none'; frame-ancestors {0}"
+)
+# `allow-scripts` only lets a renamed post's page redirect: `script-src` stops every script.
+_SITE_POLICY = (
+    f"sandbox allow-scripts {_POPUPS}; script-src 'none'; object-src 'none'; frame-ancestors 'none'"
+)
+_SANDBOX_HEADERS = _ALWAYS | {"Referrer-Policy": "no-referrer"}
+_DESK_HEADERS = _ALWAYS | {
+    "X-Frame-Options": "DENY",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    # With `no-referrer`, the button's own request would come with `Origin: null`.
+    "Referrer-Policy": "same-origin",
+}
+CSP = "Content-Security-Policy"
 
 
-def has_own_host(request: Request) -> bool:
-    """A site that points its own name at 127.0.0.1 still sends that name."""
-    return bool(_OWN_HOST.fullmatch(request.headers.get("Host", "")))
+def guarded(app: App, preview_prefix: str) -> App:
+    """The guards wrap the whole app, so that no route or error page can go without them."""
+
+    def answer(request: Request) -> Response | None:
+        # A site that points its own name at 127.0.0.1 still sends that name.
+        if not _OWN_HOST.fullmatch(request.headers.get("Host", "")):
+            return _refusal("The desk answers only as 127.0.0.1 or localhost.")
+        origin = f"http://{request.headers['Host'].lower()}"
+        # A sandboxed page asks for its own stylesheet and images as another site would.
+        if request.path == STYLESHEET:
+            return app(request)
+        if request.path.startswith((SITE_PREFIX, preview_prefix)):
+            policy = _SITE_POLICY if request.path.startswith(SITE_PREFIX) else _PREVIEW_POLICY.format(origin)
+            reply = app(request)
+            return reply and replace(reply, headers=reply.headers | _SANDBOX_HEADERS | {CSP: policy})
+        if not _is_same_origin(request, origin):
+            return _refusal("Another site asked for this, so the desk does not answer.")
+        return (reply := app(request)) and _with_desk_headers(reply)
+
+    return answer
 
 
-def origin_of(request: Request) -> str:
-    return f"http://{request.headers['Host'].lower()}"
-
-
-def is_own(request: Request) -> bool:
+def _is_same_origin(request: Request, origin: str) -> bool:
     """Whether the desk or the person made this request. A link from elsewhere may only open a page."""
     headers = request.headers
-    if headers.get("Origin", origin_of(request)) != origin_of(request):
+    if headers.get("Origin", origin) != origin:
         return False
     opens_a_page = request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document"
     return opens_a_page or headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
 
 
-def as_desk(response: Response) -> Response:
-    own_policy = response.headers.get("Content-Security-Policy")
-    return _with(
-        response,
-        f"{own_policy}; frame-ancestors 'none'" if own_policy else _DESK_POLICY,
-        {
-            "X-Frame-Options": "DENY",
-            "Cross-Origin-Opener-Policy": "same-origin",
-            "Cross-Origin-Resource-Policy": "same-origin",
-            # With `no-referrer`, the button's own request would come with `Origin: null`.
-            "Referrer-Policy": "same-origin",
-        },
+def _with_desk_headers(reply: Response) -> Response:
+    policy = f"{reply.headers[CSP]}; frame-ancestors 'none'" if CSP in reply.headers else _DESK_POLICY
+    return replace(reply, headers=reply.headers | _DESK_HEADERS | {CSP: policy})
+
+
+def _refusal(why: str) -> Response:
+    return _with_desk_headers(
+        Response(403, f"{why}\n".encode(), {"Content-Type": "text/plain; charset=utf-8"})
     )
-
-
-def as_draft(response: Response, origin: str) -> Response:
-    """It gets an origin of its own, runs nothing, and can load nothing from outside."""
-    policy = (
-        f"sandbox {_LINKS_OPEN}; default-src 'none'; style-src {origin} 'unsafe-inline';"
-        f" img-src {origin} data:; media-src {origin}; font-src {origin};"
-        f" form-action 'none'; base-uri 'none'; frame-ancestors {origin}"
-    )
-    return _with(response, policy, {"Referrer-Policy": "no-referrer"})
-
-
-def as_site(response: Response) -> Response:
-    """`allow-scripts` only lets a renamed post's page redirect: `script-src` stops every script."""
-    policy = (
-        f"sandbox allow-scripts {_LINKS_OPEN}; script-src 'none'; object-src 'none'; frame-ancestors 'none'"
-    )
-    return _with(response, policy, {"Referrer-Policy": "no-referrer"})
-
-
-def _with(response: Response, policy: str, more: dict[str, str]) -> Response:
-    return replace(response, headers=response.headers | _ALWAYS | more | {"Content-Security-Policy": policy})

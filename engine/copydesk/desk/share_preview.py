@@ -22,7 +22,7 @@ class SharePreview(NamedTuple):
     limit: int = LIMIT
 
 
-def share_of(blog: Workspace, past: PostHistory) -> SharePreview | None:
+def share_preview(blog: Workspace, past: PostHistory) -> SharePreview | None:
     subject, path = past.state.subject, blog.settings.share_path(past.slug)
     if subject is None or subject.post is None or path not in past.present.hashes:
         return None
