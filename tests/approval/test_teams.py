@@ -93,7 +93,8 @@ def test_an_entry_without_its_own_listed_signature_approves_nothing(team, spoil)
     pushed = team.blog.push()
     assert pushed.returncode and "by anyone in allowed_signers" in pushed.stdout
     team.blog.git("push", "--no-verify")
-    assert team.blog.run("publish").exit_code == 1
+    held = team.blog.run("publish")
+    assert held.exit_code == 1 and "allowed_signers" in held.output
     assert (team.page(), team.sent()) == (None, (0, 0))
 
 
@@ -165,7 +166,8 @@ def test_signing_again_leaves_out_what_never_counted(team):
     unsigned(team.blog)
     for revision in (before, "HEAD"):
         assert "Signed 0 decisions" in team.blog.ok("init", "--sign", revision)
-    assert team.blog.run("init", "--sign", "no-such-commit").exit_code == 2
+    unknown = team.blog.run("init", "--sign", "no-such-commit")
+    assert unknown.exit_code == 2 and "no-such-commit" in unknown.output
 
 
 def test_two_peoples_branches_merge_and_a_merge_that_changes_approved_bytes_is_refused(public):

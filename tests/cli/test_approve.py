@@ -98,8 +98,10 @@ def test_a_waiver_is_in_the_entry_and_ends_with_its_bytes(blog):
     blog.ok("approve", "tides", "--yes", "--waive", "placeholder")
     assert "waived:\n  - placeholder" in blog.read(ENTRY) and blog.stage() == "approved"
     blog.draft(body="TODO: find another.")
-    assert blog.run("approve", "tides", "--yes").exit_code == 1
-    assert blog.run("approve", "tides", "--yes", "--waive", "title").exit_code == 2
+    again = blog.run("approve", "tides", "--yes")
+    assert again.exit_code == 1 and "--waive placeholder" in again.output
+    unwaivable = blog.run("approve", "tides", "--yes", "--waive", "title")
+    assert unwaivable.exit_code == 2 and "`title` cannot be waived" in unwaivable.output
 
 
 def test_approving_twice_commits_once_and_a_new_audience_needs_a_new_approval(blog):

@@ -60,7 +60,7 @@ def test_nothing_is_committed_in_the_middle_of_another_operation(blog, operation
     try_git(blog.root, *(["switch", "--detach"] if operation == "detached" else [operation, "side"]))
     blog.draft()
     for args in (["check"], ["advance"], ["approve", "tides", "--yes"], ["rename", "tides", "ebb"]):
-        assert operation in refused(blog, *args)
+        assert operation in refused(blog, *args).replace(str(blog.root), "")
     assert blog.stage() == "drafted"
 
 
@@ -82,7 +82,8 @@ def test_a_corrupt_entry_approves_nothing_and_stops_no_other_post(blog, damage):
     assert status["stage"] == "drafted" and ENTRY in status["reason"]
     assert ENTRY in refused(blog, "approve", "tides", "--yes")
     blog.draft("ebb")
-    assert blog.run("approve", "tides", "ebb", "--yes").exit_code == 2
+    both = blog.run("approve", "tides", "ebb", "--yes")
+    assert both.exit_code == 2 and ENTRY in both.output
     assert blog.stage("ebb") == "approved"
 
 
@@ -104,15 +105,23 @@ def test_one_broken_post_does_not_stop_the_others(blog):
 
 def test_new_never_overwrites(blog):
     blog.ok("new", "Tides")
-    assert "tides" in refused(blog, "new", "TIDES!")
+    said = refused(blog, "new", "TIDES!")
+    assert "tides" in said and "exists" in said
     assert "empty" in refused(blog, "new", " ")
 
 
 def test_names_and_titles_cannot_steer_the_terminal(blog):
     blog.write({"content/posts/a\x1b[2Jb.md": post_text(), "content/posts/c.md": post_text('"\\e[31mRed"')})
     (blog.root / "content/posts" / b"caf\xe9.md".decode(errors="surrogateescape")).write_text(post_text())
-    for args in (["status"], ["status", "--json"], ["check"], ["approve", "c", "--yes"]):
-        assert "\x1b" not in blog.run(*args).output
+    for args, code, shown in [
+        (["status"], 0, ["a\ufffd[2Jb", "caf\ufffd"]),
+        (["status", "--json"], 0, ["a\\u001b[2Jb", "[31mRed"]),
+        (["check"], 1, ["a\ufffd[2Jb: drafted", "c: checked"]),
+        (["approve", "c", "--yes"], 0, ["\ufffd[31mRed", "Approved c"]),
+    ]:
+        result = blog.run(*args)
+        assert result.exit_code == code and "\x1b" not in result.output, ascii(result.output)
+        assert [text for text in shown if text not in result.output] == []
 
 
 def test_with_no_identity_the_fix_is_given(blog, sealed):

@@ -84,6 +84,7 @@ def survives(blog, command, mishap, choose):
         return Blog(shutil.copytree(blog.root, blog.root.with_name(name), symlinks=True))
 
     assert STEPS.run(copy("whole"), args, mishap).exit_code == 0
+    assert STEPS.taken, "no step was seen, so no mishap would be tried"
     for at in choose(range(1, STEPS.taken + 1)):
         hit = copy(f"at-{at}")
         result = STEPS.run(hit, args, mishap, at)

@@ -86,6 +86,7 @@ def test_a_fault_is_named_at_its_line(written, line, cause):
 def test_a_pasted_secret_is_not_repeated(written):
     with pytest.raises(BadInput) as refusal:
         parse_settings(written.encode())
+    assert ("api_key_env" if "roles" in written else "site.url") in str(refusal.value)
     assert "SECRET" not in str(refusal.value)
 
 

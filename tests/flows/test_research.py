@@ -141,7 +141,7 @@ def test_notes_posts_and_items_are_searched_best_first(desk):
 
 
 def test_a_failed_run_goes_on_from_its_checkpoint(desk):
-    with pytest.raises(Held):
+    with pytest.raises(Held, match="401"):
         desk.run(calls(("read_page", {"url": desk.page})), status(401))
     assert desk.sources == {}
     desk.run(f"- They last. {desk.page}")
@@ -151,7 +151,7 @@ def test_a_failed_run_goes_on_from_its_checkpoint(desk):
 
 
 def test_an_edited_brief_starts_anew_and_the_edit_is_committed_on_its_own(desk):
-    with pytest.raises(Held):
+    with pytest.raises(Held, match="401"):
         desk.run(calls(("search_notes", {"query": "kilns"})), status(401))
     write(desk.repo.root, {BRIEF: f"Another angle: {desk.page}\n"})
     desk.run(calls(("read_page", {"url": desk.page})), "Done.")

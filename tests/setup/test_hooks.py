@@ -27,7 +27,8 @@ def test_the_users_own_hooks_still_run_with_their_input(tampered, tmp_path):
         script(hook, f'echo {name} "$1" "$(cut -d" " -f3)" >> {log}')
         tampered.ok("hooks", "install")
         tampered.ok("hooks", "install")
-    assert "refused tides" in tampered.push().stdout
+    pushed = tampered.push()
+    assert pushed.returncode == 1 and "refused tides" in pushed.stdout
     assert log.read_text() == "first origin refs/heads/main\nsecond origin refs/heads/main\n"
 
     tampered.ok("hooks", "uninstall")
@@ -35,10 +36,17 @@ def test_the_users_own_hooks_still_run_with_their_input(tampered, tmp_path):
 
 
 def test_a_failing_hook_of_the_users_fails_the_push(public):
-    script(public.blog.root / ".git/hooks/pre-push", "exit 1")
-    public.blog.ok("hooks", "install")
-    public.blog.commit()
-    assert public.blog.push().returncode == 1
+    blog, before = public.blog, git(public.remote, "rev-parse", "main")
+    script(blog.root / ".git/hooks/pre-push", "[ -e .git/allowed ] || { echo not today; exit 1; }")
+    blog.ok("hooks", "install")
+    blog.approved()
+
+    # Ours ran and passed, so the refusal is theirs, handed on by ours.
+    pushed = blog.push()
+    assert pushed.returncode == 1 and "not today" in pushed.stdout and "tides: approved" in pushed.stdout
+    assert git(public.remote, "rev-parse", "main") == before
+    blog.write({".git/allowed": ""})
+    assert blog.push().returncode == 0
 
 
 def test_a_manager_that_chains_our_hook_is_not_called_in_a_circle(tampered, tmp_path):
@@ -88,6 +96,7 @@ def test_nothing_in_the_repository_can_stand_in_for_our_code(tampered):
 
 def test_when_its_python_is_gone_the_hook_uses_the_path_or_refuses(tampered, monkeypatch):
     hook = tampered.root / ".git/hooks/pre-push"
+    assert sys.executable in hook.read_text()
     hook.write_text(hook.read_text().replace(sys.executable, "/gone/python"))
     assert "refused tides" in tampered.push().stdout
     hook.write_text(hook.read_text().replace("-v copydesk", "-v no-such-command"))

@@ -100,12 +100,13 @@ def test_the_workflows_pass_actionlint(blog, tmp_path):
 
 
 def test_the_workflows_hold_no_path_of_this_machine_and_no_expression_in_a_shell_line(blog):
-    assert "COPYDESK_SOURCE" in blog.ok("init", "--ci", "github") or workflows.installed_from()
+    assert ("COPYDESK_SOURCE" in blog.ok("init", "--ci", "github")) == (not workflows.installed_from())
     gate, publish = (blog.read(f".github/workflows/copydesk-{name}.yml") for name in ("gate", "publish"))
     for place in (sys.prefix, blog.root, Path(__file__).parents[2], "file:"):
         assert str(place) not in gate + publish
     steps = [*steps_of(blog.root, "gate"), *steps_of(blog.root, "publish")]
-    assert not any("${{" in step.get("run", "") for step in steps)
+    scripts = [step["run"] for step in steps if "run" in step]
+    assert scripts and not any("${{" in script for script in scripts)
     assert "secrets" not in gate and yaml.safe_load(gate)["permissions"] == {"contents": "read"}
     blog.commit({".github/workflows/copydesk-gate.yml": "# Mine\n"})
     assert "Left .github/workflows/copydesk-gate.yml as it is" in blog.ok("init", "--ci", "github")

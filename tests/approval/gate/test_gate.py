@@ -47,7 +47,8 @@ def test_the_pushed_commit_is_judged_and_never_the_disk(public):
     assert blog.push("--dry-run").returncode == 0
     blog.commit()
     blog.write({POST: approved})
-    assert blog.push("--dry-run").returncode == 1
+    pushed = blog.push("--dry-run")
+    assert pushed.returncode == 1 and "refused tides" in pushed.stdout
     assert public.page() is None
 
 
@@ -158,7 +159,8 @@ def test_other_branches_tags_and_remotes_pass_freely(public, tmp_path):
     assert blog.push(tmp_path / "backup.git", "main").returncode == 0
     assert blog.push("origin", "HEAD:refs/heads/side", "v1").returncode == 0
     # Only the last of these refs publishes, and the remote is named by its address.
-    assert blog.push(public.remote, "HEAD:refs/heads/a", "HEAD@{0 seconds ago}:main").returncode == 1
+    pushed = blog.push(public.remote, "HEAD:refs/heads/a", "HEAD@{0 seconds ago}:main")
+    assert pushed.returncode == 1 and "refused tides" in pushed.stdout
     blog.commit({"copydesk.yaml": "nonsense: ["})
     assert blog.push("origin", "HEAD:refs/heads/broken", ":side").returncode == 0
 
@@ -199,7 +201,8 @@ def test_a_shallow_clone_fetches_its_base_or_else_judges_every_post(public):
     clone = public.clone("ci", "--depth=1")
     assert gate(clone, "0" * 40) == gate(clone, "1" * 40) == gate(clone) == {"old": True, "tides": True}
     assert gate(clone, base) == {"tides": True}
-    assert clone.run("gate", "no-such-branch").exit_code == 2
+    unknown = clone.run("gate", "no-such-branch")
+    assert unknown.exit_code == 2 and "`no-such-branch` names no commit" in unknown.output
 
 
 def test_the_last_line_says_to_publish_where_nothing_does_by_itself(public):

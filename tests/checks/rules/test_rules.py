@@ -164,7 +164,8 @@ def test_outside_links_fail_only_when_they_are_surely_gone(tmp_path):
         names = ("200", "404", "301", "403", "drop", "404#again", f"200?key={KEY}")
         snapshot = snapshot_of(tmp_path, {PATH: "\n".join(f"[A]({address}/{name})" for name in names)})
         post = read_post(snapshot, BUILTIN, PATH)
-        assert all("private network" in finding.message for finding in outside_links(snapshot, BUILTIN, post))
+        skipped = outside_links(snapshot, BUILTIN, post)
+        assert skipped and all("private network" in finding.message for finding in skipped)
         assert asked == []
         found = outside_links(snapshot, Settings(research=Research(allow_private=True)), post)
     assert [(finding.line, finding.severity) for finding in found] == [

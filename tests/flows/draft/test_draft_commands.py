@@ -36,12 +36,19 @@ def test_check_reports_every_post_as_json(tmp_path, copydesk):
 
 
 @pytest.mark.parametrize(
-    "args",
-    [("advance", "kilns"), ("check", "kilns"), ("check", "nope"), ("advance", "--budget", "-1"), ("eval",)],
+    ("command", "cause"),
+    [
+        ("advance kilns", "writer"),
+        ("check kilns", "brief"),
+        ("check nope", "`nope`"),
+        ("advance --budget -1", "not in the range"),
+        ("eval", "either a file of cases or --seeded"),
+    ],
 )
-def test_bad_usage_exits_2_and_changes_nothing(tmp_path, copydesk, args):
+def test_bad_usage_exits_2_and_changes_nothing(tmp_path, copydesk, command, cause):
     desk = Desk(tmp_path, BRIEFED)
-    assert copydesk(*args).exit_code == 2
+    done = copydesk(*command.split())
+    assert done.exit_code == 2 and cause in done.output
     assert desk.git("rev-parse", "HEAD") == desk.start
 
 

@@ -23,6 +23,7 @@ def test_each_post_gets_one_share_and_one_comment(public, monkeypatch, clones, p
     feed = sorted((share.text, [c.text for c in share.comments]) for share in public.linkedin.shares())
     assert feed == [(f"A few words on {slug}.", [f"{public.host.url}/posts/{slug}/"]) for slug in slugs]
     assert f"{posts} published" in public.clone("fresh").ok("status")
-    assert all(len(record.attempts) == len(record.outcomes) == 2 for record in records(public).values())
+    recorded = [(len(record.attempts), len(record.outcomes)) for record in records(public).values()]
+    assert recorded == [(2, 2)] * posts
     claims = sum("attempt" in effect for run in runs for effect in run.effects)
     assert claims > 2 * posts, "no claim was lost, so there was no race"

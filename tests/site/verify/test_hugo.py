@@ -183,6 +183,6 @@ def test_corpus_posts_verify_and_their_stale_pages_do_not(tmp_path, corpus, unsa
             edited = {slug: published for slug, published in blog.posts().items() if slug in bodies}
             missed = [slug for slug, why in reasons(blog, address, edited, live).items() if not why]
             print(f"one word {name}: {len(edited) - len(missed)} of {len(edited)} stale pages caught")
-            assert missed == []
+            assert edited and missed == []
             fresh = reasons(blog, address, {slug: live[slug] for slug in edited}, edited)
             assert failures(fresh) == ""
