@@ -109,7 +109,7 @@ def _notes(before: bytes, after: bytes, old: str, new: str, respaced: list[int])
     only_spacing = old != new and "".join(old.split()) == "".join(new.split())
     if only_spacing or respaced:
         lead = "Only whitespace changed" if only_spacing else "Whitespace also changed"
-        notes.append(f"{lead} (spaces, indents or line breaks){_at(respaced)}.")
+        notes.append(f"{lead} (spaces, indents or line breaks){_at_lines(respaced)}.")
     ends = _line_ends(before), _line_ends(after)
     if all(ends) and ends[0] != ends[1]:
         notes.append(f"The line ends changed from {ends[0]} to {ends[1]}.")
@@ -120,7 +120,7 @@ def _notes(before: bytes, after: bytes, old: str, new: str, respaced: list[int])
     return notes or (["Only some line ends changed."] if old == new else [])
 
 
-def _at(lines: list[int]) -> str:
+def _at_lines(lines: list[int]) -> str:
     more = f" and {len(lines) - _NAMED_LINES:,} more" if lines[_NAMED_LINES:] else ""
     listed = ", ".join(map(str, lines[:_NAMED_LINES]))
     return f", at line{'s' if lines[1:] else ''} {listed}{more}" if lines else ""

@@ -57,7 +57,7 @@ class PostHistory:
         steps: list[Step] = []
         slug, tip = self.slug, self.repo.resolve("HEAD")
         while tip:
-            steps = self._under_one_name(slug, tip) + steps
+            steps = self._steps_under_slug(slug, tip) + steps
             if not (steps and steps[0].renames and steps[0].after.state.slug == slug):
                 break
             slug, tip = steps[0].before.state.slug, steps[0].before.files.commit
@@ -66,14 +66,14 @@ class PostHistory:
     @cached_property
     def revisions(self) -> list[Version]:
         committed = (step.after for step in self.steps if step.revises)
-        return [_version(str(n), f"revision {n}", seen) for n, seen in enumerate(committed, 1)]
+        return [_version(str(n), f"revision {n}", post) for n, post in enumerate(committed, 1)]
 
     @property
     def uncommitted(self) -> bool:
         return self.present.hashes != self._at_commit(self.repo.resolve("HEAD"), self.slug).hashes
 
     def pair(self, old: str | None = None, new: str | None = None) -> tuple[Version, Version]:
-        """Unless told which: the approved bytes and the present ones, or else the last two revisions."""
+        """The versions to compare. By default: approved and present, or else the last two revisions."""
         if old is None and self.state.entry and self.state.entry.approval:
             old = "approved"
         if old is not None:
@@ -111,8 +111,8 @@ class PostHistory:
         raise BadInput(f"`{self.slug}` has never passed a check", fix=command("check", self.slug))
 
     def _published(self) -> Version:
-        if kept := self._in_ledger("published"):
-            return kept
+        if live := self._in_ledger("published"):
+            return live
         for entry in (step.after.state.entry for step in reversed(self.steps)):
             if entry and entry.withdrawal:
                 break
@@ -125,26 +125,22 @@ class PostHistory:
         page = self.state.record.page if self.state.record else None
         if page is None:
             return None
-        return Version(
-            name, f"the {name} text", BlobSnapshot(self.ledger.files.repo, page.blobs), page.path, page.files
-        )
+        files = BlobSnapshot(self.ledger.files.repo, page.blobs)
+        return Version(name, f"the {name} text", files, page.path, page.files)
 
     def _with_hashes(self, name: str, hashes: Hashes) -> Version:
         label = f"the {name} text"
         if hashes == self.present.hashes:
             return self.present._replace(name=name, label=label)
-        if (kept := self._in_ledger(name)) and kept.hashes == hashes:
-            return kept
+        if (live := self._in_ledger(name)) and live.hashes == hashes:
+            return live
         for step in reversed(self.steps):
             if step.after.hashes == hashes:
                 return _version(name, label, step.after)
-        shallow = history.is_shallow(self.repo)
-        raise Held(
-            f"the {name} bytes of `{self.slug}` are in no commit of this {'clone' if shallow else 'branch'}",
-            fix="git fetch --unshallow"
-            if shallow
-            else f"Name a revision from `{command('log', self.slug)}`.",
-        )
+        cause = f"the {name} bytes of `{self.slug}` are in no commit of this"
+        if history.is_shallow(self.repo):
+            raise Held(f"{cause} clone", fix="git fetch --unshallow")
+        raise Held(f"{cause} branch", fix=f"Name a revision from `{command('log', self.slug)}`.")
 
     def _slug_at(self, commit: str) -> str:
         for step in self.steps:
@@ -152,7 +148,7 @@ class PostHistory:
                 return step.before.state.slug
         return self.slug
 
-    def _under_one_name(self, slug: str, tip: str) -> list[Step]:
+    def _steps_under_slug(self, slug: str, tip: str) -> list[Step]:
         settings, stem = self.settings, posixpath.normpath(f"{self.settings.posts}/{slug}")
         paths = {settings.entry_path(slug), settings.share_path(slug), settings.brief_path(slug), stem}
         paths |= {*(f"{stem}.{extension}" for extension in EXTENSIONS), *self._at_commit(tip, slug).hashes}
@@ -182,7 +178,7 @@ class PostHistory:
         earlier = _former_name(commit, slug) or slug
         parents = [self._at_commit(parent, earlier) for parent in commit.parents or [None]]
         after = self._at_commit(commit.id, slug)
-        # A merge is news only for what neither side had.
+        # Compare a merge with its closest parent, so that it shows only what neither side had.
         return Step(commit, max(parents, key=lambda parent: _likeness(parent, after)), after)
 
     def _at_commit(self, commit: str | None, slug: str) -> PostAtCommit:
@@ -193,8 +189,8 @@ class PostHistory:
         return self._by_commit[commit, slug]
 
 
-def _version(name: str, label: str, seen: PostAtCommit) -> Version:
-    return version_of(name, label, seen.files, seen.state.subject)
+def _version(name: str, label: str, post: PostAtCommit) -> Version:
+    return version_of(name, label, post.files, post.state.subject)
 
 
 def _former_name(commit: Commit, slug: str) -> str | None:

@@ -1,4 +1,4 @@
-"""A post's whole story, from its commits and the ledger."""
+"""Everything that happened to a post, from its commits and the ledger."""
 
 import heapq
 import re
@@ -12,7 +12,7 @@ from copydesk import config
 from copydesk.approval.entry import Approval, Check
 from copydesk.channels.linkedin.urns import post_url
 from copydesk.history.revisions import PostHistory, Step
-from copydesk.ledger.record import Attempt, Event, Hashes, Outcome, Record, outcome_of
+from copydesk.ledger.record import Attempt, Event, Hashes, Record, outcome_of
 
 Kind = Literal[
     "brief",
@@ -69,35 +69,38 @@ class TimelineEvent(Struct, frozen=True, omit_defaults=True):
         return f"{'from' if self.outcome else 'by'} {self.by}" if self.by else ""
 
 
-def timeline_of(past: PostHistory) -> list[TimelineEvent]:
+def timeline_of(history: PostHistory) -> list[TimelineEvent]:
     """Oldest first."""
-    told: list[TimelineEvent] = []
+    from_commits: list[TimelineEvent] = []
     numbers: dict[frozenset[str], int] = {}  # by hashes alone, which a rename keeps
     count = 0
-    for step in past.steps:
+    for step in history.steps:
         if step.revises:
             count += 1
             numbers[frozenset(step.after.hashes.values())] = count
-        told += _of_commit(step, numbers, past.settings.brief_path(step.after.state.slug))
-    record = past.state.record or next(
-        (one for one in past.ledger.records.values() if one.slug == past.slug and not past.state.subject),
-        None,
+        from_commits += _of_commit(step, numbers, history.settings.brief_path(step.after.state.slug))
+    record = history.state.record
+    if record is None and history.state.subject is None:
+        record = next((one for one in history.ledger.records.values() if one.slug == history.slug), None)
+    return list(
+        heapq.merge(
+            from_commits, _of_ledger(record, from_commits) if record else [], key=lambda event: event.at
+        )
     )
-    return list(heapq.merge(told, _of_ledger(record, told) if record else [], key=lambda moment: moment.at))
 
 
 def _of_commit(step: Step, numbers: dict[frozenset[str], int], brief: str) -> Iterator[TimelineEvent]:
     commit, before, after = step
     if step.renames:
-        yield _committed(step, "rename", f"Renamed from {before.state.slug} to {after.state.slug}")
+        yield _commit_event(step, "rename", f"Renamed from {before.state.slug} to {after.state.slug}")
         return
     if before.files.blob(brief) != after.files.blob(brief) and not step.revises:
-        yield _committed(step, "brief", commit.subject)
+        yield _commit_event(step, "brief", commit.subject)
     if step.revises:
         number = numbers[frozenset(after.hashes.values())]
-        yield _committed(step, "revision", commit.subject, number, _causes(step), after.hashes)
+        yield _commit_event(step, "revision", commit.subject, number, _causes(step), after.hashes)
     if before.state.subject and not after.state.subject:
-        yield _committed(step, "removal", "Removed from the repository")
+        yield _commit_event(step, "removal", "Removed from the repository")
     was, now, entry_error = before.state.entry, after.state.entry, after.state.entry_error
     if now and now.check and now.check != (was and was.check):
         yield _check(step, now.check, numbers.get(frozenset(now.check.files.values())))
@@ -106,10 +109,10 @@ def _of_commit(step: Step, numbers: dict[frozenset[str], int], brief: str) -> It
     if now and now.withdrawal and now.withdrawal != (was and was.withdrawal):
         yield TimelineEvent("withdrawal", now.withdrawal.at, "Withdrawn", None, commit.id, now.withdrawal.by)
     if entry_error and str(entry_error) != str(before.state.entry_error):
-        yield _committed(step, "doubt", entry_error.summary)
+        yield _commit_event(step, "doubt", entry_error.summary)
 
 
-def _committed(
+def _commit_event(
     step: Step,
     kind: Kind,
     summary: str,
@@ -127,7 +130,7 @@ def _committed(
 
 
 def _causes(step: Step) -> tuple[str, ...]:
-    """A writer's commit lists what it was told to mend. A person had the failed check before them."""
+    """The findings behind a revision: listed in a writer's commit, or else those of the check before it."""
     if step.commit.trailers.get("Step") == "revise":
         return tuple(line[2:] for line in step.commit.body.splitlines() if line.startswith("- "))
     entry = step.before.state.entry
@@ -140,24 +143,25 @@ def _errors(check: Check) -> tuple[str, ...]:
 
 
 def _check(step: Step, check: Check, revision: int | None) -> TimelineEvent:
-    said = {
+    verdicts = {
         "passed": f"passed the {', the '.join(check.by) or 'check'}",
         "failed": "failed its check",
         "rejected": "was rejected: the run spent its budget",
     }
-    return _committed(
-        step, "check", f"{_named(revision).capitalize()} {said[check.verdict]}", revision, _errors(check)
-    )
+    summary = f"{_revision_name(revision).capitalize()} {verdicts[check.verdict]}"
+    return _commit_event(step, "check", summary, revision, _errors(check))
 
 
 def _approval(commit: str, approval: Approval, revision: int | None) -> TimelineEvent:
-    audience = f"for {_place(approval.audience)}" if approval.audience else "with no share"
-    summary = f"Approved {_named(revision)}, {audience}"
+    audience = f"for {_audience_name(approval.audience)}" if approval.audience else "with no share"
+    summary = f"Approved {_revision_name(revision)}, {audience}"
     notes = [f"waived: {', '.join(approval.waived)}"] if approval.waived else []
     return TimelineEvent(
         "approval",
         approval.at,
-        f"Adopted {_named(revision)}, which was live before Copydesk" if approval.adopted else summary,
+        f"Adopted {_revision_name(revision)}, which was live before Copydesk"
+        if approval.adopted
+        else summary,
         revision,
         commit,
         approval.by,
@@ -167,35 +171,37 @@ def _approval(commit: str, approval: Approval, revision: int | None) -> Timeline
     )
 
 
-def _of_ledger(record: Record, told: list[TimelineEvent]) -> list[TimelineEvent]:
-    approvals = [moment for moment in told if moment.kind == "approval"]
-    events = [_event(event, approvals) for event in record.events]
-    attempts = [_attempt(record, attempt) for attempt in record.attempts]
-    return sorted([*events, *attempts], key=lambda moment: moment.at)
+def _of_ledger(record: Record, from_commits: list[TimelineEvent]) -> list[TimelineEvent]:
+    approvals = [event for event in from_commits if event.kind == "approval"]
+    events = [_page_event(event, approvals) for event in record.events]
+    attempts = [_attempt_event(record, attempt) for attempt in record.attempts]
+    return sorted([*events, *attempts], key=lambda event: event.at)
 
 
-def _event(event: Event, approvals: list[TimelineEvent]) -> TimelineEvent:
+def _page_event(event: Event, approvals: list[TimelineEvent]) -> TimelineEvent:
     if event.what == "withdrawn":
         return TimelineEvent("taken-down", event.at, "The withdrawal was published", url=event.url)
     fitting = [one for one in approvals if one.at <= event.at and event.sha256 in one.files.values()]
     revision = fitting[-1].revision if fitting else None
-    named = _named(revision) if revision else f"the text {event.sha256[:12]}"
+    named = _revision_name(revision) if revision else f"the text {event.sha256[:12]}"
     summary = f"Wrote the page from {named}" if event.what == "written" else f"Live: the page shows {named}"
-    return TimelineEvent(
-        event.what, event.at, summary, revision, url=event.url if event.what == "verified" else None
-    )
+    url = event.url if event.what == "verified" else None
+    return TimelineEvent(event.what, event.at, summary, revision, url=url)
 
 
-def _attempt(record: Record, attempt: Attempt) -> TimelineEvent:
+def _attempt_event(record: Record, attempt: Attempt) -> TimelineEvent:
     outcome = outcome_of(record, attempt)
     verdict = outcome.verdict if outcome else "unknown"
-    own = [one for one in record.outcomes if one.nonce == attempt.nonce]
-    notes = [_settling(one, one is outcome) for one in own] if own else ["no outcome was recorded"]
+    notes = [
+        one.detail if one is outcome else ": ".join(filter(None, [f"earlier, {one.verdict}", one.detail]))
+        for one in record.outcomes
+        if one.nonce == attempt.nonce
+    ] or ["no outcome was recorded"]
     is_public = attempt.step == "share" and attempt.audience != config.LOCAL
     return TimelineEvent(
         attempt.step,
         attempt.at,
-        f"{attempt.step.capitalize()} on {_place(attempt.audience)}: {_OUTCOMES[verdict]}",
+        f"{attempt.step.capitalize()} on {_audience_name(attempt.audience)}: {_OUTCOMES[verdict]}",
         by=attempt.machine,
         audience=attempt.audience,
         outcome=verdict,
@@ -204,18 +210,10 @@ def _attempt(record: Record, attempt: Attempt) -> TimelineEvent:
     )
 
 
-def _settling(outcome: Outcome, is_last: bool) -> str:
-    return (
-        outcome.detail
-        if is_last
-        else ": ".join(filter(None, [f"earlier, {outcome.verdict}", outcome.detail]))
-    )
-
-
-def _place(audience: str) -> str:
+def _audience_name(audience: str) -> str:
     places = {config.LOCAL: "the local stand-in", config.UNNAMED_AUTHOR: "LinkedIn"}
     return places.get(audience, f"LinkedIn as {audience}")
 
 
-def _named(revision: int | None) -> str:
+def _revision_name(revision: int | None) -> str:
     return f"revision {revision}" if revision else "a text that no commit here holds"

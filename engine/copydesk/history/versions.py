@@ -17,7 +17,7 @@ class Version(NamedTuple):
     hashes: Hashes
 
     def read(self, path: str) -> bytes:
-        """What is shown beside a hash must be the bytes that have it."""
+        """Checked against the hash, since a reviewer approves the hash after reading these bytes."""
         data = self.files.read(path)
         if hashlib.sha256(data).hexdigest() != self.hashes[path]:
             raise Held("it changed while it was being read", file=path, fix="Try again.")
@@ -31,7 +31,7 @@ def version_of(name: str, label: str, files: Snapshot, subject: Subject | None) 
 
 
 def readable_hashes(files: Snapshot, subject: Subject | None) -> Hashes:
-    """Of a post that cannot be hashed whole, its own text still has a history."""
+    """A post's hashes or, if a covered file is unreadable, the hash of its own file alone."""
     if subject is None or subject.problem is None:
         return subject.hashes if subject else {}
     try:

@@ -15,15 +15,15 @@ CONTEXT = 110  # characters on each side of a change, at most
 _SPACE = " \t\n"
 # Scripts that put no spaces between words go by the character: Thai, Lao, Burmese, Khmer, kana and Han.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_SIGNS = "\x00-/:-@\\[-`{-\xbf\u060c\u061b\u061f\u2000-\u200b\u200e-\u2bff\ufeff-\uff65"
-# Whatever is no sign is a letter, since `\w` would cut a word at each vowel mark or combining accent.
-_LETTER = f"[^{_SIGNS}{_UNSPACED}]"
+_PUNCTUATION = "\x00-/:-@\\[-`{-\xbf\u060c\u061b\u061f\u2000-\u200b\u200e-\u2bff\ufeff-\uff65"
+# Anything but punctuation is a letter, since `\w` would cut a word at each vowel mark or combining accent.
+_LETTER = f"[^{_PUNCTUATION}{_UNSPACED}]"
 _WORD = re.compile(
     rf"(\n(?:[ \t]*+\n)++|{_LETTER}++(?:['’]{_LETTER}++|(?<=\d)[.,]\d++)*+|[\u30a1-\u30fa\u30fc]++"
     r"|[^ \t\n][\u0e31\u0e34-\u0e3a\u0e47-\u0e4e\u3099\u309a\ufe0f]*+)"
 )
 _BREAK = re.compile(r"\n[ \t]*\n")
-_UNSEEN = re.compile("[\xa0\xad\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ufeff\U000e0000-\U000e007f]")
+_INVISIBLE = re.compile("[\xa0\xad\u2000-\u200f\u2028-\u202f\u205f-\u206f\u3000\ufeff\U000e0000-\U000e007f]")
 
 
 class Piece(NamedTuple):
@@ -83,14 +83,14 @@ def _as_lines(text: _Text) -> list[str]:
 def _joined(new: _Text, changes: list[_Change]) -> list[_Change]:
     """A rewritten sentence reads better whole than cut up at each `the` that it happens to keep."""
     joined = changes[:1]
-    for gone, come in changes[1:]:
-        last_gone, last_come = joined[-1]
-        kept = range(last_come.stop, come.start)
-        shorter = min(max(len(gone), len(come)), max(len(last_gone), len(last_come)))
+    for removed, added in changes[1:]:
+        last_removed, last_added = joined[-1]
+        kept = range(last_added.stop, added.start)
+        shorter = min(max(len(removed), len(added)), max(len(last_removed), len(last_added)))
         if len(kept) <= 2 and len(kept) < shorter and not _BREAK.search(new.of(kept)):
-            joined[-1] = range(last_gone.start, gone.stop), range(last_come.start, come.stop)
+            joined[-1] = range(last_removed.start, removed.stop), range(last_added.start, added.stop)
         else:
-            joined.append((gone, come))
+            joined.append((removed, added))
     return joined
 
 
@@ -110,14 +110,14 @@ def _grouped(new: _Text, changes: list[_Change]) -> list[list[_Change]]:
 def _passage(old: _Text, new: _Text, changes: list[_Change]) -> Passage:
     start = reached = new.span(changes[0][1])[0]
     pieces = []
-    for gone, come in changes:
-        begin, end = new.span(come)
+    for removed, added in changes:
+        begin, end = new.span(added)
         pieces.append(Piece("same", new.text[reached:begin]))
-        if not come:
-            pieces.append(Piece("same", old.gaps[gone.start]))
-        pieces += [*_marked("removed", old.of(gone)), *_marked("added", new.of(come))]
-        if not come and not new.gaps[come.start]:
-            pieces.append(Piece("same", old.gaps[gone.stop]))
+        if not added:
+            pieces.append(Piece("same", old.gaps[removed.start]))
+        pieces += [*_marked("removed", old.of(removed)), *_marked("added", new.of(added))]
+        if not added and not new.gaps[added.start]:
+            pieces.append(Piece("same", old.gaps[removed.stop]))
         reached = end
     pieces = [piece for piece in pieces if piece.text]
     # A change that brings its own paragraph break needs nothing from the paragraph beyond it.
@@ -134,13 +134,13 @@ def _passage(old: _Text, new: _Text, changes: list[_Change]) -> Passage:
 
 
 def _marked(kind: Literal["removed", "added"], text: str) -> Iterator[Piece]:
-    """Paragraph breaks at its ends stay outside the mark, and what has no shape is given one."""
+    """Paragraph breaks at its ends stay outside the mark, and invisible characters are spelt out."""
     core = text.strip(_SPACE)
     if text and not core:
         yield Piece(kind, "¶")
     elif core:
         before, _, after = text.partition(core)
-        shown = _UNSEEN.sub(lambda found: f"<U+{ord(found[0]):04X}>", core)
+        shown = _INVISIBLE.sub(lambda found: f"<U+{ord(found[0]):04X}>", core)
         yield from (Piece("same", before), Piece(kind, shown), Piece("same", after))
 
 
@@ -164,15 +164,15 @@ def _respaced(old: _Text, new: _Text, changes: list[_Change]) -> list[int]:
     """The gaps that touch a change are a part of it, and are passed over."""
     end = range(len(old.gaps), 0), range(len(new.gaps), 0)
     lines, old_at, new_at = set(), 0, 0
-    for gone, come in [*changes, end]:
+    for removed, added in [*changes, end]:
         # The two lists of words agree here, but for the blank lines that a paragraph break is made of.
         before, after = (
             zip(text.gaps[first:last], [*text.words[first : last - 1], ""], strict=False)
-            for text, first, last in ((old, old_at, gone.start), (new, new_at, come.start))
+            for text, first, last in ((old, old_at, removed.start), (new, new_at, added.start))
         )
         for at, (was, now) in enumerate(zip(before, after, strict=True), new_at):
             if was != now:
                 offset = new.span(range(at, at))[0] + len(new.gaps[at])
                 lines.add(new.line_at(min(offset, len(new.text) - 1)))
-        old_at, new_at = gone.stop + 1, come.stop + 1
+        old_at, new_at = removed.stop + 1, added.stop + 1
     return sorted(lines)
