@@ -56,7 +56,7 @@ def test_a_file_of_the_users_is_not_overwritten(repo, path):
 
 
 def test_a_large_site_is_stored_in_parts_and_committed_once(repo, monkeypatch):
-    monkeypatch.setattr(branch, "_HELD_BYTES", 3)
+    monkeypatch.setattr(branch, "_BUFFER_BYTES", 3)
     tip = site_commit(repo, None, SITE, {"a"}, SOURCE)
     assert held(repo, tip) == {"index.html": b"list", "a/é.html": b"one"}
     assert git(repo.root, "rev-list", "--count", tip) == "1"

@@ -13,17 +13,17 @@ from copydesk.site.deploy.stamp import FileChanges, Stamp, StampedFile, blob_id,
 from copydesk.util import limits
 
 _PLACE = "the site's branch"
-_WAY_OUT = "Set `site.branch` to a new branch, or empty this one yourself."
+_FIX = "Set `site.branch` to a new branch, or empty this one yourself."
 # What a host or a person puts on a new branch before there is any site.
 _HARMLESS = re.compile(r"CNAME|(README|LICEN[CS]E)(\.\w+)?|\.nojekyll|\.git(keep|ignore)", re.IGNORECASE)
-_HELD_BYTES = 32 * limits.MB
+_BUFFER_BYTES = 32 * limits.MB
 
 
 def plan_branch(
     repo: Repo, tip: str | None, outputs: Mapping[str, Output], known: Collection[str]
 ) -> FileChanges:
     tree = Committed(repo, tip)
-    return _plan(tree, _claim(tree, known), outputs, known)
+    return _plan(tree, _own_stamp(tree, known), outputs, known)
 
 
 def site_commit(
@@ -31,7 +31,7 @@ def site_commit(
 ) -> str | None:
     """The commit that follows `tip`, or None if that is up to date. No ref moves."""
     tree = Committed(repo, tip)
-    stamp = _claim(tree, known)
+    stamp = _own_stamp(tree, known)
     todo = _plan(tree, stamp, outputs, known)
     if not todo.write and not todo.remove and stamp.source == source_commit:
         return None
@@ -39,27 +39,27 @@ def site_commit(
     files = dict(stamp.files)
     for path in todo.remove:
         del files[path]
-    held: dict[str, bytes] = {}
+    buffered: dict[str, bytes] = {}
     size = 0
     for path, data in render({path: outputs[path] for path in todo.write}):
         blob = blob_id(data, "sha1" if len(source_commit) == 40 else "sha256")
         files[path] = StampedFile(outputs[path].key, outputs[path].owner, len(data), blob)
-        changes[path], held[path] = blob, data
+        changes[path], buffered[path] = blob, data
         size += len(data)
-        if size > _HELD_BYTES:
-            # A commit that nothing points to stores these, so that a large site is never all in memory.
-            make_commit(repo, [], held, "Store files")
-            held, size = {}, 0
-    held[STAMP] = Stamp(source=source_commit, files=files).encoded()
+        if size > _BUFFER_BYTES:
+            # Store these blobs through a throwaway commit, so that a large site is never all in memory.
+            make_commit(repo, [], buffered, "Store files")
+            buffered, size = {}, 0
+    buffered[STAMP] = Stamp(source=source_commit, files=files).encoded()
     message = f"Render the site from {source_commit[:12]}\n\nCopydesk-Source: {source_commit}\n"
-    return make_commit(repo, [tip] if tip else [], {**changes, **held}, message)
+    return make_commit(repo, [tip] if tip else [], {**changes, **buffered}, message)
 
 
-def _claim(tree: Committed, known: Collection[str]) -> Stamp:
+def _own_stamp(tree: Committed, known: Collection[str]) -> Stamp:
     if tree.has(STAMP):
-        return read_stamp(tree.read(STAMP), _PLACE, known, _WAY_OUT)
+        return read_stamp(tree.read(STAMP), _PLACE, known, _FIX)
     if others := [path for path in tree.under(".") if not _HARMLESS.fullmatch(path)]:
-        raise Held(f"{_PLACE} holds files that Copydesk did not write, such as {others[0]}", fix=_WAY_OUT)
+        raise Held(f"{_PLACE} holds files that Copydesk did not write, such as {others[0]}", fix=_FIX)
     return Stamp()
 
 

@@ -36,20 +36,20 @@ class FileChanges:
     remove: list[str]
 
 
-def read_stamp(data: bytes, place: str, known: Collection[str], way_out: str) -> Stamp:
+def read_stamp(data: bytes, place: str, known: Collection[str], fix: str) -> Stamp:
     """Refuses a stamp that is damaged, newer, or another blog's. `place` names the site in a message."""
     try:
         given = msgspec.json.decode(data)
         refuse_newer(given, VERSION, f"{STAMP} in {place}")
         stamp = msgspec.convert(given, Stamp)
-        sound = {"version", "files"} <= given.keys() and all(map(is_plain, stamp.files))
+        valid = {"version", "files"} <= given.keys() and all(map(is_plain, stamp.files))
     except (ValueError, msgspec.MsgspecError, RecursionError):
-        sound = False
-    if not sound:
-        raise Held(f"{STAMP} in {place} is damaged, so Copydesk cannot tell its own files", fix=way_out)
+        valid = False
+    if not valid:
+        raise Held(f"{STAMP} in {place} is damaged, so Copydesk cannot tell its own files", fix=fix)
     owners = {written.owner for written in stamp.files.values()} - {None}
     if owners and owners.isdisjoint(known):
-        raise Held(f"{place} holds the site of another Copydesk blog", fix=way_out)
+        raise Held(f"{place} holds the site of another Copydesk blog", fix=fix)
     return stamp
 
 
