@@ -9,6 +9,7 @@ import shlex
 import shutil
 import sys
 from itertools import count
+from os.path import lexists
 from pathlib import Path
 
 from copydesk.repo.git import Repo
@@ -69,16 +70,16 @@ def uninstall(repo: Repo) -> bool:
         hook.unlink()
     for name in dict(ours):
         saved = sorted(folder.glob(f"{name}{SAVED}*"))
-        if saved and not _exists(folder / name):
+        if saved and not lexists(folder / name):
             saved[-1].rename(folder / name)
     return bool(ours)
 
 
 def _install_in_place(folder: Path, name: str) -> list[Path]:
     hook = folder / name
-    if _exists(hook) and not _is_ours(hook):
+    if lexists(hook) and not _is_ours(hook):
         places = (folder / f"{name}{SAVED}{f'.{number}' if number > 1 else ''}" for number in count(1))
-        hook.rename(next(place for place in places if not _exists(place) or _is_same(place, hook)))
+        hook.rename(next(place for place in places if not lexists(place) or _is_same(place, hook)))
     _write_shim(hook, own=f'"${{0%/*}}"/{name}{SAVED}*')
     return sorted(folder.glob(f"{name}{SAVED}*"))
 
@@ -103,10 +104,6 @@ def _write_shim(hook: Path, own: str) -> None:
 
 def _local_hooks_path(repo: Repo) -> str | None:
     return repo.ask("config", "--local", "--get", "core.hooksPath")
-
-
-def _exists(hook: Path) -> bool:
-    return hook.exists() or hook.is_symlink()
 
 
 def _is_ours(hook: Path) -> bool:
