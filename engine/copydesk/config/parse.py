@@ -26,7 +26,7 @@ def parse_settings(data: bytes) -> Settings:
     problems = problems or list(_conflicts(settings))
     if not problems:
         return settings
-    line_of = {tuple(map(_spelling, key)): line for key, line in lines.items()}
+    line_of = {tuple(map(_normalized_key, key)): line for key, line in lines.items()}
     first, *others = (
         BadInput(f"`{'.'.join(key) or config.FILE}` {cause}", file=config.FILE, line=line_of.get(key, 1))
         for key, cause in problems
@@ -43,19 +43,19 @@ def refuse_newer(given: object, known: int, file: str) -> None:
         raise NewerFormat(cause, file=file, fix="Upgrade Copydesk.")
 
 
-def _spelling(name: str) -> str:
+def _normalized_key(name: str) -> str:
     return name.lower().replace("-", "_")
 
 
-def _section(kind: Any, given: object, at: Key, problems: list[Problem]) -> Any:
+def _section(kind: Any, given: object, parent: Key, problems: list[Problem]) -> Any:
     if not isinstance(given, dict):
-        problems.append((at, "must hold `key: value` lines"))
+        problems.append((parent, "must hold `key: value` lines"))
         return kind()
     fields = kind.__annotations__
     values = {}
     for written, value in given.items():
-        name = _spelling(written)
-        key = (*at, name)
+        name = _normalized_key(written)
+        key = (*parent, name)
         if name not in fields:
             problems.append((key, f"is not a setting; {_nearest(name, list(fields))}"))
         elif name in values:
@@ -85,9 +85,9 @@ def _nearest(name: str, known: list[str]) -> str:
 
 def _value(kind: Any, value: Any, key: Key) -> Any:
     if kind is bool:
-        if (said := yamlfile.boolean(value)) is None:
+        if (flag := yamlfile.boolean(value)) is None:
             raise ValueError("must be true or false")
-        return said
+        return flag
     if choices := _choices(kind):
         choice = "off" if yamlfile.boolean(value) is False else str(value).lower()
         if choice not in choices:
@@ -99,10 +99,10 @@ def _value(kind: Any, value: Any, key: Key) -> Any:
         value = msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
         raise ValueError(f"has the wrong kind of value: {_in_plain_words(str(error))}") from None
-    tidy = _TIDY.get(key[-1])
-    if tidy is None:
+    validate = _VALIDATORS.get(key[-1])
+    if validate is None:
         return value
-    return tuple(map(tidy, value)) if isinstance(value, tuple) else tidy(value)
+    return tuple(map(validate, value)) if isinstance(value, tuple) else validate(value)
 
 
 def _choices(kind: Any) -> tuple[str, ...]:
@@ -170,7 +170,7 @@ def _variable(value: str) -> str:
     return value
 
 
-_TIDY: dict[str, Callable[[str], str]] = {
+_VALIDATORS: dict[str, Callable[[str], str]] = {
     **dict.fromkeys(("posts", "desk", "approvers", "root", "static"), _inside_repository),
     **dict.fromkeys(("remote", "branch"), _ref_name),
     **dict.fromkeys(("base_url", "searxng"), _address),
