@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
 
 from copydesk.config import Settings
 from copydesk.graph import END, START, CompiledStateGraph, StateGraph
@@ -29,18 +29,17 @@ class IdeasState(TypedDict, total=False):
 
 
 def scan(repo: Repo, settings: Settings, *, any_age: bool = False) -> "Scanned":
-    report: Scanned = _run(IdeasState(step="scan", repo=repo, settings=settings, any_age=any_age))
-    return report
+    return cast("Scanned", _run(IdeasState(step="scan", repo=repo, settings=settings, any_age=any_age)))
 
 
 def ideas(repo: Repo, settings: Settings, *, more: bool = False, tell: Tell = lambda _: None) -> "Proposed":
-    report: Proposed = _run(IdeasState(step="ideas", repo=repo, settings=settings, more=more, tell=tell))
-    return report
+    return cast(
+        "Proposed", _run(IdeasState(step="ideas", repo=repo, settings=settings, more=more, tell=tell))
+    )
 
 
 def brief(repo: Repo, settings: Settings, idea: str) -> "Briefed":
-    report: Briefed = _run(IdeasState(step="brief", repo=repo, settings=settings, idea=idea))
-    return report
+    return cast("Briefed", _run(IdeasState(step="brief", repo=repo, settings=settings, idea=idea)))
 
 
 @cache
