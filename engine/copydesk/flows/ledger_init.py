@@ -56,7 +56,7 @@ def init_ledger(remote: Remote, settings: Settings, *, rewound: bool = False) ->
         commit = commit_records(view, list(records.values()), subject, merged=lost, also=also)
         result = remote.push(commit, LEDGER_BRANCH, tip)
         if not result.moved:
-            raise Held(f"the ledger was not written. Git said:\n{result.said}", fix="copydesk ledger init")
+            raise Held(f"the ledger was not written. Git said:\n{result.output}", fix="copydesk ledger init")
         remote.remember("seen", commit)
         return LedgerRepair(True, bool(tip or seen), held)
 

@@ -69,7 +69,7 @@ class Ledger:
             refusals = refusals + 1 if self.view.tip == read else 0
             if refusals >= REFUSED_TRIES or time.monotonic() > give_up:
                 raise Held(
-                    f"the ledger cannot be written. Git said:\n{pushed.said}",
+                    f"the ledger cannot be written. Git said:\n{pushed.output}",
                     fix=f"Make sure that you may push to `{LEDGER_BRANCH}`, then run the command again.",
                 )
 

@@ -1,4 +1,4 @@
-"""Answers worked out from files, kept between runs. Losing or damaging them costs only time."""
+"""A disk cache of values computed from files. If it is lost or damaged, they are computed again."""
 
 import hashlib
 import threading
@@ -13,10 +13,10 @@ from msgspec import ValidationError, msgpack
 from copydesk.util.files import write_whole
 
 T = TypeVar("T")
-Shelf = dict[bytes, tuple[str, bytes]]  # path -> the version of the file, and the answer for it
-Place = tuple[str, int]  # a kind of question, and one of its shelves
+Shard = dict[bytes, tuple[str, bytes]]  # path -> the version of the file, and the answer for it
+ShardId = tuple[str, int]  # a kind of question, and one of its shards
 
-_SHELVES = 8
+_SHARDS = 8
 
 # Any new installation may answer differently, whether or not its version number moved.
 _INSTALLED = str(Path(__file__).stat().st_mtime_ns).encode()
@@ -30,48 +30,48 @@ class Cache:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._shelves: dict[Place, Shelf] = {}
-        self._changed: set[Place] = set()
+        self._shards: dict[ShardId, Shard] = {}
+        self._changed: set[ShardId] = set()
         self._lock = threading.Lock()
 
     def get(self, kind: str, path: str, version: str, answer_type: type[T], compute: Callable[[], T]) -> T:
         key = path.encode("utf-8", "surrogatepass")
-        place = kind, zlib.crc32(key) % _SHELVES
-        shelf = self._shelves.get(place)
-        if shelf is None:
-            shelf = self._shelves[place] = self._load(place)
-        kept = shelf.get(key)
-        if kept and kept[0] == version:
+        shard_id = kind, zlib.crc32(key) % _SHARDS
+        shard = self._shards.get(shard_id)
+        if shard is None:
+            shard = self._shards[shard_id] = self._load(shard_id)
+        cached = shard.get(key)
+        if cached and cached[0] == version:
             try:
-                return msgpack.decode(kept[1], type=answer_type)
+                return msgpack.decode(cached[1], type=answer_type)
             except ValidationError:
                 pass  # An editable install's code can change with no new installation.
         answer = compute()
         # An answer that holds an undecodable file name is simply not kept.
         with self._lock, suppress(UnicodeEncodeError):
-            shelf[key] = version, msgpack.encode(answer)
-            self._changed.add(place)
+            shard[key] = version, msgpack.encode(answer)
+            self._changed.add(shard_id)
         return answer
 
     def save(self) -> None:
         with self._lock, suppress(OSError):
             while self._changed:
-                place = self._changed.pop()
-                data = msgpack.encode(self._shelves[place])
-                write_whole(self._folder / _name(place), _seal(place, data) + data)
+                shard_id = self._changed.pop()
+                data = msgpack.encode(self._shards[shard_id])
+                write_whole(self._folder / _file_name(shard_id), _checksum(shard_id, data) + data)
 
-    def _load(self, place: Place) -> Shelf:
+    def _load(self, shard_id: ShardId) -> Shard:
         try:
-            stored = (self._folder / _name(place)).read_bytes()
+            stored = (self._folder / _file_name(shard_id)).read_bytes()
         except OSError:
             return {}
-        seal, data = stored[:4], stored[4:]
-        return msgpack.decode(data, type=Shelf) if seal == _seal(place, data) else {}
+        checksum, data = stored[:4], stored[4:]
+        return msgpack.decode(data, type=Shard) if checksum == _checksum(shard_id, data) else {}
 
 
-def _name(place: Place) -> str:
-    return hashlib.sha256(ascii(place).encode()).hexdigest()[:16]
+def _file_name(shard_id: ShardId) -> str:
+    return hashlib.sha256(ascii(shard_id).encode()).hexdigest()[:16]
 
 
-def _seal(place: Place, data: bytes) -> bytes:
-    return zlib.crc32(data, zlib.crc32(_INSTALLED + ascii(place).encode())).to_bytes(4)
+def _checksum(shard_id: ShardId, data: bytes) -> bytes:
+    return zlib.crc32(data, zlib.crc32(_INSTALLED + ascii(shard_id).encode())).to_bytes(4)

@@ -41,7 +41,7 @@ class Message(NamedTuple):
 
 
 def require_ready(repo: Repo) -> None:
-    """Stop where a commit would fail, be lost on `--abort`, or be stranded."""
+    """Raise if a commit now would fail, be lost on `--abort`, or be on no branch."""
     for marker, operation in _IN_PROGRESS.items():
         if (repo.git_dir / marker).exists():
             raise BadInput(
@@ -85,12 +85,12 @@ def commit_files(repo: Repo, files: Mapping[str, bytes | None], message: Message
         try:
             # Writing comes before removing, so a moved file is always somewhere.
             for path in sorted(files, key=lambda path: files[path] is None):
-                _put(places[path], files[path])
+                _write_or_remove(places[path], files[path])
             return _commit(repo, list(files), message, hooks=False)
         except BaseException:
             if repo.resolve("HEAD") == head:
                 for path in sorted(before, key=lambda path: before[path] is None):
-                    _put(places[path], before[path])
+                    _write_or_remove(places[path], before[path])
             raise
 
 
@@ -104,7 +104,7 @@ def on_disk(repo: Repo, path: str) -> Path:
     return place
 
 
-def _put(place: Path, data: bytes | None) -> None:
+def _write_or_remove(place: Path, data: bytes | None) -> None:
     if data is None:
         place.unlink(missing_ok=True)
         with suppress(OSError):
@@ -116,25 +116,26 @@ def _put(place: Path, data: bytes | None) -> None:
 def _commit(repo: Repo, paths: list[str], message: Message | None, *, hooks: bool) -> bool:
     if not paths:
         return False
-    staged_before, head = _index_entries(repo, paths), repo.resolve("HEAD")
+    wanted, head = set(paths), repo.resolve("HEAD")
+    staged_before = [e for e in repo.paths("ls-files", "--stage", "-z") if e.partition("\t")[2] in wanted]
     try:
-        repo.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_joined(paths))
-        changed = set(repo.paths("diff", "--cached", "--name-only", "--no-renames", "-z")).intersection(paths)
+        repo.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_nul_joined(paths))
+        changed = wanted.intersection(repo.paths("diff", "--cached", "--name-only", "--no-renames", "-z"))
         if changed and message:
             _commit_only(repo, sorted(changed), message, hooks=hooks)
         return bool(changed)
     except BaseException:
         # Ctrl-C can come once the commit is made, and the old index would then undo it.
         if repo.resolve("HEAD") == head:
-            repo.attempt("update-index", "--force-remove", "-z", "--stdin", stdin=_joined(paths))
-            repo.attempt("update-index", "-z", "--index-info", stdin=_joined(staged_before))
+            repo.attempt("update-index", "--force-remove", "-z", "--stdin", stdin=_nul_joined(paths))
+            repo.attempt("update-index", "-z", "--index-info", stdin=_nul_joined(staged_before))
         raise
 
 
 def _commit_only(repo: Repo, paths: list[str], message: Message, *, hooks: bool) -> None:
     # Both go by file, since an adoption has more paths than a command line holds.
     paths_file, message_file = repo.state / "commit-paths", repo.state / "commit-message"
-    write_whole(paths_file, _joined(f":(literal){path}" for path in paths))
+    write_whole(paths_file, _nul_joined(f":(literal){path}" for path in paths))
     write_whole(message_file, str(message).encode())
     porcelain(
         repo.root,
@@ -144,10 +145,5 @@ def _commit_only(repo: Repo, paths: list[str], message: Message, *, hooks: bool)
     )
 
 
-def _index_entries(repo: Repo, paths: list[str]) -> list[str]:
-    wanted = set(paths)
-    return [line for line in repo.paths("ls-files", "--stage", "-z") if line.partition("\t")[2] in wanted]
-
-
-def _joined(lines: Iterable[str]) -> bytes:
+def _nul_joined(lines: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(line) + b"\0" for line in lines)

@@ -27,11 +27,15 @@ def log(repo: Repo, paths: Iterable[str], tip: str = "HEAD") -> list[Commit]:
     return [_commit(*found[start : start + 7]) for start in range(0, len(found), 7)]
 
 
-def _commit(commit: str, author: str, date: str, subject: str, body: str, footer: str, above: str) -> Commit:
+def _commit(
+    commit: str, author: str, date: str, subject: str, body: str, footer: str, parents: str
+) -> Commit:
     pairs = (line.partition(": ") for line in footer.splitlines() if line.startswith("Copydesk-"))
     trailers = {name.removeprefix("Copydesk-"): value for name, _, value in pairs}
     body = body.rstrip().removesuffix(footer.rstrip()).rstrip()
-    return Commit(commit, author, datetime.fromisoformat(date), subject, body, trailers, tuple(above.split()))
+    return Commit(
+        commit, author, datetime.fromisoformat(date), subject, body, trailers, tuple(parents.split())
+    )
 
 
 def changed_paths(repo: Repo, base: str, head: str) -> list[str]:
@@ -57,7 +61,7 @@ def versions(repo: Repo, path: str, tips: Iterable[str]) -> list[tuple[str, str]
 
 
 def former_tips(repo: Repo, ref: str) -> list[str]:
-    """Where a ref is, and where its reflog says that it has been, less what those commits already hold."""
+    """A ref's commit and those in its reflog, leaving out any that is an ancestor of another."""
     tips = set((repo.ask("rev-list", "--walk-reflogs", "--max-count=500", ref, "--") or "").split())
     tips.update(filter(None, [repo.resolve(ref)]))
     return (repo.ask("merge-base", "--independent", *tips) or "").split() if tips else []
@@ -81,10 +85,10 @@ def differing(repo: Repo, old: Iterable[str], new: Iterable[str]) -> list[tuple[
     if done.returncode and not done.stdout:
         raise GitError("diff", os.fsdecode(done.stderr))
     hunks = re.findall(rb"(?m)^@@ -(\d+),?(\d*) \+(\d+),?(\d*) @@", done.stdout)
-    return [(_run(*hunk[:2]), _run(*hunk[2:])) for hunk in hunks]
+    return [(_hunk_range(*hunk[:2]), _hunk_range(*hunk[2:])) for hunk in hunks]
 
 
-def _run(first: bytes, length: bytes) -> range:
+def _hunk_range(first: bytes, length: bytes) -> range:
     """Git counts from 1, and gives an empty run by the line before it."""
     start = int(first) - (length != b"0")
     return range(start, start + int(length or 1))

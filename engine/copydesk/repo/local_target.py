@@ -33,7 +33,7 @@ def site_url(settings: Settings) -> str:
 
 
 def publishing_remote(repo: Repo, settings: Settings) -> Remote:
-    """The local target is worked on from within, by hand as from its hook, so both see the same things."""
+    """The local target is opened directly, as its hook opens it, so that both use the same refs and locks."""
     name = settings.remote
     remote = remotes.named(repo, name) if name == config.LOCAL else remotes.named_or_origin(repo, name)
     there = remote.on_this_machine() if remote else None

@@ -1,5 +1,6 @@
 """Reading Git's objects through one long-lived process."""
 
+import hashlib
 import os
 import re
 import subprocess
@@ -12,6 +13,10 @@ from copydesk.errors import Held
 from copydesk.util import limits, log
 
 Tree = dict[bytes, tuple[bytes, bytes]]  # name -> mode, raw id
+
+
+def blob_id(data: bytes, algorithm: str = "sha1") -> str:
+    return hashlib.new(algorithm, b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
 
 
 class Coprocess:

@@ -14,11 +14,11 @@ from copydesk.util.text import argument
 
 class Pushed(NamedTuple):
     moved: bool  # this very push moved the branch
-    said: str
+    output: str  # Git's, without credentials
 
 
 class Remote:
-    """Read and written at one address, so that a push URL cannot hide what was written."""
+    """One URL serves both fetch and push: with a separate push URL, a fetch could miss what was pushed."""
 
     def __init__(self, repo: Repo, name: str, url: str) -> None:
         self.repo = repo
@@ -48,7 +48,7 @@ class Remote:
         if stale := [branch for branch, tip in tips.items() if self.repo.resolve(refs[branch]) != tip]:
             # Two fetches into one ref collide.
             with locked(self.repo, "fetch"):
-                self._fetch(*(f"+refs/heads/{branch}:{refs[branch]}" for branch in stale))
+                self._run(*_FETCH, "--", self.url, *(f"+refs/heads/{name}:{refs[name]}" for name in stale))
                 tips |= {branch: self.repo.resolve(refs[branch]) or "" for branch in stale}
         return [tips.get(branch) for branch in branches]
 
@@ -61,7 +61,7 @@ class Remote:
     def fetch_history(self, branch: str) -> None:
         """Give a shallow clone the whole history of a branch."""
         with locked(self.repo, "fetch"):
-            self._fetch(f"refs/heads/{branch}", flags=("--unshallow",))
+            self._run(*_FETCH, "--unshallow", "--", self.url, f"refs/heads/{branch}")
 
     def push(self, commit: str, branch: str, expected: str | None) -> Pushed:
         ref = f"refs/heads/{branch}"
@@ -69,7 +69,7 @@ class Remote:
         done = self.repo.attempt(
             "push", *flags, f"--force-with-lease={ref}:{expected or ''}", "--", self.url, f"{commit}:{ref}"
         )
-        # Exit 0 is not enough: a push of what a rival has just pushed succeeds too, marked `=`.
+        # Exit 0 is not enough: pushing a commit that the branch already has succeeds too, marked `=`.
         moved = re.search(rb"(?m)^%s\t" % (b" " if expected else rb"\*"), done.stdout) is not None
         if moved:
             self.remember(f"heads/{branch}", commit)
@@ -79,9 +79,6 @@ class Remote:
         wanted = {f"refs/heads/{branch}": branch for branch in branches}
         listed = (line.split("\t") for line in self._run("ls-remote", "--", self.url, *wanted).splitlines())
         return {wanted[ref]: tip for tip, ref in listed if ref in wanted}
-
-    def _fetch(self, *refspecs: str, flags: tuple[str, ...] = ()) -> None:
-        self._run(*_FETCH, *flags, "--", self.url, *refspecs)
 
     def _run(self, *args: str) -> str:
         try:

@@ -25,5 +25,5 @@ def working_settings(repo: Repo) -> Settings:
 
 
 def _parsed(repo: Repo, data: bytes) -> Settings:
-    """The content is its own name in the cache, since a push compares two versions."""
+    """Cached by content rather than by path, since a push reads two versions of the file."""
     return repo.cache.get("settings", sha256(data).hexdigest(), "", Settings, lambda: parse_settings(data))

@@ -1,4 +1,4 @@
-"""The files of one moment, as Git stores them. Paths are POSIX, from the repository's root."""
+"""The files of a commit or the working tree, as Git stores them. Paths are POSIX, from the root."""
 
 import hashlib
 import os
@@ -18,7 +18,7 @@ _LINKS = (b"120000", b"160000")
 
 
 class Snapshot(ABC):
-    """It remembers what it has seen, so take a new one after changing a file."""
+    """Reads are cached, so take a new one after changing a file."""
 
     def __init__(self, repo: Repo) -> None:
         self.repo = repo

@@ -1,6 +1,5 @@
 """The working tree, seen as Git would store it."""
 
-import hashlib
 import os
 import stat
 import threading
@@ -10,7 +9,7 @@ from functools import cached_property
 
 from copydesk.errors import BadInput
 from copydesk.repo.git import Repo, quoted
-from copydesk.repo.objects import Coprocess
+from copydesk.repo.objects import Coprocess, blob_id
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import limits
 
@@ -60,7 +59,7 @@ class Worktree(Snapshot):
                 self.repo.run("hash-object", "-w", "--", path)
             return super().read(path)
         data = self._raw(path)
-        if self._id_of(data) != blob:
+        if blob_id(data, self._algorithm) != blob:
             raise BadInput("it changed while it was being read", file=path, fix="Try again.")
         return data
 
@@ -115,9 +114,11 @@ class Worktree(Snapshot):
         assert status is not None
         limits.refuse_above(limits.FILE_BYTES, status.st_size, path)
         if os.name == "nt" or time.time_ns() - status.st_ctime_ns < _SETTLED_NS:
-            return self._id_of(self._raw(path))
+            return blob_id(self._raw(path), self._algorithm)
         version = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        return self.repo.cache.get("blob", path, version, str, lambda: self._id_of(self._raw(path)))
+        return self.repo.cache.get(
+            "blob", path, version, str, lambda: blob_id(self._raw(path), self._algorithm)
+        )
 
     def _raw(self, path: str) -> bytes:
         try:
@@ -125,6 +126,3 @@ class Worktree(Snapshot):
                 return file.read()
         except OSError as error:
             raise BadInput(f"it cannot be read: {error.strerror}", file=path) from None
-
-    def _id_of(self, data: bytes) -> str:
-        return hashlib.new(self._algorithm, b"blob %d\0" % len(data) + data).hexdigest()

@@ -52,7 +52,7 @@ def _to_branch(run: PublishRun, selected: Selection, branch: str) -> bool:
         if run.remote.fetch(branch) != [tip]:
             return False
         raise Held(
-            f"the site cannot be pushed to `{branch}`. Git said:\n{pushed.said}",
+            f"the site cannot be pushed to `{branch}`. Git said:\n{pushed.output}",
             fix="Make sure that you may push to that branch, then run `copydesk publish`.",
         )
     _record(run, changed)

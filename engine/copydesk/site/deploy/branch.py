@@ -5,11 +5,12 @@ from collections.abc import Collection, Mapping
 
 from copydesk.errors import Held
 from copydesk.repo.git import Repo
+from copydesk.repo.objects import blob_id
 from copydesk.repo.plumbing import make_commit
 from copydesk.repo.snapshot import Committed
 from copydesk.site.build.layout import STAMP, parents
 from copydesk.site.build.lazy_files import Output, render
-from copydesk.site.deploy.stamp import FileChanges, Stamp, StampedFile, blob_id, in_the_way, plan, read_stamp
+from copydesk.site.deploy.stamp import FileChanges, Stamp, StampedFile, in_the_way, plan, read_stamp
 from copydesk.util import limits
 
 _PLACE = "the site's branch"

@@ -12,9 +12,10 @@ from functools import cache
 from pathlib import Path
 
 from copydesk.errors import Held
+from copydesk.repo.objects import blob_id
 from copydesk.site.build.layout import STAMP, parents
 from copydesk.site.build.lazy_files import Output, render
-from copydesk.site.deploy.stamp import FileChanges, Stamp, StampedFile, blob_id, in_the_way, plan, read_stamp
+from copydesk.site.deploy.stamp import FileChanges, Stamp, StampedFile, in_the_way, plan, read_stamp
 from copydesk.util.files import PARTIAL, write_whole
 
 _FIX = "Set `site.output` to a new or empty folder, or empty this one yourself."

@@ -1,6 +1,5 @@
 """The record that a site keeps of the files Copydesk wrote, and what must change to bring it up to date."""
 
-import hashlib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
@@ -70,12 +69,6 @@ def plan(
         write=[path for path, output in outputs.items() if not is_current(path, output)],
         remove=[path for path, old in stamp.files.items() if path not in outputs and old.owner in removable],
     )
-
-
-def blob_id(data: bytes, algorithm: str = "sha1") -> str:
-    found = hashlib.new(algorithm, b"blob %d\0" % len(data), usedforsecurity=False)
-    found.update(data)
-    return found.hexdigest()
 
 
 def in_the_way(path: str, place: str) -> Held:
