@@ -126,7 +126,7 @@ def test_a_file_whose_bytes_change_has_a_new_key(blog, change):
 @pytest.mark.parametrize("python", ["works", "is missing"])
 def test_workers_give_the_same_bytes_in_the_same_order(blog, monkeypatch, python):
     alone = blog.files()
-    monkeypatch.setattr(lazy_files, "_FOR_A_WORKER", 1)
+    monkeypatch.setattr(lazy_files, "_PAGES_PER_WORKER", 1)
     monkeypatch.setattr(lazy_files, "_BATCH", 1)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
     if python == "works":

@@ -1,4 +1,4 @@
-"""A post with a place on the site for its page and for each of its files."""
+"""Choosing the paths on the site of a post's page and files."""
 
 import posixpath
 import re
@@ -11,7 +11,7 @@ from copydesk.posts.post import Post, read_post
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build import layout, pictures
 from copydesk.site.build.page import PageInput
-from copydesk.site.build.summary import gist_of, summary_of
+from copydesk.site.build.summary import body_info, summary_of
 from copydesk.site.build.templates import Theme
 
 
@@ -35,18 +35,18 @@ class PlacedPost:
         self.published = published
         self.post = post = read_post(published.files, settings, published.path)
         self.file = layout.page_file(published.address)
-        gist = gist_of(settings, published.files, post)
-        self.summary = summary_of(post, gist, published.address, published.date.astimezone(settings.zone))
+        info = body_info(settings, published.files, post)
+        self.summary = summary_of(post, info, published.address, published.date.astimezone(settings.zone))
         self.assets = {path: self._place(path, taken) for path in assets_of(settings, published.files, post)}
-        linked = (path for reference in gist.linked for path in candidates(settings, post, reference))
+        linked = (path for reference in info.linked for path in candidates(settings, post, reference))
         self.places = self.assets | {path: addresses[path][1:] for path in linked if path in addresses}
         self.fingerprint = layout.fingerprint(published.files, [post.path, *self.assets])
         self.summary_key = layout.digest(
             post.title or post.slug,
             published.address,
             self.summary.date.isoformat(),
-            gist.description,
-            gist.language,
+            info.description,
+            info.language,
             post.tags,
         )
         self.key = layout.digest(self.summary_key, self.fingerprint, self.places)

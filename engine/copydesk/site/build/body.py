@@ -46,7 +46,7 @@ def body_html(body: str, dialect: Dialect, locate: Locate, *, for_feed: bool = F
     page = _NAMED_HEADING.sub(r'\1 id="\3">\2', page) if "{#" in page else page
     # A table's empty corner heads nothing, and a screen reader should not announce it.
     page = re.sub(r"<th\b[^<>]*></th>", "<td></td>", page)
-    return _Dresser(locate, for_feed).dress(page)
+    return _TagRewriter(locate, for_feed).rewrite(page)
 
 
 def highlight(code: str, language: str) -> str | None:
@@ -93,7 +93,7 @@ def _colour(kind: tuple[str, ...]) -> str | None:
     return next((name for name, kinds in _COLOURS.items() if ".".join(kind).startswith(kinds)), None)
 
 
-class _Dresser:
+class _TagRewriter:
     """Rewrites single tags and leaves every other byte alone, which no HTML parser does."""
 
     def __init__(self, locate: Locate, for_feed: bool) -> None:
@@ -104,13 +104,13 @@ class _Dresser:
         self.tables = 0
         self.images = 0
 
-    def dress(self, page: str) -> str:
+    def rewrite(self, page: str) -> str:
         pieces, done = [], 0
         while tag := _TAG.search(page, done):
             pieces += [page[done : tag.start()], self.rewritten(tag)]
             done = tag.end()
             if raw := _RAW.match(page, tag.start()):
-                pieces.append(self.styled(raw[3]) if raw[2].lower() == "style" else raw[3])
+                pieces.append(self.relink_css(raw[3]) if raw[2].lower() == "style" else raw[3])
                 done = raw.end()
         return "".join([*pieces, page[done:], "</table></div>" * self.tables])
 
@@ -118,7 +118,7 @@ class _Dresser:
         if tag["closed"]:
             return self.closing(tag["closed"].lower())
         if not tag["name"]:
-            return ""  # A comment is the writer's note to themselves.
+            return ""  # An HTML comment is the writer's private note, and is not published.
         name = tag["name"].lower()
         found = _ATTRIBUTE.findall(tag["attributes"])
         attributes = {key.lower(): html.unescape("".join(value)) for key, *value in reversed(found)}
@@ -136,8 +136,8 @@ class _Dresser:
             before = '<div class="scrolls" tabindex="0">'
         elif name[0] == "h":
             name = self.heading(int(name[1]), attributes.get("id"))
-        spelt = "".join(f' {key}="{html.escape(value)}"' for key, value in attributes.items())
-        return f"{before}<{name}{spelt}{'/' * tag[0].endswith('/>')}>"
+        written = "".join(f' {key}="{html.escape(value)}"' for key, value in attributes.items())
+        return f"{before}<{name}{written}{'/' * tag[0].endswith('/>')}>"
 
     def closing(self, name: str) -> str:
         if name != "table":
@@ -179,5 +179,5 @@ class _Dresser:
                 attributes["srcset"],
             )
 
-    def styled(self, css: str) -> str:
+    def relink_css(self, css: str) -> str:
         return _CSS_URL.sub(lambda found: f"{found[1]}{self.locate(found[2]).url or ''}{found[1]}", css)

@@ -22,29 +22,24 @@ def outputs(settings: Settings, base_url: str, posts: list[LivePost], source: Sn
     """By path in the site, each file after those that it links to. Refuses posts that `clashes` names."""
     theme = theme_of(settings, base_url, source)
     site = settings.site
-    look = layout.digest(
+    theme_key = layout.digest(
         code_version(), theme, settings.posts, site.url, site.markdown, site.static, site.cover_field
     )
     taken = layout.Taken()
-    for problem in _seat(posts, taken).values():
+    for problem in clashes(posts, taken).values():
         raise problem
     newest = sorted(posts, key=lambda post: (post.date, post.address), reverse=True)
     addresses = {post.path: post.address for post in posts}
     placed = [PlacedPost(settings, post, addresses, taken) for post in newest]
     found = {
         ".nojekyll": Output("empty", None, bytes),
-        "style.css": Output(look, None, partial(fill, theme, "style.css")),
+        "style.css": Output(theme_key, None, partial(fill, theme, "style.css")),
     }
     for post in placed:
-        found |= _own_files(theme, look, post)
+        found |= _own_files(theme, theme_key, post)
     for published in newest:
-        found |= _redirects(theme, look, published, taken)
-    return found | site_pages(theme, look, placed, site.page_size)
-
-
-def clashes(posts: list[LivePost]) -> dict[str, BadInput]:
-    """By id, the posts that cannot have their address. Of two that want one, the first gets it."""
-    return _seat(posts, layout.Taken())
+        found |= _redirects(theme, theme_key, published, taken)
+    return found | site_pages(theme, theme_key, placed, site.page_size)
 
 
 def preview(settings: Settings, snapshot: Snapshot, path: str, base_url: str) -> dict[str, bytes]:
@@ -62,8 +57,9 @@ def preview(settings: Settings, snapshot: Snapshot, path: str, base_url: str) ->
     }
 
 
-def _seat(posts: list[LivePost], taken: layout.Taken) -> dict[str, BadInput]:
-    refused = {}
+def clashes(posts: list[LivePost], taken: layout.Taken | None = None) -> dict[str, BadInput]:
+    """By id, the posts that cannot have their address. The others' are added to `taken`, in order."""
+    taken, refused = taken or layout.Taken(), {}
     for post in posts:
         file = layout.page_file(post.address)
         if not layout.is_plain(file):
@@ -79,7 +75,7 @@ def _seat(posts: list[LivePost], taken: layout.Taken) -> dict[str, BadInput]:
     return refused
 
 
-def _own_files(theme: Theme, look: str, post: PlacedPost) -> dict[str, Output]:
+def _own_files(theme: Theme, theme_key: str, post: PlacedPost) -> dict[str, Output]:
     files, owner = post.published.files, post.published.id
 
     def prepare() -> Task:
@@ -89,11 +85,11 @@ def _own_files(theme: Theme, look: str, post: PlacedPost) -> dict[str, Output]:
         place: Output(files.blob(path) or "", owner, partial(files.content, path))
         for path, place in post.assets.items()
     }
-    found[post.file] = Output(layout.digest(look, post.key), owner, Portable(prepare))
+    found[post.file] = Output(layout.digest(theme_key, post.key), owner, Portable(prepare))
     return found
 
 
-def _redirects(theme: Theme, look: str, post: LivePost, taken: layout.Taken) -> dict[str, Output]:
+def _redirects(theme: Theme, theme_key: str, post: LivePost, taken: layout.Taken) -> dict[str, Output]:
     """An old address that another post now has stays with that post."""
     found = {}
     for address in post.former:
@@ -101,5 +97,5 @@ def _redirects(theme: Theme, look: str, post: LivePost, taken: layout.Taken) -> 
         if layout.is_plain(file) and not reserved(address) and taken.take(file):
             target, url = layout.from_page(file, post.address[1:]), theme.site.url + layout.href(post.address)
             make = partial(fill, theme, "redirect.html", target=target, url=url)
-            found[file] = Output(layout.digest(look, post.address), post.id, make)
+            found[file] = Output(layout.digest(theme_key, post.address), post.id, make)
     return found

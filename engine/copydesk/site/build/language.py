@@ -17,7 +17,7 @@ _SCRIPTS = {
     "\u0e00-\u0e7f": ("th",),
 }
 # Letters that tell a language from the commonest one of its script.
-_TELLING = {
+_DISTINCTIVE = {
     "zh": ("ja", "[\u3040-\u30ff]"),
     "ar": ("fa", "[\u067e\u0686\u06af\u06cc]"),
     "ru": ("uk", "[їєґі]"),
@@ -35,8 +35,8 @@ def language_of(given: str | None, text: str, usual: str) -> str:
         for letters, languages in _SCRIPTS.items():
             # Technical prose in any script is full of Latin names.
             if 2 * len(re.findall(f"[{letters}]", sample)) > latin:
-                other, telling = _TELLING.get(languages[0], ("", "(?!)"))
-                guess = other if len(re.findall(telling, sample)) > 1 else languages[0]
+                other, distinctive = _DISTINCTIVE.get(languages[0], ("", "(?!)"))
+                guess = other if len(re.findall(distinctive, sample)) > 1 else languages[0]
                 return usual if _primary(usual) in languages else guess
     if direction_of(usual) == "rtl" and len(sample) > 200:
         return "und"

@@ -1,4 +1,4 @@
-"""A file of the site that is not made until it is needed, and making many of them on every core."""
+"""Site files that are rendered only when needed, in worker processes if there are many."""
 
 import os
 import pickle
@@ -14,7 +14,7 @@ from typing import IO, cast
 
 Task = Callable[[], bytes]
 
-_FOR_A_WORKER = 60  # pages; fewer are done before a worker has started
+_PAGES_PER_WORKER = 60  # pages; fewer are done before a worker has started
 _MOST_WORKERS = 4
 _BATCH = 12
 
@@ -40,12 +40,12 @@ def render(outputs: Mapping[str, Output]) -> Iterator[tuple[str, bytes]]:
     """Every file's bytes, in the given order. Only a few are held at a time."""
     portable = [output.make for output in outputs.values() if isinstance(output.make, Portable)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, _MOST_WORKERS, len(portable) // _FOR_A_WORKER)
+    workers = min(cores, _MOST_WORKERS, len(portable) // _PAGES_PER_WORKER)
     with ExitStack() as stack:
         ahead = _in_workers(portable, workers, stack) if workers > 1 else iter(())
         for path, output in outputs.items():
             made = next(ahead, None) if isinstance(output.make, Portable) else None
-            # What a worker could not make is made here, where its failure can be told.
+            # If a worker failed, render here, so that the error reaches the user.
             yield path, output.make() if made is None else made
 
 
@@ -86,7 +86,7 @@ def _start(processes: ExitStack) -> "subprocess.Popen[bytes]":
 
 
 def work() -> None:
-    """A worker's whole life. It ends with the first failure, or when its parent closes the pipe."""
+    """A worker's main loop. It ends with the first failure, or when its parent closes the pipe."""
     answers: IO[bytes] = sys.stdout.buffer
     while True:
         pickle.dump([task() for task in pickle.load(sys.stdin.buffer)], answers)

@@ -40,7 +40,7 @@ def page_html(page: PageInput, root: str | None = None) -> bytes:
     from markupsafe import Markup
 
     content = body_html(body(page.post, page.data), page.settings.site.markdown, partial(_locate, page))
-    filled = fill(
+    html = fill(
         page.theme,
         "post.html",
         root=root or layout.to_root(page.file),
@@ -50,22 +50,22 @@ def page_html(page: PageInput, root: str | None = None) -> bytes:
         content=Markup(content),
         cover=_cover(page, content),
     )
-    # Added here, so that no override of a template can lose what verification looks for.
+    # Added here, so that a user's own template cannot drop the element that verification needs.
     meta = f'<meta name="{layout.FINGERPRINT}" content="{page.fingerprint}">\n'.encode()
-    return re.sub(rb"(?=</head\s*>)|\Z", meta, filled, count=1, flags=re.IGNORECASE)
+    return re.sub(rb"(?=</head\s*>)|\Z", meta, html, count=1, flags=re.IGNORECASE)
 
 
 def feed_html(page: PageInput) -> str:
-    """The body with whole addresses, since a feed reader shows it elsewhere."""
+    """The body with absolute URLs, since a feed reader shows it elsewhere."""
 
     def locate(reference: str) -> Link:
         url, size = _locate(page, reference)
-        return Link(url and (_whole(page, url) if is_local(url) or url[0] == "#" else url), size)
+        return Link(url and (_absolute_url(page, url) if is_local(url) or url[0] == "#" else url), size)
 
     return body_html(body(page.post, page.data), page.settings.site.markdown, locate, for_feed=True)
 
 
-def _whole(page: PageInput, link: str) -> str:
+def _absolute_url(page: PageInput, link: str) -> str:
     return urljoin(page.theme.site.url + layout.href(page.file.removesuffix("index.html")), link)
 
 
@@ -92,4 +92,4 @@ def _cover(page: PageInput, content: str) -> Cover | None:
     if page.places.keys().isdisjoint(candidates(page.settings, page.post, reference)):
         return None
     src, size = _locate(page, reference)
-    return Cover(None if f'src="{src}"' in content else src, _whole(page, src or ""), size)
+    return Cover(None if f'src="{src}"' in content else src, _absolute_url(page, src or ""), size)

@@ -1,4 +1,4 @@
-"""What can be told of an image from its bytes."""
+"""Measuring and comparing images."""
 
 import re
 import warnings

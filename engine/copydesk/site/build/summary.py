@@ -22,7 +22,9 @@ _NOT_A_PARAGRAPH = re.compile(r"\s{4}|\s*([#>|<{]|!\[|\[!\[|!!!|:::|[-*+] |\d+[.
 _FENCED = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.DOTALL | re.MULTILINE)
 
 
-class Gist(Struct, frozen=True):
+class BodyInfo(Struct, frozen=True):
+    """What takes a read of the body to find out, and so is cached."""
+
     description: str
     language: str
     linked: tuple[str, ...]  # references, as written, to other Markdown files
@@ -45,16 +47,18 @@ class Summary(NamedTuple):
     direction: str
 
 
-def gist_of(settings: Settings, files: Snapshot, post: Post) -> Gist:
-    kind = f"gist {code_version()} {settings.posts} {settings.site.language} {settings.site.markdown}"
-    return files.remember(kind, post.path, Gist, lambda data: _gist(settings, post, body(post, data)))
+def body_info(settings: Settings, files: Snapshot, post: Post) -> BodyInfo:
+    kind = f"body-info {code_version()} {settings.posts} {settings.site.language} {settings.site.markdown}"
+    return files.remember(
+        kind, post.path, BodyInfo, lambda data: _read_body(settings, post, body(post, data))
+    )
 
 
-def summary_of(post: Post, gist: Gist, address: str, date: datetime) -> Summary:
+def summary_of(post: Post, info: BodyInfo, address: str, date: datetime) -> Summary:
     tags = _tags(post.tags)
-    language = gist.language
+    language = info.language
     title = post.title or post.slug
-    return Summary(title, href(address), date, gist.description, tags, language, direction_of(language))
+    return Summary(title, href(address), date, info.description, tags, language, direction_of(language))
 
 
 def body(post: Post, data: bytes) -> str:
@@ -71,9 +75,9 @@ def _tags(names: tuple[str, ...]) -> tuple[Tag, ...]:
     return tuple(Tag(name, href(folder)) for folder, name in reversed(folders.items()))
 
 
-def _gist(settings: Settings, post: Post, text: str) -> Gist:
+def _read_body(settings: Settings, post: Post, text: str) -> BodyInfo:
     language = language_of(post.language, f"{post.title}\n{text}", settings.site.language.replace("_", "-"))
-    return Gist(post.description or _excerpt(text), language, _linked(settings, post, text))
+    return BodyInfo(post.description or _excerpt(text), language, _linked(settings, post, text))
 
 
 def _excerpt(text: str) -> str:

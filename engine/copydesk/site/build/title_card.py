@@ -17,7 +17,7 @@ _TEXT_WIDTH = WIDTH - 2 * _TILE - _MARGIN - 56
 _TITLE_TOP, _TITLE_HEIGHT = 64, 410
 _LEADING = 1.22
 _LONGEST = 400
-# The ground, the text, and three colours for the tiles.
+# The background, the text, and three colours for the tiles.
 _PALETTES = (
     ("#14293d", "#f7f2e8", "#e9a23b", "#3c7a89", "#21425f"),
     ("#17332c", "#f4f1e4", "#e3b75a", "#6c9a7b", "#245044"),
@@ -30,31 +30,31 @@ _PALETTES = (
 
 def title_card(title: str, site_title: str, seed: str) -> bytes:
     """A PNG. The seed picks the colours and the pattern; a title that the font cannot set is left out."""
-    dice = hashlib.shake_128(seed.encode(errors="replace")).digest(128)
-    ground, ink, *colours = _PALETTES[dice[0] % len(_PALETTES)]
-    words = _settable(title)
-    card = _tiles(dice[1:], 2 if words else 8, ground, colours)
+    noise = hashlib.shake_128(seed.encode(errors="replace")).digest(128)
+    background, ink, *colours = _PALETTES[noise[0] % len(_PALETTES)]
+    words = _drawable(title)
+    card = _tiles(noise[1:], 2 if words else 8, background, colours)
     if words:
         draw = ImageDraw.Draw(card)
         size, lines = _fitted(words)
         top = _TITLE_TOP + (_TITLE_HEIGHT - len(lines) * size * _LEADING) / 2
         for number, line in enumerate(lines):
             draw.text((_MARGIN, top + (number * _LEADING + 0.95) * size), line, ink, _font(size), "ls")
-        if name := _settable(site_title):
+        if name := _drawable(site_title):
             draw.rectangle((_MARGIN, 508, _MARGIN + 56, 513), colours[0])
             draw.text((_MARGIN, 560), _cut(_wrapped(name, 28), 1, 28)[0], ink, _font(28), "ls")
     out = BytesIO()
-    _in_palette(card, ground, ink, colours).save(out, "PNG")
+    _in_palette(card, background, ink, colours).save(out, "PNG")
     return out.getvalue()
 
 
-def _tiles(dice: bytes, columns: int, ground: str, colours: list[str]) -> Image.Image:
+def _tiles(noise: bytes, columns: int, background: str, colours: list[str]) -> Image.Image:
     """Pillow draws jagged curves, so each tile is drawn large and then reduced."""
-    card = Image.new("RGB", (WIDTH, HEIGHT), ground)
+    card = Image.new("RGB", (WIDTH, HEIGHT), background)
     side = 3 * _TILE
     for number in range(4 * columns):
-        shape, turn, paint = dice[3 * number : 3 * number + 3]
-        tile = Image.new("RGB", (side, side), colours[2] if (number + number // 4) % 2 else ground)
+        shape, turn, paint = noise[3 * number : 3 * number + 3]
+        tile = Image.new("RGB", (side, side), colours[2] if (number + number // 4) % 2 else background)
         draw, colour = ImageDraw.Draw(tile), colours[paint % 2]
         if shape % 5 < 3:
             draw.ellipse((-side, -side, side, side), colour)
@@ -68,9 +68,9 @@ def _tiles(dice: bytes, columns: int, ground: str, colours: list[str]) -> Image.
     return card
 
 
-def _in_palette(card: Image.Image, ground: str, ink: str, colours: list[str]) -> Image.Image:
+def _in_palette(card: Image.Image, background: str, ink: str, colours: list[str]) -> Image.Image:
     """The card's five colours and their blends: a third of the size, with no banding."""
-    five = [ImageColor.getrgb(colour) for colour in (ground, ink, *colours)]
+    five = [ImageColor.getrgb(colour) for colour in (background, ink, *colours)]
     pairs = [(one, other) for at, one in enumerate(five) for other in five[at + 1 :]]
     blends = [a + (b - a) * step // 15 for p in pairs for step in range(16) for a, b in zip(*p, strict=True)]
     palette = Image.new("P", (1, 1))
@@ -84,23 +84,23 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(_FONT, size, layout_engine=ImageFont.Layout.BASIC)
 
 
-def _settable(text: str) -> str:
-    """The text without its emoji; nothing if the font lacks a sign that carries meaning."""
+def _drawable(text: str) -> str:
+    """The text without its emoji; nothing if the font lacks a character that carries meaning."""
     text = unicodedata.normalize("NFC", " ".join(text.replace("→", "–").split()))[:_LONGEST]
-    missing = {sign for sign in set(text) if unicodedata.category(sign)[0] == "C" or not _has_glyph(sign)}
-    if any(unicodedata.category(sign).startswith(("L", "N", "P", "Sm", "Sc")) for sign in missing):
+    missing = {char for char in set(text) if unicodedata.category(char)[0] == "C" or not _has_glyph(char)}
+    if any(unicodedata.category(char).startswith(("L", "N", "P", "Sm", "Sc")) for char in missing):
         return ""
-    return " ".join("".join(sign for sign in text if sign not in missing).split())
+    return " ".join("".join(char for char in text if char not in missing).split())
 
 
-def _has_glyph(sign: str) -> bool:
-    return _drawn(sign) != _drawn("\U0010ffff")
+def _has_glyph(char: str) -> bool:
+    return _drawn(char) != _drawn("\U0010ffff")
 
 
 @cache
-def _drawn(sign: str) -> bytes:
+def _drawn(char: str) -> bytes:
     sheet = Image.new("L", (48, 48))
-    ImageDraw.Draw(sheet).text((12, 6), sign, 255, _font(24))
+    ImageDraw.Draw(sheet).text((12, 6), char, 255, _font(24))
     return sheet.tobytes()
 
 
@@ -122,10 +122,10 @@ def _wrapped(text: str, size: int, width: int = _TEXT_WIDTH) -> list[str]:
             lines[-1] = joined
             continue
         lines.append("")
-        for sign in word:
-            if _font(size).getlength(lines[-1] + sign) > width:
+        for char in word:
+            if _font(size).getlength(lines[-1] + char) > width:
                 lines.append("")
-            lines[-1] += sign
+            lines[-1] += char
     return [line for line in lines if line]
 
 
