@@ -17,9 +17,9 @@ def brief(idea: str) -> None:
     """
     from copydesk.flows import ideas
 
-    here = workspace()
-    settings = here.settings
-    made = ideas.brief(here.repo, settings, idea)
+    blog = workspace()
+    settings = blog.settings
+    made = ideas.brief(blog.repo, settings, idea)
     for missed in made.missed:
         instead = "only the feed's summary is saved" if missed.excerpt else "it is not saved"
         output.warn(f"{missed.url}: {missed.cause}; {instead}")

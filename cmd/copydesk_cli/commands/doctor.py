@@ -18,18 +18,15 @@ def doctor(as_json: bool) -> None:
     from copydesk.setup.doctor import diagnose
 
     blog = workspace()
-    symptoms = list(diagnose(blog.repo, blog.settings))
-    problems = sum(symptom.state == "problem" for symptom in symptoms)
+    results = list(diagnose(blog.repo, blog.settings))
+    problems = sum(result.state == "problem" for result in results)
     if as_json:
-        say_json({"checks": [symptom._asdict() for symptom in symptoms]})
+        say_json({"checks": [result._asdict() for result in results]})
     else:
-        for topic, state, said, fix in symptoms:
+        for topic, state, said, fix in results:
             say(f"  {topic:10}  {one_line(said)}", label=f"{state:7}", colour=COLOURS[state])
             if fix:
                 say(indented(f"fix: {fix}", 21))
-        next_step(
-            f"mend {count(problems, 'problem')}, then run `copydesk doctor` again"
-            if problems
-            else "copydesk status"
-        )
+        mend = f"mend {count(problems, 'problem')}, then run `copydesk doctor` again"
+        next_step(mend if problems else "copydesk status")
     sys.exit(1 if problems else 0)

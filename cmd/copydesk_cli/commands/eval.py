@@ -80,11 +80,11 @@ def _show_score(score: "Score") -> None:
     low, high = score.interval
     say(f"{score.judge}: balanced accuracy {score.balanced_accuracy:.1%}", bold=True)
     say(f"  95% interval: {low:.1%} to {high:.1%}; guessing gives 50%")
-    say(f"  misses: {len(score.misses)} of {score.unsupported} unsupported{_some(score.misses)}")
+    say(f"  misses: {len(score.misses)} of {score.unsupported} unsupported{_listed(score.misses)}")
     say(
-        f"  false alarms: {len(score.false_alarms)} of {score.supported} supported{_some(score.false_alarms)}"
+        f"  false alarms: {len(score.false_alarms)} of {score.supported} supported{_listed(score.false_alarms)}"
     )
-    say(f"  unreadable replies, counted as wrong: {len(score.unreadable)}{_some(score.unreadable)}")
+    say(f"  unreadable replies, counted as wrong: {len(score.unreadable)}{_listed(score.unreadable)}")
 
 
 def _show_trials(trials: list["Trial"]) -> None:
@@ -98,9 +98,9 @@ def _show_trials(trials: list["Trial"]) -> None:
                 for trial in own
                 if trial.defect == defect and not trial.caught
             ]
-            say(f"  {planted - len(missed):>4} of {planted:<4} {defect}{_some(missed, 'missed in ')}")
+            say(f"  {planted - len(missed):>4} of {planted:<4} {defect}{_listed(missed, 'missed in ')}")
 
 
-def _some(names: list[str], lead: str = "") -> str:
+def _listed(names: list[str], lead: str = "") -> str:
     more = f" and {len(names) - _NAMED} more" if names[_NAMED:] else ""
     return f"; {lead}{one_line(', '.join(names[:_NAMED]))}{more}" if names else ""

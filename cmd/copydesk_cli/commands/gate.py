@@ -59,19 +59,19 @@ def _passes_under_pre_commit() -> bool:
     from copydesk.repo.remote import named
     from copydesk_cli.hook import pre_push
 
-    def told(name: str) -> str:
+    def env(name: str) -> str:
         return os.environ.get(f"PRE_COMMIT_{name}", "")
 
-    ref, name = told("REMOTE_BRANCH"), told("REMOTE_NAME")
+    ref, name = env("REMOTE_BRANCH"), env("REMOTE_NAME")
     if not ref:
         raise click.UsageError("--pre-commit works only during a push. By hand, run `copydesk gate`.")
     if not ref.startswith("refs/heads/"):
         return True
     repo = open_repo(Path.cwd())
     # For a push that includes the first commit, pre-commit names only the local branch.
-    new = repo.resolve(told("TO_REF") or told("LOCAL_BRANCH"))
-    update = Update(ref.removeprefix("refs/heads/"), told("FROM_REF") or None, new)
+    new = repo.resolve(env("TO_REF") or env("LOCAL_BRANCH"))
+    update = Update(ref.removeprefix("refs/heads/"), env("FROM_REF") or None, new)
     if publishing_settings(repo, update) and (remote := named(repo, name)):
         # Where this clone lacks the remote's tip, pre-commit's base is a guess.
         update = update._replace(old=remote.fetch(update.branch)[0])
-    return pre_push([update], name, told("REMOTE_URL"))
+    return pre_push([update], name, env("REMOTE_URL"))

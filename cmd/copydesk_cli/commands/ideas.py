@@ -26,14 +26,14 @@ def ideas(more: bool, as_json: bool) -> None:
     """
     from copydesk.flows import ideas as flow
 
-    here = workspace()
+    blog = workspace()
     with output.progress() as tell:
-        proposed = flow.ideas(here.repo, here.settings, more=more, tell=tell)
+        proposed = flow.ideas(blog.repo, blog.settings, more=more, tell=tell)
     if as_json:
         keys = ("slug", "title", "reason", "covered_by")
         output.say_json({"ideas": [{key: getattr(idea, key) for key in keys} for idea in proposed.open]})
     else:
-        _show(proposed, here.settings)
+        _show(proposed, blog.settings)
     if held := proposed.held:
         raise Held(f"the ideas are written, but not all have an angle: {held.summary}", fix=held.fix)
 

@@ -28,37 +28,37 @@ def log(slug: str, fetch: bool, as_json: bool) -> None:
 
     blog = workspace()
     ledger = blog.ledger(fetch=fetch)
-    past = PostHistory(blog.repo, blog.settings, blog.standings([slug], ledger)[0], ledger)
-    story, row = timeline_of(past), blog.status([past.slug])[0]
+    history = PostHistory(blog.repo, blog.settings, blog.standings([slug], ledger)[0], ledger)
+    events, row = timeline_of(history), blog.status([history.slug])[0]
     if is_shallow(blog.repo):
         warn("this clone is shallow, so earlier revisions may be missing; run `git fetch --unshallow`")
-    is_gone = past.revisions and not past.state.subject and row.stage != "unconfirmed"
+    is_gone = history.revisions and not history.state.subject and row.stage != "unconfirmed"
     stage = None if is_gone else row.stage
     if as_json:
-        facts = {"slug": row.slug, "title": row.title, "stage": stage, "uncommitted": past.uncommitted}
-        say_json({**facts, "events": story})
+        facts = {"slug": row.slug, "title": row.title, "stage": stage, "uncommitted": history.uncommitted}
+        say_json({**facts, "events": events})
         return
     say(one_line(f"{row.title} ({row.slug})" if row.title else row.slug) + "\n", bold=True)
-    for moment in story:
-        _show(moment, blog.settings.zone)
-    if past.uncommitted:
+    for event in events:
+        _show(event, blog.settings.zone)
+    if history.uncommitted:
         say("There are edits that are not committed yet.", colour="yellow")
     say(f"\nNow {stage}: {one_line(row.reason)}" if stage else "\nThe post is no longer in the repository.")
     next_step((stage and row.next) or f"compare two revisions with `{command('diff', row.slug)} REV REV`")
 
 
-def _show(moment: "TimelineEvent", zone: tzinfo) -> None:
-    when = clock.format_time(moment.at.astimezone(zone))
-    is_revision = moment.kind == "revision"
-    headline = f"Revision {moment.revision}: {moment.summary}" if is_revision else moment.summary
-    colour = "red" if moment.outcome in ("unknown", "refused") else _COLOURS.get(moment.kind)
+def _show(event: "TimelineEvent", zone: tzinfo) -> None:
+    when = clock.format_time(event.at.astimezone(zone))
+    is_revision = event.kind == "revision"
+    headline = f"Revision {event.revision}: {event.summary}" if is_revision else event.summary
+    colour = "red" if event.outcome in ("unknown", "refused") else _COLOURS.get(event.kind)
     say(f"{when}  {one_line(headline)}", colour=colour, bold=is_revision)
     details = [
-        ", ".join(filter(None, [moment.credit, moment.commit and f"commit {moment.commit[:12]}"])),
-        *(f"{'because of' if is_revision else 'found'} {finding}" for finding in moment.findings),
-        *(f"{digest[:12]}  {path}" for path, digest in moment.files.items() if not is_revision),
-        *moment.notes,
-        moment.url,
+        ", ".join(filter(None, [event.credit, event.commit and f"commit {event.commit[:12]}"])),
+        *(f"{'because of' if is_revision else 'found'} {finding}" for finding in event.findings),
+        *(f"{digest[:12]}  {path}" for path, digest in event.files.items() if not is_revision),
+        *event.notes,
+        event.url,
     ]
     for detail in filter(None, details):
         say(" " * (len(when) + 4) + " ".join(detail.splitlines()))

@@ -63,9 +63,9 @@ def login(
         client_id = client_id or _ask("Client ID", "LINKEDIN_CLIENT_ID")
         client_secret = client_secret or _ask("Client secret", "LINKEDIN_CLIENT_SECRET", hidden=True)
         signed_in = oauth.sign_in(
-            url, oauth.App(client_id.strip(), client_secret.strip(), port), page, _visit
+            url, oauth.App(client_id.strip(), client_secret.strip(), port), page, _open_browser
         )
-    _keep(signed_in, paste)
+    _save(signed_in, paste)
 
 
 def _ask(what: str, otherwise: str, *, hidden: bool = False) -> str:
@@ -77,13 +77,13 @@ def _ask(what: str, otherwise: str, *, hidden: bool = False) -> str:
     return str(click.prompt(what, hide_input=hidden))
 
 
-def _visit(address: str) -> None:
+def _open_browser(address: str) -> None:
     say(f"Allow the app in your browser. If none opens, go to:\n\n{address}\n")
     # Some browsers return only when they are closed.
     threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
 
-def _keep(signed_in: token.Token, pasted: bool) -> None:
+def _save(signed_in: token.Token, pasted: bool) -> None:
     file = token.save(signed_in)
     say(f"Signed in as {signed_in.author}. The token is in {file}, which only you can read.")
     if signed_in.expires:

@@ -54,35 +54,33 @@ def _dry_run(blog: "Workspace", slugs: tuple[str, ...], as_json: bool) -> int:
     else:
         _warn_of_unpushed(blog)
         _show_files(plan)
-        for intent in plan.posts:
-            _show_intent(intent, plan.api)
+        for post in plan.posts:
+            _show_post(post, plan.api)
         say("\nThis was a dry run: nothing was written or sent.")
         next_step("copydesk publish" if plan.posts or plan.written or plan.removed else "copydesk status")
-    return 1 if any(intent.held for intent in plan.posts) else 0
+    return 1 if any(post.held for post in plan.posts) else 0
 
 
 def _show_files(plan: "DryRun") -> None:
     if plan.site is None:
         say("Your host builds the site, so Copydesk would write no page.")
         return
-    say(
-        f"In {plan.site}: {count(len(plan.written), 'file')} to write, {len(plan.removed):,} to remove",
-        bold=True,
-    )
+    written = count(len(plan.written), "file")
+    say(f"In {plan.site}: {written} to write, {len(plan.removed):,} to remove", bold=True)
     for verb, paths in (("write ", plan.written), ("remove", plan.removed)):
         for path in paths:
             say(f"  {verb}  {one_line(path)}")
 
 
-def _show_intent(intent: "PlannedPost", api: str) -> None:
-    say(f"\n{one_line(intent.slug)}", bold=True)
-    if intent.url:
-        say(f"  verify {intent.url}")
-    if intent.note:
-        say(indented(intent.note))
-    if intent.paste:
-        say(f"  hand you this to paste:\n{indented(intent.paste, 4)}")
-    for call in intent.requests:
+def _show_post(post: "PlannedPost", api: str) -> None:
+    say(f"\n{one_line(post.slug)}", bold=True)
+    if post.url:
+        say(f"  verify {post.url}")
+    if post.note:
+        say(indented(post.note))
+    if post.paste:
+        say(f"  hand you this to paste:\n{indented(post.paste, 4)}")
+    for call in post.requests:
         say(f"  send to {api}, with the token: {call.method} {call.path}")
         headers = "\n".join(f"{name}: {value}" for name, value in call.headers.items())
         say(indented(f"{headers}\n{json.dumps(call.body, indent=2, ensure_ascii=False)}", 4))

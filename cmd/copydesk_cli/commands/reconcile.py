@@ -44,11 +44,8 @@ def reconcile(slug: str, posted: str | None, not_posted: bool, force: bool) -> N
         if inquiry.attempts:
             _show(state.slug, inquiry)
             sys.exit(1)
-        say(
-            f"Found it on the Page, and recorded it: {inquiry.found}"
-            if inquiry.found
-            else "Nothing is in doubt."
-        )
+        found = inquiry.found
+        say(f"Found it on the Page, and recorded it: {found}" if found else "Nothing is in doubt.")
     if state.subject is None:
         next_step("copydesk publish")
         return
@@ -64,12 +61,9 @@ def _show(slug: str, inquiry: "OpenAttempts") -> None:
 
     for attempt, outcome in inquiry.attempts:
         did = "handed out to be pasted" if outcome and outcome.verdict == "offered" else "attempted"
-        made = f"was {did} at {clock.format_time(attempt.at)}, from the machine {attempt.machine}"
-        made = (
-            made
-            if attempt.machine
-            else f"may have been made at any time since {clock.format_time(attempt.at)}"
-        )
+        when = clock.format_time(attempt.at)
+        made = f"was {did} at {when}, from the machine {attempt.machine}"
+        made = made if attempt.machine else f"may have been made at any time since {when}"
         say(f"A {attempt.step} to {attempt.audience} {made}.", bold=True)
         if outcome is None:
             say(f"  No outcome was recorded. Its deadline: {attempt.deadline:%H:%M:%S} UTC.")

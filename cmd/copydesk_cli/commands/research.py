@@ -16,9 +16,9 @@ def research(slug: str) -> None:
     """
     from copydesk.flows import research as flow
 
-    here = workspace()
+    blog = workspace()
     with output.progress() as tell:
-        found = flow.research(here.repo, here.settings, slug, tell)
+        found = flow.research(blog.repo, blog.settings, slug, tell)
     for page in found.pages:
         output.say(f"{page.title}{' (excerpt only)' * page.excerpt}\n  {page.url}")
     output.say(
@@ -29,6 +29,6 @@ def research(slug: str) -> None:
             f"Left out {count(found.dropped, 'line')} of the reply that rested on no source from a tool."
         )
     if found.at_limit:
-        steps = count(here.settings.research.steps, "step")
+        steps = count(blog.settings.research.steps, "step")
         output.warn(f"stopped at the limit of {steps}, keeping what was found; `research.steps` raises it")
     output.next_step(f"read the brief, then {command('advance', found.slug)}")

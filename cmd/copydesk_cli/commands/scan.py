@@ -24,8 +24,8 @@ def scan(any_age: bool, as_json: bool) -> None:
     """
     from copydesk.flows import ideas
 
-    here = workspace()
-    scanned = ideas.scan(here.repo, here.settings, any_age=any_age)
+    blog = workspace()
+    scanned = ideas.scan(blog.repo, blog.settings, any_age=any_age)
     if as_json:
         items = [{"feed": feed, "title": item.title, "link": item.link} for feed, item in scanned.items]
         output.say_json({"items": items, "errors": scanned.failures})

@@ -14,7 +14,7 @@ from copydesk_cli.render.output import is_terminal, next_step, say, say_json, wa
 if TYPE_CHECKING:
     from copydesk.workspace import PostStatus
 
-# In the order in which they need a person.
+# The most urgent stage first.
 COLOURS = {
     "unconfirmed": "red",
     "comment-owed": "red",
@@ -48,7 +48,7 @@ def status(slugs: tuple[str, ...], fetch: bool, as_json: bool) -> None:
         say("There are no posts yet.")
         next_step('copydesk new "A title"')
         return
-    # What needs a person comes last, where the eye is.
+    # Posts that need attention come last, just above the prompt.
     # A waiting post's reason starts with its date, year first, so the queue is in the order of publication.
     rows.sort(
         key=lambda row: (-list(COLOURS).index(row.stage), row.reason if row.stage == "approved" else "")
