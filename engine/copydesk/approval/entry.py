@@ -19,18 +19,18 @@ VERSION: Final = 1
 _Files = Annotated[dict[str, Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]], Meta(min_length=1)]
 
 
-class _Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class _Strict(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     pass
 
 
-class Check(_Part, frozen=True, kw_only=True):
+class Check(_Strict, frozen=True, kw_only=True):
     verdict: Literal["passed", "failed", "rejected"]
     by: tuple[str, ...] = ()  # `rules`, and each other judge that ran
     files: _Files
     findings: tuple[Finding, ...] = ()
 
 
-class Approval(_Part, frozen=True, kw_only=True):
+class Approval(_Strict, frozen=True, kw_only=True):
     by: str
     at: Annotated[datetime, Meta(tz=True)]
     audience: str | None
@@ -40,15 +40,15 @@ class Approval(_Part, frozen=True, kw_only=True):
     signature: str | None = None
 
 
-class Withdrawal(_Part, frozen=True, kw_only=True):
+class Withdrawal(_Strict, frozen=True, kw_only=True):
     by: str
     at: Annotated[datetime, Meta(tz=True)]
     signature: str | None = None
 
 
-class Entry(_Part, frozen=True, kw_only=True):
+class Entry(_Strict, frozen=True, kw_only=True):
     version: Literal[1]
-    id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]  # for life: the ledger knows the post by it
+    id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]  # never changes: it is the ledger's key
     never_share: bool = False  # the post was live before Copydesk came
     check: Check | None = None
     approval: Approval | None = None

@@ -27,20 +27,17 @@ def entry_to_change(repo: Repo, settings: Settings, slug: str) -> Entry:
     # A corrupt entry that the user has removed or mended must not stand in the way.
     with suppress(BadInput):
         committed = read_entry(snapshot_at(repo), settings, slug)
-    entry = committed or _identified(worktree, settings, slug, working)
+    entry = committed or _blank_entry(worktree, settings, slug, working)
     return replace(entry, check=working.check) if working else entry
 
 
-def _identified(worktree: Snapshot, settings: Settings, slug: str, working: Entry | None) -> Entry:
+def _blank_entry(worktree: Snapshot, settings: Settings, slug: str, working: Entry | None) -> Entry:
     """An entry with no decision. A post that had an id gets it back, or it could be shared again."""
     taken = {entry.id for other, entry in readable_entries(worktree, settings).items() if other != slug}
     earlier = [*([working] if working else []), *entry_history(worktree.repo, settings, slug)]
-    known = next((entry for entry in earlier if entry.id not in taken), None)
-    return (
-        Entry(version=VERSION, id=known.id, never_share=known.never_share)
-        if known
-        else new_entry(slug, taken)
-    )
+    if known := next((entry for entry in earlier if entry.id not in taken), None):
+        return Entry(version=VERSION, id=known.id, never_share=known.never_share)
+    return new_entry(slug, taken)
 
 
 def new_entry(slug: str, taken: Collection[str]) -> Entry:
@@ -50,7 +47,7 @@ def new_entry(slug: str, taken: Collection[str]) -> Entry:
 
 
 def entry_history(repo: Repo, settings: Settings, slug: str) -> list[Entry]:
-    """What this post's entry has been, here or on the remote."""
+    """Every version of this post's entry, in the history of HEAD and of the remote's branch."""
     revisions = ["HEAD", f"refs/remotes/{settings.remote}/{settings.branch}"]
     return [entry for _, entry in entry_versions(repo, settings.entry_path(slug), revisions)]
 
@@ -75,7 +72,7 @@ def readable_entries(snapshot: Snapshot, settings: Settings) -> dict[str, Entry]
 
 
 def own_files(repo: Repo, settings: Settings, slug: str) -> list[str]:
-    """What the post covers now or covered at HEAD, less the files that it has only stopped showing."""
+    """The files that the post covers now, and those that it covered at HEAD and that were since deleted."""
     worktree = Worktree(repo)
     now, before = (find_subject(snapshot, settings, slug) for snapshot in (worktree, snapshot_at(repo)))
     gone = [path for path in (before.hashes if before else ()) if not worktree.has(path)]

@@ -12,7 +12,6 @@ from copydesk.errors import BadInput
 from copydesk.ledger.store import LedgerView
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.paths import find_posts, locate, slug_of
-from copydesk.repo.git import Repo
 from copydesk.repo.worktree import Worktree
 
 
@@ -27,16 +26,13 @@ def resolve_slugs(
     if not known.issuperset(names):
         # A post that is gone can still be withdrawn, reconciled or looked up.
         known |= {record.slug for record in ledger().records.values()}
-        known |= {name for name in set(names) - known if _had_an_entry(worktree.repo, settings, name)}
+        unknown = [name for name in set(names) - known if ".." not in name.split("/")]
+        known |= {name for name in unknown if entry_history(worktree.repo, settings, name)}
     by_path = {path: slug for slug, path in briefs.items()}
-    return list(dict.fromkeys(_slug(worktree.repo.root, settings, name, known, by_path) for name in names))
+    return list(dict.fromkeys(_resolve(worktree.repo.root, settings, name, known, by_path) for name in names))
 
 
-def _had_an_entry(repo: Repo, settings: Settings, name: str) -> bool:
-    return ".." not in name.split("/") and bool(entry_history(repo, settings, name))
-
-
-def _slug(root: Path, settings: Settings, name: str, known: set[str], briefs: dict[str, str]) -> str:
+def _resolve(root: Path, settings: Settings, name: str, known: set[str], briefs: dict[str, str]) -> str:
     if name in known:
         return name
     places = [Path(os.path.normpath(start / name)) for start in (Path.cwd(), root)]
@@ -50,13 +46,13 @@ def _slug(root: Path, settings: Settings, name: str, known: set[str], briefs: di
         if slug and slug in known:
             return slug
     # The date that a generator puts before a name, and the folders above it, need not be typed.
-    endings = [slug for slug in known if _short(slug) == _short(name)]
+    endings = [slug for slug in known if _without_date_and_folder(slug) == _without_date_and_folder(name)]
     if len(endings) == 1 and "/" not in name:
         return endings[0]
     raise BadInput(f"there is no post or brief `{name}`", fix=_suggestion(name, endings, known))
 
 
-def _short(slug: str) -> str:
+def _without_date_and_folder(slug: str) -> str:
     name = unicodedata.normalize("NFC", slug.rpartition("/")[2])
     return name[11:] if name[:10].replace("-", "").isdigit() and name[10:11] == "-" else name
 
@@ -64,9 +60,6 @@ def _short(slug: str) -> str:
 def _suggestion(name: str, endings: list[str], known: set[str]) -> str:
     from difflib import get_close_matches
 
-    close = sorted(endings) or get_close_matches(name.lower().replace(" ", "-"), known)
-    return (
-        f"Did you mean {' or '.join(f'`{slug}`' for slug in close)}?"
-        if close
-        else "List them: copydesk status"
-    )
+    if close := sorted(endings) or get_close_matches(name.lower().replace(" ", "-"), known):
+        return f"Did you mean {' or '.join(f'`{slug}`' for slug in close)}?"
+    return "List them: copydesk status"

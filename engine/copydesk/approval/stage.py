@@ -27,7 +27,7 @@ def stage_of(hashes: Mapping[str, str], entry: Entry | None = None, record: Reco
     if record and unsettled(record):
         return Stage.UNCONFIRMED
     if not hashes:
-        # A post that was decided on and then deleted is no brief.
+        # A post that was approved or withdrawn and then deleted also has no files, but is not a brief.
         return Stage.DRAFTED if entry and (entry.approval or entry.withdrawal) else Stage.BRIEFED
     approval = matching_approval(hashes, entry)
     if approval is None:

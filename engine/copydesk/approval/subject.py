@@ -17,7 +17,7 @@ class Subject:
     slug: str
     path: str
     post: Post | None
-    hashes: Hashes  # with a problem, a value that no entry can hold
+    hashes: Hashes  # if there is a problem, a placeholder that matches no approval
     problem: CopydeskError | None = None
 
 
@@ -34,12 +34,8 @@ def subject_at(snapshot: Snapshot, settings: Settings, slug: str, paths: list[st
             raise BadInput(f"it has the same slug as {paths[1]}", file=path, fix="Rename one of the two.")
         post = read_post(snapshot, settings, path)
         hashes = {file: snapshot.sha256(file) for file in covered_files(snapshot, settings, post)}
-        if odd := next((file for file in hashes if not file.isprintable() and _is_odd(file)), None):
+        if odd := next((file for file in hashes if "\n" in file or printable(file) != file), None):
             raise BadInput("its name holds a control character or is not UTF-8", file=odd, fix="Rename it.")
         return Subject(slug, path, post, hashes)
     except CopydeskError as problem:
         return Subject(slug, path, post, {path: "unreadable"}, problem)
-
-
-def _is_odd(name: str) -> bool:
-    return printable(name) != name or "\n" in name
