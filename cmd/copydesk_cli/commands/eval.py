@@ -80,11 +80,10 @@ def _show_score(score: "Score") -> None:
     low, high = score.interval
     say(f"{score.judge}: balanced accuracy {score.balanced_accuracy:.1%}", bold=True)
     say(f"  95% interval: {low:.1%} to {high:.1%}; guessing gives 50%")
-    say(f"  misses: {len(score.misses)} of {score.unsupported} unsupported{_listed(score.misses)}")
-    say(
-        f"  false alarms: {len(score.false_alarms)} of {score.supported} supported{_listed(score.false_alarms)}"
-    )
-    say(f"  unreadable replies, counted as wrong: {len(score.unreadable)}{_listed(score.unreadable)}")
+    say(f"  misses: {len(score.misses)} of {score.unsupported} unsupported{_names(score.misses)}")
+    alarms = score.false_alarms
+    say(f"  false alarms: {len(alarms)} of {score.supported} supported{_names(alarms)}")
+    say(f"  unreadable replies, counted as wrong: {len(score.unreadable)}{_names(score.unreadable)}")
 
 
 def _show_trials(trials: list["Trial"]) -> None:
@@ -98,9 +97,9 @@ def _show_trials(trials: list["Trial"]) -> None:
                 for trial in own
                 if trial.defect == defect and not trial.caught
             ]
-            say(f"  {planted - len(missed):>4} of {planted:<4} {defect}{_listed(missed, 'missed in ')}")
+            say(f"  {planted - len(missed):>4} of {planted:<4} {defect}{_names(missed, 'missed in ')}")
 
 
-def _listed(names: list[str], lead: str = "") -> str:
+def _names(names: list[str], lead: str = "") -> str:
     more = f" and {len(names) - _NAMED} more" if names[_NAMED:] else ""
     return f"; {lead}{one_line(', '.join(names[:_NAMED]))}{more}" if names else ""
