@@ -28,7 +28,7 @@ def relax_if_adopted(
         return findings
     if entry is None or not entry.never_share:
         return findings
-    findings = [finding for finding in findings if RULES[finding.rule].if_adopted != "skip"]
+    findings = [finding for finding in findings if RULES[finding.rule].adopted != "skip"]
     approval = entry.approval
     if not approval or subject.problem or not subject.post or all(f.severity != "error" for f in findings):
         return findings
@@ -37,7 +37,7 @@ def relax_if_adopted(
         return findings
     changed = differences(subject.hashes, approval.files)
     strict = ("strict", "by-files") if changed.keys() - {subject.path} else ("strict",)
-    new_rules = {name for name, rule in RULES.items() if rule.if_adopted in strict}
+    new_rules = {name for name, rule in RULES.items() if rule.adopted in strict}
     new_rules.update(_new_faults(parse_post(settings, subject.path, old), old, subject.post))
     lines = _unchanged_lines(old, snapshot.read(subject.path))
 

@@ -52,13 +52,5 @@ def direction(text: str) -> str:
 
 
 JINJA_OPTIONS = {"autoescape": True, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-GLOBALS = {
-    "post_href": post_href,
-    "image_href": image_href,
-    "local_href": local_href,
-    "direction": direction,
-    "count": count,
-    "spoken": clock.format_time,
-    "site_href": SITE_PREFIX,
-    "feed_href": FEED_PREFIX,
-}
+_HELPERS = (post_href, image_href, local_href, direction, count, clock.format_time)
+GLOBALS = {one.__name__: one for one in _HELPERS} | {"site_href": SITE_PREFIX, "feed_href": FEED_PREFIX}

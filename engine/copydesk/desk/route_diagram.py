@@ -15,7 +15,7 @@ from copydesk.graph.drawing import Drawing, Edge
 
 ROW, HEIGHT, GAP, LETTER, MARGIN = 58, 28, 12, 7.2, 12
 
-# A post at any other stage has come to rest at the publish route's node of that name.
+# Each stage's route and node. Any other stage is itself the name of a node in the publish route.
 _PLACES = {
     Stage.BRIEFED: ("draft", "draft"),
     Stage.DRAFTED: ("draft", "rules"),

@@ -30,10 +30,8 @@ def share_preview(blog: Workspace, past: PostHistory) -> SharePreview | None:
         text = share_text(past.present.read(path), path)
     except BadInput:  # a finding says why
         return None
-    at = fold(text)
-    return SharePreview(
-        text[:at], text[at:], cover_path(past.present.files, blog.settings, subject.post), length(text)
-    )
+    at, cover = fold(text), cover_path(past.present.files, blog.settings, subject.post)
+    return SharePreview(text[:at], text[at:], cover, length(text))
 
 
 def fold(text: str) -> int:

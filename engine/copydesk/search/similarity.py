@@ -75,11 +75,11 @@ def editions_differ(title: str, other: str) -> bool:
 
 
 class Rarity:
-    """How telling each word is in a collection: TF-IDF, for comparing by cosine."""
+    """Weighs words by how rare they are in a collection, for comparing by cosine."""
 
     def __init__(self, texts: Sequence[Iterable[str]]) -> None:
         self.counts = Counter(term for text in texts for term in text)
-        # A handful of texts says little about which words are common, so it counts as part of a larger shelf.
+        # A handful of texts says little about which words are common, so the count is smoothed.
         self._total = len(texts) + 20
 
     def of(self, term: str) -> float:
@@ -101,18 +101,18 @@ def share_words(one: Weights, other: Weights) -> bool:
 
 
 class Shelf:
-    """Texts that can be asked which of them resemble another."""
+    """An inverted index, for finding the texts that resemble a given one."""
 
     def __init__(self, texts: Sequence[Weights]) -> None:
         self._rarity = Rarity(texts)
         self._texts = texts
         rarities = {term: self._rarity.of(term) for term in self._rarity.counts}
-        self._holders: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        self._postings: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for number, weights in enumerate(texts):
             scaled = [weight * rarities[term] for term, weight in weights.items()]
             length = math.hypot(*scaled)
             for term, weight in zip(weights, scaled, strict=True):
-                self._holders[term].append((number, weight / length))
+                self._postings[term].append((number, weight / length))
 
     def nearest(self, weights: Weights, at_least: float) -> list[tuple[int, float]]:
         """The number of each text that is this alike, with its cosine, the closest first."""
@@ -125,10 +125,10 @@ class Shelf:
             looked_up.pop()
         partial: dict[int, float] = defaultdict(float)
         for term in looked_up:
-            for number, held in self._holders.get(term, ()):
+            for number, held in self._postings.get(term, ()):
                 partial[number] += vector[term] * held
-        hopeful = (number for number, score in partial.items() if score + skipped >= at_least)
-        scores = ((number, cosine(vector, self._rarity.vector(self._texts[number]))) for number in hopeful)
+        likely = (number for number, score in partial.items() if score + skipped >= at_least)
+        scores = ((number, cosine(vector, self._rarity.vector(self._texts[number]))) for number in likely)
         close = [
             (n, score) for n, score in scores if score >= at_least and share_words(weights, self._texts[n])
         ]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
@@ -60,15 +60,12 @@ def rules_say(evidence: Evidence, draft: Draft) -> bool:
 
 
 def model_says(name: str, role: Role, instructions: str) -> Says:
-    return partial(_model_says, name, role, instructions)
-
-
-def _model_says(name: str, role: Role, instructions: str, evidence: Evidence, draft: Draft) -> bool | None:
-    try:
-        findings, _ = judge(name, role, instructions, evidence, draft)
-    except Unreadable:
+    def says(evidence: Evidence, draft: Draft) -> bool | None:
+        with suppress(Unreadable):
+            return all(one.severity != "error" for one in judge(name, role, instructions, evidence, draft)[0])
         return None
-    return all(finding.severity != "error" for finding in findings)
+
+    return says
 
 
 def measure(name: str, says: Says, cases: Sequence[Case], tell: Callable[[str], None]) -> Score:

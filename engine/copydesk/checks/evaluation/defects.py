@@ -45,6 +45,7 @@ _LINKS = (
     "See [this](www.gone.example/page).",
     'See <a href="files/gone-data.csv">the data</a>.',
 )
+_CONFLICT = "<<<<<<< HEAD\nIt took a week.\n=======\nIt took a day.\n>>>>>>> edits"
 _KEYS = (
     ("ghp_", 36),
     ("sk-proj-", 64),
@@ -68,12 +69,12 @@ def plant(settings: Settings, post: Post, data: bytes, seed: int = 0) -> list[De
     """One defect of each kind that fits the post. The same seed plants the same ones."""
     if post.problem or not body_of(post, data).strip():
         return []
-    chance = random.Random(f"{seed} {post.slug}")
+    rng = random.Random(f"{seed} {post.slug}")
     try:
         return [
-            *_in_body(settings, post, data, chance),
+            *_in_body(settings, post, data, rng),
             *_in_fields(settings, post, data),
-            *_in_share(settings, post, chance),
+            *_in_share(settings, post, rng),
         ]
     except BadInput:
         return []
@@ -84,48 +85,39 @@ def trial(snapshot: Snapshot, settings: Settings, post: Post, seed: int = 0) -> 
     before = _errors(run_rules(snapshot, settings, post))
     results = []
     for defect in plant(settings, post, snapshot.read(post.path), seed):
-        spoilt = _Spoilt(snapshot, defect.files)
-        after = _errors(run_rules(spoilt, settings, parse_post(settings, post.path, spoilt.read(post.path))))
+        edited = _Overlay(snapshot, defect.files)
+        after = _errors(run_rules(edited, settings, parse_post(settings, post.path, edited.read(post.path))))
         results.append((defect, any(rule == defect.rule for rule, _ in after - before)))
     return results
+
+
+def paragraph_ends(settings: Settings, body: str) -> list[int]:
+    tokens = (token for _, token in markdown.blocks(body, settings.site.markdown) if not token.level)
+    return [token.map[1] for token in tokens if token.type == "paragraph_open" and token.map]
 
 
 def _errors(findings: list[Finding]) -> Counter[tuple[str, str]]:
     return Counter((finding.rule, finding.message) for finding in findings if finding.severity == "error")
 
 
-def _in_body(settings: Settings, post: Post, data: bytes, chance: random.Random) -> Iterator[Defect]:
+def _in_body(settings: Settings, post: Post, data: bytes, rng: random.Random) -> Iterator[Defect]:
     body = frontmatter.split(decode(data, post.path), post.path).body
-    lines = body.split("\n")
-    tokens = markdown.blocks(body, settings.site.markdown)
-    ends = [
-        token.map[1]
-        for _, token in tokens
-        if token.type == "paragraph_open" and token.map and not token.level
-    ]
-    prefix, length = chance.choice(_KEYS)
-    key = prefix + "".join(chance.choices(string.ascii_letters + string.digits, k=length))
+    lines, ends = body.split("\n"), paragraph_ends(settings, body)
+    prefix, length = rng.choice(_KEYS)
+    key = prefix + "".join(rng.choices(string.ascii_letters + string.digits, k=length))
     for rule, what, words in (
-        ("placeholder", "a placeholder", chance.choice(_NOTES)),
-        ("missing-image", "an image that is missing", chance.choice(_IMAGES)),
-        ("broken-link", "a link to a missing file", chance.choice(_LINKS)),
+        ("placeholder", "a placeholder", rng.choice(_NOTES)),
+        ("missing-image", "an image that is missing", rng.choice(_IMAGES)),
+        ("broken-link", "a link to a missing file", rng.choice(_LINKS)),
         ("outside-repository", "an image outside the repository", f"![A chart]({'../' * 30}chart.png)"),
-        (
-            "conflict",
-            "conflict markers",
-            "<<<<<<< HEAD\nIt took a week.\n=======\nIt took a day.\n>>>>>>> edits",
-        ),
-        ("secret", "a pasted key", chance.choice(["{}", "Use `{}` for this.", "```\n{}\n```"]).format(key)),
+        ("conflict", "conflict markers", _CONFLICT),
+        ("secret", "a pasted key", rng.choice(["{}", "Use `{}` for this.", "```\n{}\n```"]).format(key)),
     ):
-        at = chance.choice(ends or [len(lines)])
-        runs_on = ends and "\n" not in words and chance.random() < 0.5
-        spoilt = (
-            "\n".join(lines[:at])
-            + (f" {words}" if runs_on else f"\n\n{words}\n")
-            + "\n"
-            + "\n".join(lines[at:])
-        )
-        yield Defect(rule, what, {post.path: frontmatter.with_body(data, post.path, spoilt)})
+        at = rng.choice(ends or [len(lines)])
+        runs_on = ends and "\n" not in words and rng.random() < 0.5
+        planted = f" {words}" if runs_on else f"\n\n{words}\n"
+        edited = "\n".join(lines[:at]) + planted + "\n" + "\n".join(lines[at:])
+        yield Defect(rule, what, {post.path: frontmatter.with_body(data, post.path, edited)})
 
 
 def _in_fields(settings: Settings, post: Post, data: bytes) -> Iterator[Defect]:
@@ -147,16 +139,16 @@ def _in_fields(settings: Settings, post: Post, data: bytes) -> Iterator[Defect]:
         yield Defect("cover", "a cover that is no image", {path: covered, cover: b"<html>Not found</html>"})
 
 
-def _in_share(settings: Settings, post: Post, chance: random.Random) -> Iterator[Defect]:
+def _in_share(settings: Settings, post: Post, rng: random.Random) -> Iterator[Defect]:
     if post.share:
         long = "x" * (text_format.LIMIT - 1)
-        what, text = chance.choice(
+        what, text = rng.choice(
             [("an empty", " \n"), ("an overlong", f"{long}yz"), ("an overlong", f"{long}🚀")]
         )
         yield Defect("share-text", f"{what} share text", {settings.share_path(post.slug): text.encode()})
 
 
-class _Spoilt(Snapshot):
+class _Overlay(Snapshot):
     """A snapshot with some files replaced."""
 
     def __init__(self, base: Snapshot, files: dict[str, bytes]) -> None:

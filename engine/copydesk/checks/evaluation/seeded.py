@@ -13,7 +13,6 @@ from copydesk.config import Role, Settings
 from copydesk.errors import BadInput
 from copydesk.models.answer import Unreadable
 from copydesk.models.prompts import prompt
-from copydesk.posts import markdown
 from copydesk.posts.paths import find_posts
 from copydesk.posts.post import Post, read_post
 from copydesk.repo.snapshot import Snapshot
@@ -93,18 +92,13 @@ def _try_inventions(
                 yield Trial(post.slug, planted.defect, name, None)
 
 
-def _plant(settings: Settings, draft: Draft, has_facts: bool, chance: random.Random) -> Iterator[_Planted]:
+def _plant(settings: Settings, draft: Draft, has_facts: bool, rng: random.Random) -> Iterator[_Planted]:
     post, share = draft
     lines = post.text.split("\n")
-    tokens = markdown.blocks("\n".join(lines[post.body_line - 1 :]), settings.site.markdown)
-    ends = [
-        token.map[1]
-        for _, token in tokens
-        if token.type == "paragraph_open" and token.map and not token.level
-    ]
+    ends = defects.paragraph_ends(settings, "\n".join(lines[post.body_line - 1 :]))
     for defect, sentence in _INVENTIONS.items() if has_facts and ends else ():
-        at = post.body_line - 1 + chance.choice(ends)
-        sentence = sentence.format(number=chance.randrange(1100, 9900), share=chance.randrange(51, 98))
+        at = post.body_line - 1 + rng.choice(ends)
+        sentence = sentence.format(number=rng.randrange(1100, 9900), share=rng.randrange(51, 98))
         text = "\n".join([*lines[:at], "", sentence, "", *lines[at:]])
         yield _Planted(defect, Draft(post._replace(text=text), share), post.path, at + 2)
     if share:

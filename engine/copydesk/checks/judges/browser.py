@@ -26,7 +26,7 @@ from copydesk.util.files import write_whole
 from copydesk.util.text import decode, one_line
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser, ConsoleMessage, Page
+    from playwright.sync_api import Browser, ConsoleMessage, Page, Response
 
 SCREENS = {"phone": (375, 740), "desktop": (1280, 800)}
 PAGE_SECONDS = 30
@@ -78,7 +78,7 @@ _FIND_OVERFLOW = """() => {
 class _Fault(NamedTuple):
     rule: Rule
     message: str
-    clues: tuple[str | None, ...] = ()  # text that may stand on its line in the post
+    clues: tuple[str | None, ...] = ()  # text to search the post for, to find the line
 
 
 def layout_changed(settings: Settings, snapshot: Snapshot, before: Snapshot | None, path: str) -> bool:
@@ -156,6 +156,10 @@ def _visit(browser: "Browser", url: str, screen: str, shot: Path) -> list[_Fault
         if message.type == "error" and not re.search("Failed to load resource|net::ERR_", message.text):
             errors.append(message.text)
 
+    def on_response(answer: "Response") -> None:
+        if answer.status >= 400 and answer.request.resource_type not in ("image", "other"):
+            errors.append(f"{unquote(answer.url.removeprefix(url))} does not load")
+
     with browser.new_context(viewport={"width": width, "height": height}, service_workers="block") as context:
         context.route(lambda address: not address.startswith(url), lambda route: route.abort())
         page = context.new_page()
@@ -165,14 +169,7 @@ def _visit(browser: "Browser", url: str, screen: str, shot: Path) -> list[_Fault
         page.on(
             "requestfailed", lambda r: outside_scripts.append(r.url) if r.resource_type == "script" else None
         )
-        page.on(
-            "response",
-            lambda answer: (
-                errors.append(f"{unquote(answer.url.removeprefix(url))} does not load")
-                if answer.status >= 400 and answer.request.resource_type not in ("image", "other")
-                else None
-            ),
-        )
+        page.on("response", on_response)
         try:
             page.goto(url)
             faults = list(_faults(page, url, screen))

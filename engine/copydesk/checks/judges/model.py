@@ -59,11 +59,10 @@ def judge(
     material = [*evidence.for_prompt(), *draft.for_prompt()]
     answer = ask(name, role, conversation(instructions, [*material, "Give your verdict, as JSON."]))
     verdict = read_verdict(name, answer.text, "\n".join(material))
-    objections = sorted(verdict.objections, key=_is_minor)[:_MOST_FINDINGS]
+    objections = sorted(verdict.objections, key=_is_warning)[:_MOST_FINDINGS]
     if not verdict.passed and not objections:
-        return [
-            Finding(name, "error", draft.post.path, 1, "It failed the draft, and gave no reason.")
-        ], answer
+        finding = Finding(name, "error", draft.post.path, 1, "It failed the draft, and gave no reason.")
+        return [finding], answer
     findings = [_finding(name, _severity(one, verdict), one, draft) for one in objections]
     return list(dict.fromkeys(findings)), answer
 
@@ -108,17 +107,17 @@ def _verdict(given: dict[str, Any]) -> Verdict | None:
         return None
     listed = listed if isinstance(listed, list) else [listed]
     objections = [one if isinstance(one, dict) else {"problem": one} for one in listed]
-    is_grave = any(str(one.get("severity")).lower() == "error" for one in objections)
-    return Verdict(all(said) and not is_grave, objections)
+    has_error = any(str(one.get("severity")).lower() == "error" for one in objections)
+    return Verdict(all(said) and not has_error, objections)
 
 
-def _is_minor(objection: dict[str, Any]) -> bool:
+def _is_warning(objection: dict[str, Any]) -> bool:
     return str(objection.get("severity")).lower() == "warning"
 
 
 def _severity(objection: dict[str, Any], verdict: Verdict) -> Severity:
-    beside_graver = _is_minor(objection) and not all(map(_is_minor, verdict.objections))
-    return "warning" if verdict.passed or beside_graver else "error"
+    outranked = _is_warning(objection) and not all(map(_is_warning, verdict.objections))
+    return "warning" if verdict.passed or outranked else "error"
 
 
 def _finding(name: str, severity: Severity, objection: dict[str, Any], draft: Draft) -> Finding:
@@ -127,7 +126,7 @@ def _finding(name: str, severity: Severity, objection: dict[str, Any], draft: Dr
     texts = [draft.post, *filter(None, [draft.share])]
     if "share" in str(objection.get("in")).lower():
         texts.reverse()
-    words = f"“{_shown(quote, 160)}” {_shown(str(problem), 400)}".strip()
+    words = f"“{_shortened(quote, 160)}” {_shortened(str(problem), 400)}".strip()
     for text in texts:
         if line := _line_of(quote, text):
             return Finding(name, severity, text.path, line, words)
@@ -142,6 +141,6 @@ def _line_of(quote: str, text: Text) -> int | None:
     return Searchable(text.text).line_of(quote)
 
 
-def _shown(words: str, most: int) -> str:
+def _shortened(words: str, most: int) -> str:
     words = "[a secret]" if secrets_in(words) else one_line(words)
     return words if len(words) <= most else f"{words[:most]}…"

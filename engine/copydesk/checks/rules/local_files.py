@@ -19,37 +19,29 @@ from copydesk.repo.snapshot import Snapshot
 from copydesk.util import limits, yamlfile
 
 MISSING_IMAGE = Rule(
-    "missing-image",
-    "error",
-    "A local image, video or sound is missing.",
-    writer_fixes=True,
-    if_adopted="by-files",
+    "missing-image", "error", "A local image, video or sound is missing.", revisable=True, adopted="by-files"
 )
 BROKEN_LINK = Rule(
-    "broken-link",
-    "error",
-    "A link leads to a local file that is missing.",
-    writer_fixes=True,
-    if_adopted="by-files",
+    "broken-link", "error", "A link leads to a missing local file.", revisable=True, adopted="by-files"
 )
-OUTSIDE_REPOSITORY = Rule("outside-repository", "error", "A path leaves the repository.", writer_fixes=True)
+OUTSIDE_REPOSITORY = Rule("outside-repository", "error", "A path leaves the repository.", revisable=True)
 SYMLINK = Rule(
     "symlink",
     "error",
     "A covered file is a symlink or lies in a submodule.",
     waivable=False,
-    if_adopted="strict",
+    adopted="strict",
 )
 FILE_LIMIT = Rule(
     "file-limit",
     "error",
     "A covered file is too large or cannot be read, or an image has too many pixels.",
     waivable=False,
-    if_adopted="by-files",
+    adopted="by-files",
 )
-COVER = Rule("cover", "error", "The cover is missing or is no image.", if_adopted="by-files")
+COVER = Rule("cover", "error", "The cover is missing or is no image.", adopted="by-files")
 NO_COVER = Rule(
-    "no-cover", "warning", "The post has no cover, and does not say `cover: false`.", if_adopted="skip"
+    "no-cover", "warning", "The post has no cover, and does not say `cover: false`.", adopted="skip"
 )
 ALT_TEXT = Rule("alt-text", "warning", "An image has no alt text.")
 DAMAGED_IMAGE = Rule("damaged-image", "warning", "An image does not open.")

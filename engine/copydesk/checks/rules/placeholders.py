@@ -6,9 +6,7 @@ from collections.abc import Container, Iterator
 from copydesk.approval.finding import Finding
 from copydesk.checks.rule import ParsedPost, Rule
 
-PLACEHOLDER = Rule(
-    "placeholder", "error", "A placeholder such as TODO stands outside code.", writer_fixes=True
-)
+PLACEHOLDER = Rule("placeholder", "error", "A placeholder such as TODO stands outside code.", revisable=True)
 CONFLICT = Rule("conflict", "error", "A merge left its conflict markers.")
 
 HTML_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)

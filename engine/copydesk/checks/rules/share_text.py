@@ -15,14 +15,10 @@ from copydesk.repo.snapshot import Snapshot
 from copydesk.util.text import command, decode
 
 SHARE_TEXT = Rule(
-    "share-text",
-    "error",
-    "The share text is empty, too long or unreadable.",
-    waivable=False,
-    writer_fixes=True,
+    "share-text", "error", "The share text is empty, too long or unreadable.", waivable=False, revisable=True
 )
 NO_SHARE_TEXT = Rule(
-    "no-share-text", "warning", "There is no share text, so nothing will be shared.", if_adopted="skip"
+    "no-share-text", "warning", "There is no share text, so nothing will be shared.", adopted="skip"
 )
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -21,16 +21,12 @@ MARKDOWN = Rule(
     "error",
     "The Markdown is nested too deeply, or one paragraph holds too many marks.",
     waivable=False,
-    if_adopted="strict",
+    adopted="strict",
 )
 UNREADABLE = Rule(
-    "unreadable",
-    "error",
-    "The post cannot be hashed, as when two files have one slug.",
-    waivable=False,
-    if_adopted="strict",
+    "unreadable", "error", "The post cannot be hashed, as when two files have one slug.", waivable=False
 )
-TITLE = Rule("title", "error", "The post has no title.", waivable=False, writer_fixes=True)
+TITLE = Rule("title", "error", "The post has no title.", waivable=False, revisable=True)
 BODY = Rule("body", "error", "The post has no text.")
 URL = Rule("url", "error", "The page's address cannot be worked out.")
 DRAFT = Rule("draft", "warning", "The site hides the post, or shows it although it says `draft: true`.")

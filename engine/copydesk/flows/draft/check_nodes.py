@@ -1,7 +1,9 @@
-"""The nodes that look at a post and change nothing."""
+"""The nodes that check a post and change nothing."""
 
 from collections.abc import Callable
 from hashlib import sha256
+
+from msgspec import convert, to_builtins
 
 from copydesk.approval.entry import Check, read_entry
 from copydesk.approval.finding import Finding
@@ -13,19 +15,9 @@ from copydesk.checks.judges.model import judge, read_draft
 from copydesk.checks.judges.site_build import build_findings
 from copydesk.checks.rules.external_links import outside_links
 from copydesk.checks.run import errors, in_order, rule_findings
-from copydesk.config import Role, Settings
+from copydesk.config import Settings
 from copydesk.errors import Held
-from copydesk.flows.draft.context import (
-    Config,
-    DraftRun,
-    DraftState,
-    Opinion,
-    Update,
-    hashes_in,
-    restored,
-    run_of,
-    stored,
-)
+from copydesk.flows.draft.context import Config, DraftRun, DraftState, Opinion, Update, hashes_in, run_of
 from copydesk.models.answer import Answer
 from copydesk.models.prompts import prompt
 from copydesk.repo import history
@@ -49,32 +41,23 @@ def rules(state: DraftState, config: Config) -> Update:
         run.say("requesting outside links")
         dead = outside_links(run.snapshot, run.settings, run.post)
         found += relax_if_adopted(dead, run.snapshot, run.settings, run.subject)
-    may_judge = not errors(found, run.waived)
-    return {
-        "files": run.hashes,
-        "ruled": stored(found),
-        "may_judge": may_judge,
-        **dict.fromkeys(JUDGES.values()),
-    }
+    update = {"files": run.hashes, "ruled": to_builtins(found), "may_judge": not errors(found, run.waived)}
+    return update | dict.fromkeys(JUDGES.values())
 
 
 def checker(state: DraftState, config: Config) -> Update:
-    run = run_of(config)
-    return {"checked": _ask(run, "checker", run.settings.roles.checker)}
+    return {"checked": _ask_model(run_of(config), "checker")}
 
 
 def reviewer(state: DraftState, config: Config) -> Update:
-    run = run_of(config)
-    return {"reviewed": _ask(run, "reviewer", run.settings.roles.reviewer)}
+    return {"reviewed": _ask_model(run_of(config), "reviewer")}
 
 
 def browser(state: DraftState, config: Config) -> Update:
     run = run_of(config)
-    return {
-        "seen": _opinion(run, "browser", lambda: (_browser_findings(run), None))
-        if run.settings.check.browser
-        else None
-    }
+    if not run.settings.check.browser:
+        return {"seen": None}
+    return {"seen": _opinion(run, "browser", lambda: (_browser_findings(run), None))}
 
 
 def build(state: DraftState, config: Config) -> Update:
@@ -82,19 +65,16 @@ def build(state: DraftState, config: Config) -> Update:
     if not run.settings.check.build:
         return {"built": None}
     run.say("building the site")
-    return {
-        "built": _opinion(
-            run, "build", lambda: (build_findings(run.snapshot, run.settings, run.subject), None)
-        )
-    }
+    opinion = _opinion(run, "build", lambda: (build_findings(run.snapshot, run.settings, run.subject), None))
+    return {"built": opinion}
 
 
 def tally(state: DraftState, config: Config) -> Update:
     """The verdict of one pass."""
     judged = [finding for opinion in opinions(state).values() for finding in opinion["findings"]]
-    found = in_order(restored([*state["ruled"], *judged]))
+    found = in_order(convert([*state["ruled"], *judged], list[Finding]))
     verdict = "failed" if errors(found, run_of(config).waived) else "passed"
-    return {"verdict": verdict, "findings": stored(found)}
+    return {"verdict": verdict, "findings": to_builtins(found)}
 
 
 def opinions(state: DraftState) -> dict[str, Opinion]:
@@ -109,18 +89,16 @@ def check_of(state: DraftState) -> Check:
         verdict="passed" if state["verdict"] == "passed" else "failed",
         by=("rules", *opinions(state)),
         files=state["files"],
-        findings=tuple(restored(list(kept))),
+        findings=tuple(convert(list(kept), list[Finding])),
     )
 
 
-def _ask(run: DraftRun, name: str, role: Role | None) -> Opinion | None:
-    if role is None:
+def _ask_model(run: DraftRun, name: str) -> Opinion | None:
+    if (role := getattr(run.settings.roles, name)) is None:
         return None
     run.say(f"asking the {name}")
-    instructions, evidence = (
-        prompt(run.snapshot, run.settings, name),
-        read_evidence(run.snapshot, run.settings, run.slug),
-    )
+    instructions = prompt(run.snapshot, run.settings, name)
+    evidence = read_evidence(run.snapshot, run.settings, run.slug)
     draft = read_draft(run.snapshot, run.settings, run.post)
     return _opinion(run, name, lambda: judge(name, role, instructions, evidence, draft))
 
@@ -134,7 +112,7 @@ def _opinion(run: DraftRun, name: str, find: Callable[[], tuple[list[Finding], A
         # A person who waives a judge does not need its answer.
         found = [RULES[name].finding(run.post.path, 1, f"No verdict: {one_line(failure.cause)}")]
         answer = None
-    findings = stored(relax_if_adopted(found, run.snapshot, run.settings, run.subject))
+    findings = to_builtins(relax_if_adopted(found, run.snapshot, run.settings, run.subject))
     if answer is None:
         return Opinion(findings=findings, model="", tokens_in=0, tokens_out=0)
     run.answers.append(answer)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from copydesk import config as settings_file
@@ -13,17 +14,8 @@ from copydesk.checks.run import errors
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft import check_nodes, writer
 from copydesk.flows.draft.commit_text import rules_broken
-from copydesk.flows.draft.context import (
-    Config,
-    DraftRun,
-    DraftState,
-    Update,
-    listed,
-    restored,
-    run_of,
-    trailers,
-)
-from copydesk.flows.draft.cover_and_share import add_extras
+from copydesk.flows.draft.context import Config, DraftRun, DraftState, Update, listed, run_of, trailers
+from copydesk.flows.draft.cover_and_share import add_cover_and_share
 from copydesk.flows.draft.from_brief import save_evidence
 from copydesk.posts.brief import read_brief
 from copydesk.repo.commits import Message, commit_edits
@@ -44,14 +36,14 @@ def draft(state: DraftState, config: Config) -> Update:
             fix=f"Name a model under `roles.writer` in {settings_file.FILE}, "
             f"or write {run.settings.posts}/{run.slug}.md yourself.",
         )
-    add_extras(run)
+    add_cover_and_share(run)
     return {"files": run.hashes}
 
 
 def verdict(state: DraftState, config: Config) -> Update:
     run, update = run_of(config), check_nodes.tally(state, config)
-    faults = errors(restored(update["findings"]))
-    if faults and not (run.settings.roles.writer and all(RULES[fault.rule].writer_fixes for fault in faults)):
+    faults = errors(convert(update["findings"], list[Finding]))
+    if faults and not (run.settings.roles.writer and all(RULES[fault.rule].revisable for fault in faults)):
         update["verdict"] = "stuck"
     if update["verdict"] != "failed":
         commit_verdict(run, {**state, "verdict": update["verdict"], "findings": update["findings"]})
@@ -59,7 +51,7 @@ def verdict(state: DraftState, config: Config) -> Update:
 
 
 def revise(state: DraftState, config: Config) -> Update:
-    run, faults = run_of(config), errors(restored(state["findings"]))
+    run, faults = run_of(config), errors(convert(state["findings"], list[Finding]))
     role, share = run.settings.roles.writer, run.settings.share_path(run.slug)
     assert role is not None
     progress = f"{state['budget'] - state['left'] + 1} of {state['budget']}"
@@ -67,11 +59,9 @@ def revise(state: DraftState, config: Config) -> Update:
         message = Message(f"Revise {run.slug} ({progress})", "revise", run.slug, listed(found))
         writer.revise_post(run, role, found, message)
     if found := [fault for fault in faults if fault.file == share]:
-        message = Message(
-            f"Revise the share text of {run.slug} ({progress})", "revise", run.slug, listed(found)
-        )
-        writer.write_share_text(run, role, found, message)
-    add_extras(run)
+        subject = f"Revise the share text of {run.slug} ({progress})"
+        writer.write_share_text(run, role, found, Message(subject, "revise", run.slug, listed(found)))
+    add_cover_and_share(run)
     return {"files": run.hashes, "left": state["left"] - 1}
 
 
@@ -92,19 +82,21 @@ def approve(state: DraftState, config: Config) -> None:
 def commit_verdict(run: DraftRun, state: DraftState) -> None:
     check, entry = check_nodes.check_of(state), run.entry
     earlier = entry.check if entry and entry.check and entry.check.files == check.files else None
-    if earlier and _says_the_same(earlier, check):
+    if earlier and _is_same_verdict(earlier, check):
         run.require_unchanged()
     else:
         _commit(run, state, check, f"Check {run.slug}: {check.verdict}", "check", {})
 
 
-def _says_the_same(earlier: Check, check: Check) -> bool:
-    """A model words its findings anew each time, which is no news. Nor does failing lift a rejection."""
+def _is_same_verdict(earlier: Check, check: Check) -> bool:
+    """Models' findings are ignored, as their wording varies. A failure must not replace a rejection."""
 
-    def gist(one: Check) -> tuple[object, ...]:
+    def comparable(one: Check) -> tuple[object, ...]:
         return one.verdict, one.by, [finding for finding in one.findings if finding.rule not in _MODELS]
 
-    return (earlier.verdict, check.verdict) == ("rejected", "failed") or gist(earlier) == gist(check)
+    return (earlier.verdict, check.verdict) == ("rejected", "failed") or comparable(earlier) == comparable(
+        check
+    )
 
 
 def _commit(
@@ -130,10 +122,7 @@ def _report(run: DraftRun, state: DraftState) -> str:
     ]
     for number, findings in enumerate(state["rounds"]):
         heading = f"## Round {number + 1}: {f'after revision {number}' if number else 'the draft'}"
-        parts += [heading, "\n".join(map(_report_line, restored(findings)))]
+        # Indented as code, so that a model's words stay text wherever the report is rendered.
+        lines = ("    {file}:{line} {severity} {rule}: {message}".format_map(one) for one in findings)
+        parts += [heading, "\n".join(lines)]
     return "\n\n".join(parts) + "\n"
-
-
-def _report_line(finding: Finding) -> str:
-    """Indented as code, so that a model's words stay text wherever the report is rendered."""
-    return f"    {finding.file}:{finding.line} {finding.severity} {finding.rule}: {finding.message}"

@@ -31,7 +31,7 @@ def commit_user_edits(run: DraftRun) -> None:
     with run.committing():
         if save_edits(run.repo, run.settings, run.slug):
             run.commits.append("Your edits")
-    run.look_again()
+    run.refresh()
     if run.hashes != hashes_in(snapshot_at(run.repo), run.settings, run.slug):
         raise Held(
             "the post changed while it was being committed, perhaps by a hook", fix="Run the command again."
@@ -46,7 +46,7 @@ def commit_step(run: DraftRun, files: Mapping[str, bytes], message: Message) -> 
                 raise Held("a file that Git does not list is in the way", file=path, fix=fix)
         if commit_files(run.repo, files, message):
             run.commits.append(message.subject)
-    run.look_again()
+    run.refresh()
     commit_user_edits(run)
 
 

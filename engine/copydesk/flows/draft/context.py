@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, TypedDict
 
-import msgspec
-
 from copydesk.approval.entry import Entry, read_entry
 from copydesk.approval.finding import Finding
 from copydesk.approval.stage import differences
@@ -27,7 +25,7 @@ Config = Mapping[str, Any]
 Update = dict[str, Any]
 Stored = list[dict[str, Any]]  # findings, as a checkpoint can hold them
 
-# `stuck` is a failure that no revision would mend: there is no writer, or it takes a person.
+# `stuck` is a failure that revising cannot fix: there is no writer, or it takes a person.
 Verdict = Literal["passed", "failed", "stuck"]
 
 
@@ -39,7 +37,7 @@ class Opinion(TypedDict):
 
 
 class DraftState(TypedDict, total=False):
-    basis: str  # a digest of what the judges go by, besides the post
+    basis: str  # a digest of the sources and the judges' names
     files: dict[str, str]
     budget: int
     left: int
@@ -69,7 +67,7 @@ class DraftRun:
     def __post_init__(self) -> None:
         self._subject = find_subject(self.snapshot, self.settings, self.slug)
 
-    def look_again(self) -> None:
+    def refresh(self) -> None:
         self.snapshot = Worktree(self.repo)
         self._subject = find_subject(self.snapshot, self.settings, self.slug)
 
@@ -106,7 +104,7 @@ class DraftRun:
 
     @contextmanager
     def committing(self) -> Iterator[None]:
-        """The posts of one command take turns, so that none waits between the last look and its commit."""
+        """Take the lock before the last check for edits, so that no edit slips in while waiting for it."""
         with locked(self.repo, "draft"):
             self.require_unchanged()
             yield
@@ -122,19 +120,11 @@ def run_of(config: Config) -> DraftRun:
     return run
 
 
-def stored(findings: Sequence[Finding]) -> Stored:
-    return [msgspec.structs.asdict(finding) for finding in findings]
-
-
-def restored(findings: Stored) -> list[Finding]:
-    return [Finding(**finding) for finding in findings]
-
-
 def listed(findings: Sequence[Finding]) -> str:
     return "\n".join(f"- {one.file}:{one.line} {one.rule}: {one.message}" for one in findings)
 
 
 def trailers(models: Sequence[str], tokens_in: int, tokens_out: int) -> dict[str, str]:
-    """A command does not say what it spent."""
+    """The commit trailers that credit the models. A role that is a local program reports no tokens."""
     spent = {"Tokens": f"{tokens_in} in, {tokens_out} out"} if tokens_in or tokens_out else {}
     return {"Model": ", ".join(models), **spent} if models else {}

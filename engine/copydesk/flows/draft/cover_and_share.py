@@ -16,7 +16,7 @@ from copydesk.repo.locks import locked
 from copydesk.util.text import decode
 
 
-def add_extras(run: DraftRun) -> None:
+def add_cover_and_share(run: DraftRun) -> None:
     entry = run.entry
     if (entry and entry.never_share) or rules_broken(run) & {"title", "body", "markdown"}:
         return
@@ -37,17 +37,13 @@ def _add_cover(run: DraftRun) -> None:
         _redraw_cover(run)
         return
     data = run.snapshot.read(post.path)
-    # `cover: false` is a decision.
-    if (
-        isinstance(said := frontmatter.split(decode(data, post.path), post.path).get(key), str | bool)
-        and said != ""
-    ):
+    value = frontmatter.split(decode(data, post.path), post.path).get(key)
+    if isinstance(value, str | bool) and value != "":  # as in `cover: false`
         return
     path, reference = cover_home(run.snapshot, run.settings, post)
     files = {path: _card(run, post.title), post.path: frontmatter.with_field(data, post.path, key, reference)}
-    commit_step(
-        run, files, Message(f"Add a cover to {run.slug}", "cover", run.slug, "", {"Title": post.title})
-    )
+    message = Message(f"Add a cover to {run.slug}", "cover", run.slug, "", {"Title": post.title})
+    commit_step(run, files, message)
 
 
 def _redraw_cover(run: DraftRun) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple, cast
 
+from msgspec import convert
+
 from copydesk.approval.entry import Check
 from copydesk.approval.finding import Finding
 from copydesk.approval.signing import approvers_in, trusted_entry
@@ -19,9 +21,9 @@ from copydesk.errors import BadInput, CopydeskError
 from copydesk.flows.draft.check_nodes import check_of, judges_of, opinions
 from copydesk.flows.draft.commit_nodes import commit_verdict
 from copydesk.flows.draft.commit_text import Uncommittable, commit_user_edits, rules_broken
-from copydesk.flows.draft.context import Config, DraftRun, DraftState, Tell, restored
-from copydesk.flows.draft.cover_and_share import add_extras
-from copydesk.flows.draft.from_brief import follow_naming
+from copydesk.flows.draft.context import Config, DraftRun, DraftState, Tell
+from copydesk.flows.draft.cover_and_share import add_cover_and_share
+from copydesk.flows.draft.from_brief import rename_to_site_slug
 from copydesk.flows.draft.route import draft_route, single_pass
 from copydesk.graph import CompiledStateGraph, FileSaver
 from copydesk.posts.brief import find_briefs
@@ -32,7 +34,7 @@ from copydesk.repo.locks import locked
 from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 
-AT_ONCE = 4  # posts, where a model is waited for
+WORKERS = 4  # posts in parallel, when models are set
 
 
 class DraftResult(NamedTuple):
@@ -62,7 +64,7 @@ def examine(
 def check(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> list[DraftResult]:
     """With no slugs, every post that no approval covers."""
     slugs = slugs or _at_stages(repo, settings, (Stage.DRAFTED, Stage.CHECKED, Stage.REJECTED))
-    return _each(repo, settings, slugs, tell, _check)
+    return _run_all(repo, settings, slugs, tell, _check)
 
 
 def advance(
@@ -70,7 +72,7 @@ def advance(
 ) -> list[DraftResult]:
     """With no slugs, every brief and draft. A rejected post gets a new run only when it is named."""
     slugs = slugs or _at_stages(repo, settings, (Stage.BRIEFED, Stage.DRAFTED, Stage.CHECKED))
-    return _each(repo, settings, slugs, tell, lambda run: _advance(run, budget))
+    return _run_all(repo, settings, slugs, tell, lambda run: _advance(run, budget))
 
 
 def _one_pass(run: DraftRun) -> DraftState:
@@ -82,25 +84,29 @@ def _check(run: DraftRun) -> DraftResult:
     if approval and _stage(run) is Stage.APPROVED:
         # No verdict bears on approved bytes, so none is committed.
         run.waived = approval.waived
-        return _judged(run, _one_pass(run))
+        return _result(run, _one_pass(run))
     commit_user_edits(run)
     state = _one_pass(run)
     commit_verdict(run, state)
-    return _judged(run, state)
+    return _result(run, state)
 
 
 def _advance(run: DraftRun, budget: int | None) -> DraftResult:
     entry = run.entry  # a corrupt one stops the post before anything is committed
     if _stage(run) is Stage.APPROVED:
         return DraftResult(run.slug, Stage.APPROVED, True)
-    follow_naming(run)
+    rename_to_site_slug(run)
     commit_user_edits(run)
-    if entry and entry.check and _still_stands(run, entry.check):
+    if entry and entry.check and _check_is_current(run, entry.check):
         found = rule_findings(run.snapshot, run.settings, run.slug)
         return DraftResult(run.slug, Stage.CHECKED, True, [*entry.check.findings, *found], entry.check.by)
     saver = FileSaver(run.repo.state / "runs")
     route, config = draft_route(saver), {"configurable": {"thread_id": run.slug, "run": run}}
-    given = {"basis": _basis(run), "files": run.hashes, **({} if budget is None else {"budget": budget})}
+    given = {
+        "basis": _evidence_digest(run),
+        "files": run.hashes,
+        **({} if budget is None else {"budget": budget}),
+    }
     if _can_resume(route, config, given):
         run.notes.append("went on with an interrupted run")
         state = route.invoke(None, config)
@@ -109,7 +115,7 @@ def _advance(run: DraftRun, budget: int | None) -> DraftResult:
         budget = run.settings.check.budget if budget is None else budget
         state = route.invoke({**given, "budget": budget, "left": budget}, config)
     saver.delete_thread(run.slug)
-    return _judged(run, cast(DraftState, state))
+    return _result(run, cast(DraftState, state))
 
 
 def _can_resume(route: CompiledStateGraph[DraftState], config: Config, given: Mapping[str, object]) -> bool:
@@ -117,33 +123,35 @@ def _can_resume(route: CompiledStateGraph[DraftState], config: Config, given: Ma
     try:
         saved = route.get_state(config)
     except BadInput as unusable:
-        if unusable.__cause__ is None:  # it is sound, but of a newer format
+        if unusable.__cause__ is None:  # it is undamaged, but of a newer format
             raise
         return False
     # A run that stopped at its first node has nothing to go on from.
     return saved.next not in ((), ("draft",), ("approve",)) and given.items() <= saved.values.items()
 
 
-def _still_stands(run: DraftRun, earlier: Check) -> bool:
+def _check_is_current(run: DraftRun, earlier: Check) -> bool:
     """Whether a run would only pay the same models to read the same bytes again."""
     asks_models = run.settings.roles.checker or run.settings.roles.reviewer
     if not asks_models or _stage(run) is not Stage.CHECKED or earlier.by != judges_of(run.settings):
         return False
-    add_extras(run)
+    add_cover_and_share(run)
     return earlier.files == run.hashes and not errors(list(earlier.findings)) and not rules_broken(run)
 
 
-def _basis(run: DraftRun) -> str:
-    """A saved opinion is of no use once the sources or the judges are others."""
+def _evidence_digest(run: DraftRun) -> str:
+    """A checkpoint is resumed only while the sources and the judges are the same."""
     paths = evidence_files(run.snapshot, run.settings, run.slug)
     facts = [judges_of(run.settings), bool(run.settings.roles.writer), list(map(run.snapshot.blob, paths))]
     return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
-def _judged(run: DraftRun, state: DraftState) -> DraftResult:
-    run.look_again()
+def _result(run: DraftRun, state: DraftState) -> DraftResult:
+    run.refresh()
     by = ("rules", *opinions(state))
-    return DraftResult(run.slug, _stage(run), state["verdict"] == "passed", restored(state["findings"]), by)
+    return DraftResult(
+        run.slug, _stage(run), state["verdict"] == "passed", convert(state["findings"], list[Finding]), by
+    )
 
 
 def _stage(run: DraftRun) -> Stage:
@@ -165,7 +173,7 @@ def _at_stages(repo: Repo, settings: Settings, stages: Collection[Stage]) -> lis
     return [slug for slug in sorted({*posts, *find_briefs(worktree, settings)}) if stage(slug) in stages]
 
 
-def _each(
+def _run_all(
     repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell, job: Callable[[DraftRun], DraftResult]
 ) -> list[DraftResult]:
     require_ready(repo)
@@ -175,21 +183,21 @@ def _each(
     def work() -> None:
         for slug, result in waiting:
             try:
-                result.set_result(_one(repo, settings, slug, tell, job))
+                result.set_result(_run_one(repo, settings, slug, tell, job))
             except Exception as error:
                 result.set_exception(error)
 
     roles = settings.roles
     if len(results) > 1 and (roles.writer or roles.checker or roles.reviewer):
         # A pool's threads are joined at exit, which would make Ctrl-C wait for the models.
-        for _ in range(AT_ONCE):
+        for _ in range(WORKERS):
             threading.Thread(target=work, daemon=True).start()
     else:
         work()
     return [result.result() for result in results.values()]
 
 
-def _one(
+def _run_one(
     repo: Repo, settings: Settings, slug: str, tell: Tell, job: Callable[[DraftRun], DraftResult]
 ) -> DraftResult:
     name = hashlib.sha256(slug.encode(errors="replace")).hexdigest()[:16]

@@ -11,8 +11,8 @@ from copydesk.config import Dialect
 from copydesk.posts import markdown
 from copydesk.posts.post import Post
 
-_ENOUGH = 240  # no further paragraph is begun after this many characters
-_MOST = 600
+_TARGET_LENGTH = 240  # no further paragraph is begun after this many characters
+_MAX_LENGTH = 600
 
 _CLOSERS = "\"'”’»)」』）"
 _END = re.compile(rf"[.!?…؟।][{_CLOSERS}]*(?= |$)|[。！？][{_CLOSERS}]*")
@@ -23,7 +23,7 @@ _NOT_PROSE = re.compile(
     r"|\A\W*(?:Note|Updated?|Last updated?|Edit)\b.{0,30}:",
     re.DOTALL,
 )
-_UNFIT = re.compile(r"://|\[\^|[<=>]{7}|\\[a-z]{2,}")
+_UNSHAREABLE = re.compile(r"://|\[\^|[<=>]{7}|\\[a-z]{2,}")
 _BETWEEN_UNSPACED = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])")
 
 
@@ -32,19 +32,19 @@ def excerpt(post: Post, body: str, dialect: Dialect) -> str | None:
     paragraphs: list[str] = []
     for text in _paragraphs(post, body, dialect):
         used = sum(map(len, paragraphs))
-        taken = _whole_sentences(text, _MOST - used)
+        taken = _whole_sentences(text, _MAX_LENGTH - used)
         if taken and not any(taken in earlier or earlier in taken for earlier in paragraphs):
             paragraphs.append(taken)
-        # Past a gap, the next sentence would lean on something that the reader has not seen.
-        if paragraphs and (taken != text or used + len(taken) >= _ENOUGH):
+        # Stop at the first thing left out, since later sentences may refer to it.
+        if paragraphs and (taken != text or used + len(taken) >= _TARGET_LENGTH):
             break
     text = "\n\n".join(paragraphs) or post.title
-    return text if _is_fit(text) and text_format.length(text) <= text_format.LIMIT else None
+    return text if _is_shareable(text) and text_format.length(text) <= text_format.LIMIT else None
 
 
 def _paragraphs(post: Post, body: str, dialect: Dialect) -> Iterator[str]:
     """The description, then the body's own paragraphs. A block that breaks the flow is a space."""
-    if _whole_sentences(post.description, _MOST) == post.description:
+    if _whole_sentences(post.description, _MAX_LENGTH) == post.description:
         yield post.description
     said, lines = dict(markdown.prose(body, dialect)), body.split("\n")
     for line, token in markdown.blocks(body, dialect):
@@ -59,7 +59,7 @@ def _paragraphs(post: Post, body: str, dialect: Dialect) -> Iterator[str]:
 def _whole_sentences(text: str, room: int) -> str:
     ends = [0, *(end.end() for end in _END.finditer(text, 0, room + 2) if _ends_sentence(text, end.end()))]
     for start, end in pairwise(ends):
-        if end > room or not _is_fit(text[:end]):
+        if end > room or not _is_shareable(text[:end]):
             return text[:start]
     return text[: ends[-1]]
 
@@ -72,7 +72,7 @@ def _ends_sentence(text: str, end: int) -> bool:
     )
 
 
-def _is_fit(text: str) -> bool:
+def _is_shareable(text: str) -> bool:
     return bool(text) and not (
-        _UNFIT.search(text) or secrets_in(text) or any(map(placeholder_in, text.split("\n")))
+        _UNSHAREABLE.search(text) or secrets_in(text) or any(map(placeholder_in, text.split("\n")))
     )

@@ -21,13 +21,13 @@ from copydesk.repo.snapshot import snapshot_at
 from copydesk.util import clock
 
 
-def follow_naming(run: DraftRun) -> None:
+def rename_to_site_slug(run: DraftRun) -> None:
     """Where the site dates its file names, the brief and its sources move to the slug of the post."""
     settings, old = run.settings, run.slug
     brief = read_brief(run.snapshot, settings, old) if settings.roles.writer and not run.hashes else None
     if brief is None or "/" in old or DATED_NAME.match(old):
         return
-    new = slug_of(settings, _usual_file(run, old)[0]) or old
+    new = slug_of(settings, _new_post_file(run, old)[0]) or old
     if new == old or locate(run.snapshot, settings, new) or evidence_files(run.snapshot, settings, new):
         return
     save_evidence(run)
@@ -40,7 +40,7 @@ def follow_naming(run: DraftRun) -> None:
     commit_files(run.repo, {**files, **dict.fromkeys(moves)}, message)
     run.commits.append(message.subject)
     run.slug = new
-    run.look_again()
+    run.refresh()
 
 
 def save_evidence(run: DraftRun) -> None:
@@ -58,7 +58,7 @@ def save_evidence(run: DraftRun) -> None:
 
 def new_file(run: DraftRun, brief: Brief, written: WriterReply) -> tuple[str, bytes]:
     """Front matter in the site's own format, at the path that keeps the brief's slug."""
-    settings, (usual, data) = run.settings, _usual_file(run, "post")
+    settings, (usual, data) = run.settings, _new_post_file(run, "post")
     name = f"{run.slug}/index" if bundle_of(settings, usual) else run.slug
     path = posixpath.normpath(f"{settings.posts}/{name}.md")
     heading = parse_post(settings, path, written.body.encode()).title
@@ -72,7 +72,7 @@ def new_file(run: DraftRun, brief: Brief, written: WriterReply) -> tuple[str, by
     return path, data
 
 
-def _usual_file(run: DraftRun, name: str) -> tuple[str, bytes]:
+def _new_post_file(run: DraftRun, name: str) -> tuple[str, bytes]:
     """What `new` would make, under a stand-in title whose slug cannot be taken."""
     title = f"x{token_hex()}"
     path, data = new_post(run.snapshot, run.settings, title, clock.now())

@@ -9,9 +9,8 @@ from copydesk.graph import END, START, CompiledStateGraph, FileSaver, StateGraph
 
 def draft_route(saver: FileSaver | None = None) -> CompiledStateGraph[DraftState]:
     route = _judging(commit_nodes.verdict)
-    route.add_node(commit_nodes.draft).add_node(commit_nodes.revise).add_node(commit_nodes.reject).add_node(
-        commit_nodes.approve
-    )
+    for node in (commit_nodes.draft, commit_nodes.revise, commit_nodes.reject, commit_nodes.approve):
+        route.add_node(node)
     route.add_edge(START, "draft").add_edge("draft", "rules").add_edge("revise", "rules")
     route.add_conditional_edges(
         "verdict",

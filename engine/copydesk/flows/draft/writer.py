@@ -36,10 +36,10 @@ def write_draft(run: DraftRun, role: Role, brief: Brief) -> None:
         path, data = run.post.path, run.snapshot.read(run.post.path)
     else:
         path, data = new_file(run, brief, written)
-    data = frontmatter.with_body(data, path, _body(written, _own_body(data, path).rstrip(), "\n"))
-    _commit_post(
-        run, path, data, evidence, _credited(Message(f"Draft {run.slug}", "draft", run.slug), answer)
-    )
+    notes = frontmatter.split(decode(data, path), path).body.rstrip()
+    data = frontmatter.with_body(data, path, _body(written, notes, "\n"))
+    message = Message(f"Draft {run.slug}", "draft", run.slug)
+    _commit_post(run, path, data, evidence, _with_model(message, answer))
 
 
 def revise_post(run: DraftRun, role: Role, findings: list[Finding], message: Message) -> None:
@@ -60,7 +60,7 @@ def revise_post(run: DraftRun, role: Role, findings: list[Finding], message: Mes
             data = frontmatter.with_field(data, post.path, key, value)
     if (title := post.title or written.title) and not parse_post(run.settings, post.path, data).title:
         data = frontmatter.with_field(data, post.path, "title", title)
-    _commit_post(run, post.path, data, evidence, _credited(message, answer))
+    _commit_post(run, post.path, data, evidence, _with_model(message, answer))
 
 
 def write_share_text(run: DraftRun, role: Role, findings: list[Finding], message: Message) -> None:
@@ -70,7 +70,7 @@ def write_share_text(run: DraftRun, role: Role, findings: list[Finding], message
     material += [tagged("findings", listed(findings))] if findings else []
     answer = _ask(run, role, "share", [*material, "Write the share text."])
     files = {run.settings.share_path(run.slug): f"{unwrapped(answer.text)}\n".encode()}
-    commit_step(run, files, _credited(message, answer))
+    commit_step(run, files, _with_model(message, answer))
 
 
 def _ask(run: DraftRun, role: Role, task: str, material: list[str]) -> Answer:
@@ -89,10 +89,6 @@ def _body(written: WriterReply, notes: str, gap: str) -> str:
     return f"{notes}\n\n{written.body}\n" if notes else f"{gap}{written.body}\n"
 
 
-def _own_body(data: bytes, path: str) -> str:
-    return frontmatter.split(decode(data, path), path).body
-
-
 def _commit_post(run: DraftRun, path: str, data: bytes, evidence: Evidence, message: Message) -> None:
     post = parse_post(run.settings, path, data)
     if post.problem and not (run.hashes and run.post.problem):
@@ -105,7 +101,7 @@ def _commit_post(run: DraftRun, path: str, data: bytes, evidence: Evidence, mess
     commit_step(run, {path: data}, message)
 
 
-def _credited(message: Message, answer: Answer) -> Message:
+def _with_model(message: Message, answer: Answer) -> Message:
     return message._replace(trailers=trailers([answer.model], answer.tokens_in, answer.tokens_out))
 
 
