@@ -6,16 +6,7 @@ from typing import NamedTuple
 from copydesk.approval.stage import Stage, differences
 from copydesk.approval.status import PostState
 from copydesk.config import Settings
-from copydesk.ledger.record import (
-    Outcome,
-    Page,
-    Record,
-    Step,
-    attempts_at,
-    confirmation,
-    outcome_of,
-    unsettled,
-)
+from copydesk.ledger.record import Page, Record, Step, attempts_at, confirmation, outcome_of, unsettled
 from copydesk.posts.post import Post
 from copydesk.util import clock
 from copydesk.util.text import command, count
@@ -28,7 +19,9 @@ class Advice(NamedTuple):
     next: str = ""
 
 
-def advise(state: PostState, settings: Settings, sending: Callable[[str], str] = lambda _: PUBLISH) -> Advice:
+def advise(
+    state: PostState, settings: Settings, publish_command: Callable[[str], str] = lambda _: PUBLISH
+) -> Advice:
     """`sending` gives, for a slug, the command that gets its approval published."""
     slug, stage, record = state.slug, state.stage, state.record
     if stage is Stage.UNCONFIRMED:
@@ -43,7 +36,7 @@ def advise(state: PostState, settings: Settings, sending: Callable[[str], str] =
         )
     withdrawn = state.entry is not None and state.entry.withdrawal is not None
     if withdrawn and record and record.page and settings.site.kind == "builtin" and not state.entry_error:
-        return Advice("withdrawn, and its page is still up", sending(slug))
+        return Advice("withdrawn, and its page is still up", publish_command(slug))
     if state.subject is None:
         if deleted := changes_in(state):
             return Advice(deleted, command("withdraw", slug))
@@ -55,26 +48,24 @@ def advise(state: PostState, settings: Settings, sending: Callable[[str], str] =
     if state.approval.adopted:
         return Advice("adopted: it was live before Copydesk, and is never shared")
     if stage is Stage.APPROVED:
-        wait, step = waits_for(state.subject.post, settings), sending(slug)
+        wait, step = waits_for(state.subject.post, settings), publish_command(slug)
         later = "  # once it is due" if wait and step == PUBLISH else ""
         return Advice(wait or "approved, and not published yet", step + later)
     assert record is not None
-    return _written(state, record)
+    return _after_writing(state, record)
 
 
 def waits_for(post: Post | None, settings: Settings) -> str | None:
     """Why an approved post is not due."""
     if post and post.date and post.date > clock.now():
-        return (
-            f"waits for its date, {clock.format_time(post.date.astimezone(settings.zone))}{_host(settings)}"
-        )
+        return f"waits for its date, {clock.format_time(post.date.astimezone(settings.zone))}{_host_caveat(settings)}"
     if post and post.hidden and settings.site.kind == "external":
         return f"the site hides it, because of {post.hidden_by}"
     return None
 
 
-def _host(settings: Settings) -> str:
-    """On an outside site, a date holds only what Copydesk itself does."""
+def _host_caveat(settings: Settings) -> str:
+    """On an external site a future date delays only Copydesk's steps, so say what the host will do."""
     if settings.site.kind == "builtin":
         return ""
     if settings.generator.holds_future:
@@ -83,7 +74,7 @@ def _host(settings: Settings) -> str:
 
 
 def changes_in(state: PostState) -> str | None:
-    """How a post differs from an approval of other bytes, if it has one."""
+    """How a post has changed since it was approved; None if it has not, or has no approval."""
     if state.entry is None or state.entry.approval is None:
         return None
     if state.subject is None:
@@ -109,15 +100,15 @@ def _unapproved(state: PostState) -> Advice:
         changes = changes_in(state)
         return Advice(changes or "not checked yet", command("approve" if changes else "advance", slug))
     if check.verdict == "passed":
-        news = "its approval was withdrawn" if entry and entry.withdrawal else changes_in(state)
+        note = "its approval was withdrawn" if entry and entry.withdrawal else changes_in(state)
         judges = f"passed the {', '.join(check.by) or 'check'}"
-        return Advice(f"{judges}; {news}" if news else judges, command("approve", slug))
+        return Advice(f"{judges}; {note}" if note else judges, command("approve", slug))
     errors = [f"{f.file}:{f.line}: {f.message}" for f in check.findings if f.severity == "error"]
-    said = "a run spent its budget" if check.verdict == "rejected" else "failed the check"
-    return Advice(": ".join([said, *errors[:1]]), command("advance", slug))
+    result = "a run spent its budget" if check.verdict == "rejected" else "failed the check"
+    return Advice(": ".join([result, *errors[:1]]), command("advance", slug))
 
 
-def _written(state: PostState, record: Record) -> Advice:
+def _after_writing(state: PostState, record: Record) -> Advice:
     page, approval = record.page, state.approval
     assert page is not None and approval is not None
     if state.stage is Stage.PUBLISHED:
@@ -126,21 +117,21 @@ def _written(state: PostState, record: Record) -> Advice:
         return Advice(page.url + (f"; not shared, as it was approved for `{audience}`" if unshared else ""))
     if not page.verified:
         return Advice(f"the page is not verified: {page.problem or 'the run ended first'}", PUBLISH)
-    return _unsent(state, record, page)
+    return _pending_step(state, record, page)
 
 
-def _unsent(state: PostState, record: Record, page: Page) -> Advice:
+def _pending_step(state: PostState, record: Record, page: Page) -> Advice:
     slug, audience = state.slug, page.audience or ""
     share = confirmation(record, "share", audience)
     step: Step = "comment" if share else "share"
-    last, by_link = _last_outcome(record, step, audience), command("reconcile", slug, flags="--posted URL")
+    attempts, by_link = attempts_at(record, step, audience), command("reconcile", slug, flags="--posted URL")
+    last = outcome_of(record, attempts[-1]) if attempts else None
     offered = last is not None and last.verdict == "offered"
     if share and share.urn is None:
         return Advice("the comment needs the share's link: LinkedIn took it without saying its id", by_link)
     if page.problem:
-        return Advice(
-            f"the {step} is held: {page.problem}", command("reconcile", slug) if offered else PUBLISH
-        )
+        fix = command("reconcile", slug) if offered else PUBLISH
+        return Advice(f"the {step} is held: {page.problem}", fix)
     if offered:
         return Advice(f"the {step} waits to be pasted", by_link)
     if last and last.verdict == "refused":
@@ -150,8 +141,3 @@ def _unsent(state: PostState, record: Record, page: Page) -> Advice:
             reason += f" If you add the comment, {page.url}, by hand, record it: {record_it}"
         return Advice(reason, PUBLISH)
     return Advice(f"the {step} is due, and not made yet", PUBLISH)
-
-
-def _last_outcome(record: Record, step: Step, audience: str) -> Outcome | None:
-    attempts = attempts_at(record, step, audience)
-    return outcome_of(record, attempts[-1]) if attempts else None
