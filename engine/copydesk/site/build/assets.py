@@ -29,7 +29,7 @@ class LivePost:
 
 class PlacedPost:
     def __init__(
-        self, settings: Settings, published: LivePost, addresses: dict[str, str], taken: layout.Taken
+        self, settings: Settings, published: LivePost, addresses: dict[str, str], taken: layout.UsedPaths
     ) -> None:
         self.settings = settings
         self.published = published
@@ -75,7 +75,7 @@ class PlacedPost:
         )
         return (size[0], size[1]) if size else None
 
-    def _place(self, path: str, taken: layout.Taken) -> str:
+    def _place(self, path: str, taken: layout.UsedPaths) -> str:
         """Beside the page, so that two posts that show one file each keep the version approved for them."""
         folder = posixpath.dirname(self.post.path)
         below = path.removeprefix(f"{folder}/") if path.startswith(f"{folder}/") else posixpath.basename(path)

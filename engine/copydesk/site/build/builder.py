@@ -25,7 +25,7 @@ def outputs(settings: Settings, base_url: str, posts: list[LivePost], source: Sn
     theme_key = layout.digest(
         code_version(), theme, settings.posts, site.url, site.markdown, site.static, site.cover_field
     )
-    taken = layout.Taken()
+    taken = layout.UsedPaths()
     for problem in clashes(posts, taken).values():
         raise problem
     newest = sorted(posts, key=lambda post: (post.date, post.address), reverse=True)
@@ -46,7 +46,7 @@ def preview(settings: Settings, snapshot: Snapshot, path: str, base_url: str) ->
     """One draft as `index.html`, with its files and the stylesheet. Other pages lie at `base_url`."""
     theme = theme_of(settings, base_url, snapshot)
     post = read_post(snapshot, settings, path)
-    taken = layout.Taken()
+    taken = layout.UsedPaths()
     taken.take("index.html")
     taken.take("style.css")
     placed = PlacedPost(settings, LivePost("", path, snapshot, post.date or clock.now(), "/"), {}, taken)
@@ -57,9 +57,9 @@ def preview(settings: Settings, snapshot: Snapshot, path: str, base_url: str) ->
     }
 
 
-def clashes(posts: list[LivePost], taken: layout.Taken | None = None) -> dict[str, BadInput]:
+def clashes(posts: list[LivePost], taken: layout.UsedPaths | None = None) -> dict[str, BadInput]:
     """By id, the posts that cannot have their address. The others' are added to `taken`, in order."""
-    taken, refused = taken or layout.Taken(), {}
+    taken, refused = taken or layout.UsedPaths(), {}
     for post in posts:
         file = layout.page_file(post.address)
         if not layout.is_plain(file):
@@ -89,7 +89,7 @@ def _own_files(theme: Theme, theme_key: str, post: PlacedPost) -> dict[str, Outp
     return found
 
 
-def _redirects(theme: Theme, theme_key: str, post: LivePost, taken: layout.Taken) -> dict[str, Output]:
+def _redirects(theme: Theme, theme_key: str, post: LivePost, taken: layout.UsedPaths) -> dict[str, Output]:
     """An old address that another post now has stays with that post."""
     found = {}
     for address in post.former:

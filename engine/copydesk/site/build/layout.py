@@ -85,7 +85,7 @@ def tag_folder(tag: str) -> str:
     return f"tags/{slugify(spelt) if any(map(str.isalnum, spelt)) else digest(tag)[:8]}/"
 
 
-class Taken:
+class UsedPaths:
     """The files placed so far. Letter case is ignored, as some disks ignore it."""
 
     def __init__(self) -> None:
