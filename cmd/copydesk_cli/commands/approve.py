@@ -132,7 +132,7 @@ def _show_failure(proposal: "Proposal") -> None:
     assert proposal.check is not None
     say(f"{one_line(proposal.slug)}: not approved, as it fails its check", colour="red", bold=True)
     show_findings(proposal.check.findings)
-    rules = sorted({finding.rule for finding in proposal.check.findings if finding.severity == "error"})
+    rules = proposal.check.failed_rules
     step = f"mend what is named above, then run `{command('approve', proposal.slug)}`"
     if set(UNWAIVABLE).isdisjoint(rules):
         step += f"\n      If a finding is wrong, add {' '.join(f'--waive {rule}' for rule in rules)}"

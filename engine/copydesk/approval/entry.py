@@ -29,6 +29,10 @@ class Check(_Strict, frozen=True, kw_only=True):
     files: _Files
     findings: tuple[Finding, ...] = ()
 
+    @property
+    def failed_rules(self) -> list[str]:
+        return sorted({finding.rule for finding in self.findings if finding.severity == "error"})
+
 
 class Approval(_Strict, frozen=True, kw_only=True):
     by: str

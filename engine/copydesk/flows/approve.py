@@ -51,12 +51,10 @@ def propose(
     check = state.entry.check if state.entry else None
     if not (check and still_passes(settings, check, subject)):
         check = examine(repo, settings, worktree, slug, waive, tell)
-    waived = tuple(sorted(_errors(check) & set(waive)))
+    waived = tuple(rule for rule in check.failed_rules if rule in waive)
     sent = bool(audience and state.record and possibly_posted_attempts(state.record, "share", audience))
-    path = settings.share_path(slug)
-    text = (
-        share_text(worktree.read(path), path) if audience and not sent and check.verdict == "passed" else None
-    )
+    path, would_send = settings.share_path(slug), audience and not sent and check.verdict == "passed"
+    text = share_text(worktree.read(path), path) if would_send else None
     sharing = "no second share: it has had its one" if sent else describe_audience(settings, state, audience)
     return Proposal(slug, subject, check, waived, audience, text, sharing, waits_for(subject.post, settings))
 
@@ -65,7 +63,7 @@ def accept(repo: Repo, settings: Settings, proposal: Proposal, *, commit: bool =
     if proposal.check is None:
         return
     if not proposal.passed:
-        cause = f"`{proposal.slug}` fails its check ({', '.join(sorted(_errors(proposal.check)))})"
+        cause = f"`{proposal.slug}` fails its check ({', '.join(proposal.check.failed_rules)})"
         raise Held(f"{cause}, so it was not approved", fix=command("check", proposal.slug))
     decisions.approve(repo, settings, proposal.subject, proposal.check, proposal.waived, commit=commit)
 
@@ -74,9 +72,7 @@ def describe_audience(settings: Settings, state: PostState, audience: str | None
     if audience == config.LOCAL:
         return "to the stand-in on this machine; nothing goes to LinkedIn"
     if audience:
-        return (
-            "in public, pasted by you" if settings.linkedin.mode == "paste" else f"in public, as {audience}"
-        )
+        return "in public, " + ("pasted by you" if settings.linkedin.mode == "paste" else f"as {audience}")
     if state.entry and state.entry.never_share:
         return "no share: the post was live before Copydesk"
     if settings.linkedin.mode == "off":
@@ -111,10 +107,6 @@ def _require_waivable(rules: Collection[str]) -> None:
 
 
 def still_passes(settings: Settings, check: Check, subject: Subject) -> bool:
-    """A pass is not good if it needed a waiver, or if a judge has been named since."""
+    """Whether an earlier pass can be reused: not if it needed a waiver, or a judge was added since."""
     same = check.files == subject.hashes and set(judges_of(settings)) <= set(check.by)
-    return same and check.verdict == "passed" and not _errors(check)
-
-
-def _errors(check: Check) -> set[str]:
-    return {finding.rule for finding in check.findings if finding.severity == "error"}
+    return same and check.verdict == "passed" and not check.failed_rules
