@@ -20,9 +20,9 @@ class Advice(NamedTuple):
 
 
 def advise(
-    state: PostState, settings: Settings, publish_command: Callable[[str], str] = lambda _: PUBLISH
+    state: PostState, settings: Settings, next_for: Callable[[str], str] = lambda _: PUBLISH
 ) -> Advice:
-    """`sending` gives, for a slug, the command that gets its approval published."""
+    """`next_for` gives, for a slug, the command that gets its approval published."""
     slug, stage, record = state.slug, state.stage, state.record
     if stage is Stage.UNCONFIRMED:
         assert record is not None
@@ -36,7 +36,7 @@ def advise(
         )
     withdrawn = state.entry is not None and state.entry.withdrawal is not None
     if withdrawn and record and record.page and settings.site.kind == "builtin" and not state.entry_error:
-        return Advice("withdrawn, and its page is still up", publish_command(slug))
+        return Advice("withdrawn, and its page is still up", next_for(slug))
     if state.subject is None:
         if deleted := changes_in(state):
             return Advice(deleted, command("withdraw", slug))
@@ -48,7 +48,7 @@ def advise(
     if state.approval.adopted:
         return Advice("adopted: it was live before Copydesk, and is never shared")
     if stage is Stage.APPROVED:
-        wait, step = waits_for(state.subject.post, settings), publish_command(slug)
+        wait, step = waits_for(state.subject.post, settings), next_for(slug)
         later = "  # once it is due" if wait and step == PUBLISH else ""
         return Advice(wait or "approved, and not published yet", step + later)
     assert record is not None
@@ -58,7 +58,8 @@ def advise(
 def waits_for(post: Post | None, settings: Settings) -> str | None:
     """Why an approved post is not due."""
     if post and post.date and post.date > clock.now():
-        return f"waits for its date, {clock.format_time(post.date.astimezone(settings.zone))}{_host_caveat(settings)}"
+        when = clock.format_time(post.date.astimezone(settings.zone))
+        return f"waits for its date, {when}{_host_caveat(settings)}"
     if post and post.hidden and settings.site.kind == "external":
         return f"the site hides it, because of {post.hidden_by}"
     return None

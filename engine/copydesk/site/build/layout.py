@@ -13,13 +13,13 @@ from copydesk.util.slugify import slugify
 STAMP = ".copydesk-site.json"
 FINGERPRINT = "copydesk-fingerprint"  # the name of a page's `meta` element
 
-_OWN = re.compile(
+_RESERVED = re.compile(
     r"(index\.html|404\.html|feed\.xml|sitemap\.xml|style\.css|cname|tags|_media|page/\d+|\.[^/]*)(/|$)",
     re.IGNORECASE,
 )
 _UNSAFE = re.compile(r"/(?:\.{0,2}|\.git|git~1)/", re.IGNORECASE)
-_NO_TEXT = re.compile(r"[\x00-\x1f\\\ud800-\udfff]")
-_QUOTED = re.compile(r"[^A-Za-z0-9/._-]")
+_BAD_CHARACTER = re.compile(r"[\x00-\x1f\\\ud800-\udfff]")
+_NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9/._-]")
 _NAME_BYTES = 255
 
 
@@ -45,14 +45,14 @@ def folder_of(address: str) -> str:
 
 def is_plain(path: str) -> bool:
     """Whether a path stays inside the site, and can be a file's name."""
-    if _UNSAFE.search(f"/{path}/") or _NO_TEXT.search(path):
+    if _UNSAFE.search(f"/{path}/") or _BAD_CHARACTER.search(path):
         return False
     return len(path) * 4 <= _NAME_BYTES or all(len(name.encode()) <= _NAME_BYTES for name in path.split("/"))
 
 
 def reserved(address: str) -> bool:
     """Whether an address belongs to the site's own pages."""
-    return _OWN.match(page_file(address)) is not None
+    return _RESERVED.match(page_file(address)) is not None
 
 
 def parents(path: str) -> Iterator[str]:
@@ -67,7 +67,7 @@ def to_root(file: str) -> str:
 def href(path: str) -> str:
     """A path or an address, as it follows the site's root in a link."""
     path = path.lstrip("/")
-    return quote(path, safe="/@+,=~") if _QUOTED.search(path) else path
+    return quote(path, safe="/@+,=~") if _NEEDS_QUOTING.search(path) else path
 
 
 def from_page(file: str, path: str) -> str:
