@@ -2,7 +2,7 @@ import pytest
 
 from copydesk.ideas.feeds import read
 from copydesk.ideas.gather import Feed
-from copydesk.ideas.new_items import Sieve
+from copydesk.ideas.new_items import NewItems
 from copydesk.ideas.seen import SeenRecord
 from copydesk.ideas.web import Download
 from copydesk.util import clock
@@ -16,10 +16,12 @@ def scans(*rounds):
     """The new items of each scan. A round holds the items of each feed."""
     records = {}
     for number, feeds in enumerate(rounds):
-        sieve = Sieve(records, clock.now(), any_age=False)
+        new_items = NewItems(records, clock.now(), any_age=False)
         for name, items in enumerate(feeds):
-            sieve.add(Feed(f"https://{name}.example/feed", read(Download("", rss(*items, title="Blog")))))
-        records[number] = SeenRecord(1, clock.now(), " ".join(sieve.keys), items=tuple(sieve.items.values()))
+            new_items.add(Feed(f"https://{name}.example/feed", read(Download("", rss(*items, title="Blog")))))
+        records[number] = SeenRecord(
+            1, clock.now(), " ".join(new_items.keys), items=tuple(new_items.items.values())
+        )
     return [list(record.items) for record in records.values()]
 
 

@@ -7,7 +7,9 @@ from copydesk import config
 from copydesk.approval.stage import due_audience
 from copydesk.approval.status import PostState
 from copydesk.channels.linkedin import api, token
+from copydesk.channels.linkedin.calls import is_page
 from copydesk.channels.linkedin.text_format import share_text
+from copydesk.channels.linkedin.urns import post_url, urn_in
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.ledger.attempts import new_attempt, settle, settled
@@ -48,7 +50,7 @@ def inquire(ledger: Ledger, settings: Settings, state: PostState) -> OpenAttempt
     listed = [(attempt, outcome_of(record, attempt)) for attempt in attempts]
     share = confirmation(record, "share", first.audience)
     where = _where_to_look(first.audience, share)
-    if not (api.is_page(first.audience) and settings.linkedin.mode == "api"):
+    if not (is_page(first.audience) and settings.linkedin.mode == "api"):
         return OpenAttempts(listed, where)
     try:
         return OpenAttempts([], found=_look_up(ledger, settings, record, attempts))
@@ -117,7 +119,7 @@ def _manual_attempts(ledger: Ledger, settings: Settings, state: PostState, link:
             return [new_attempt("comment", audience, record.page.url)]
         if not share.detail.startswith(_BY_A_PERSON):
             raise BadInput(
-                f"that is another post's link: the share is {api.post_url(share.urn)}",
+                f"that is another post's link: the share is {post_url(share.urn)}",
                 fix=command("log", state.slug),
             )
     if share:
@@ -134,7 +136,7 @@ def _is_another_post(urn: str, known: str) -> bool:
 
 def _urn(link: str, audience: str) -> str:
     try:
-        return api.urn_in(link)
+        return urn_in(link)
     except BadInput as error:
         if audience == config.LOCAL:
             error.fix = "Give the URN that the stand-in's feed shows under the share: copydesk serve"
@@ -145,8 +147,8 @@ def _where_to_look(audience: str, share: Outcome | None) -> str:
     if audience == config.LOCAL:
         return "the stand-in's feed (copydesk serve)"
     if share and share.urn:
-        return api.post_url(share.urn)
-    if api.is_page(audience):
+        return post_url(share.urn)
+    if is_page(audience):
         return f"https://www.linkedin.com/company/{audience.rpartition(':')[2]}/posts/"
     return "https://www.linkedin.com/in/me/recent-activity/all/"
 
@@ -169,4 +171,4 @@ def _look_up(ledger: Ledger, settings: Settings, record: Record, attempts: list[
                 f"The Page does not list this {attempt.step}. That proves nothing: its lists lag behind."
             )
         settle(ledger, record.id, Outcome(attempt.nonce, "confirmed", clock.now(), made, "found on the Page"))
-    return api.post_url(urn or "")
+    return post_url(urn or "")

@@ -66,7 +66,7 @@ def research(
             saver.delete_thread(thread)
             start = {"basis": basis, "messages": opening, "steps_left": settings.research.steps}
         inquiry = route.invoke(start, run)
-        report = researching.keep(repo, settings, slug, inquiry)
+        report = researching.commit_findings(repo, settings, slug, inquiry)
         saver.delete_thread(thread)
     repo.cache.save()
     return report

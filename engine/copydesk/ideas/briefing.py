@@ -18,7 +18,7 @@ from copydesk.util.redact import shown_url
 from copydesk.util.threads import parallel_map
 
 
-class Missed(NamedTuple):
+class UnreadLink(NamedTuple):
     url: str
     cause: str
     excerpt: bool  # the feed's summary stands in for it
@@ -29,7 +29,7 @@ class Briefed(NamedTuple):
     path: str
     is_new: bool
     pages: list[Article]  # newly saved
-    missed: list[Missed]
+    missed: list[UnreadLink]
 
 
 def make_brief(repo: Repo, settings: Settings, name: str) -> Briefed:
@@ -55,7 +55,7 @@ def make_brief(repo: Repo, settings: Settings, name: str) -> Briefed:
     return Briefed(slug, path, isinstance(origin, Idea), fresh, missed)
 
 
-def _read_links(web: Web, links: list[str], items: list[Item]) -> tuple[list[Article], list[Missed]]:
+def _read_links(web: Web, links: list[str], items: list[Item]) -> tuple[list[Article], list[UnreadLink]]:
     """Each link's page or, failing that, what its feed said of it."""
 
     def attempt(url: str) -> Article | Unavailable:
@@ -68,12 +68,14 @@ def _read_links(web: Web, links: list[str], items: list[Item]) -> tuple[list[Art
     pages, missed = [], []
     for url, page in zip(links, parallel_map(attempt, links), strict=True):
         item = by_link.get(canonical(url))
-        told = excerpt_of(item) if item else None
+        excerpt = excerpt_of(item) if item else None
         if isinstance(page, Article):
-            pages.append(page._replace(title=told.title, date=told.date or page.date) if told else page)
+            pages.append(
+                page._replace(title=excerpt.title, date=excerpt.date or page.date) if excerpt else page
+            )
         else:
-            pages += [told] if told else []
-            missed.append(Missed(shown_url(url), page.cause, told is not None))
+            pages += [excerpt] if excerpt else []
+            missed.append(UnreadLink(shown_url(url), page.cause, excerpt is not None))
     return pages, missed
 
 

@@ -66,7 +66,7 @@ def read(fetched: Download) -> ParsedFeed:
 
 
 def _xml_feed(content: bytes, url: str) -> ParsedFeed:
-    _refuse_costly(content)
+    _refuse_xml_bomb(content)
     # Given bytes rather than a stream, feedparser would try them as a file's name.
     parsed = feedparser.parse(
         io.BytesIO(content),
@@ -83,7 +83,7 @@ def _xml_feed(content: bytes, url: str) -> ParsedFeed:
     )
 
 
-def _refuse_costly(content: bytes) -> None:
+def _refuse_xml_bomb(content: bytes) -> None:
     longest = max(map(len, re.findall(rb'<!ENTITY\s[^"<]*+"([^"]*+)', content)), default=0)
     if longest * content.count(b"&") > limits.FEED_BYTES:
         raise Unavailable(
@@ -137,7 +137,7 @@ def _json_entry(item: dict[str, Any], url: str) -> FeedEntry:
     with suppress(ValueError):
         date = parse_date(_first(item, "date_published", "date_modified"), UTC).astimezone(UTC)
     guid, link = _first(item, "id"), _first(item, "url", "external_url")
-    link = _joined(url, link) if link else guid if re.match("https?://", guid) else ""
+    link = _absolute_url(url, link) if link else guid if re.match("https?://", guid) else ""
     summary = _first(item, "summary", "content_text") or _plain(_first(item, "content_html"))
     return _entry(guid, unescaped(_first(item, "title")), link, summary, date)
 
@@ -161,9 +161,9 @@ def _entry(guid: str, title: str, link: str, summary: str, date: datetime | None
     )
 
 
-def _line(text: str, most: int) -> str:
-    # Keys are looked for before the cut, which could leave most of one and too little to know it by.
-    return shortened(without_secrets(shortened(text[: 20 * most], 2 * most)), most)
+def _line(text: str, length: int) -> str:
+    # Secrets are removed before the last cut, since a truncated key would no longer be recognised.
+    return shortened(without_secrets(shortened(text[: 20 * length], 2 * length)), length)
 
 
 def _plain(markup: str) -> str:
@@ -177,7 +177,7 @@ def _opml(content: bytes, url: str) -> ParsedFeed:
     listed = [address for quoted in found if (address := unescaped(quoted[1:-1]).strip())]
     if not listed:
         raise Unavailable("the OPML list names no feed: no outline has an `xmlUrl`")
-    return ParsedFeed(leads_to=tuple(_joined(url, address) for address in listed))
+    return ParsedFeed(leads_to=tuple(_absolute_url(url, address) for address in listed))
 
 
 def _home_page(content: bytes, url: str) -> ParsedFeed:
@@ -193,10 +193,12 @@ def _home_page(content: bytes, url: str) -> ParsedFeed:
     # WordPress also offers its comments, and its API as plain JSON.
     _, best = min(offered, key=lambda link: (link[0] == "application/json", "comments" in link[1]))
     base = page.find(".//base[@href]")
-    return ParsedFeed(leads_to=(_joined(url if base is None else _joined(url, base.attrib["href"]), best),))
+    return ParsedFeed(
+        leads_to=(_absolute_url(url if base is None else _absolute_url(url, base.attrib["href"]), best),)
+    )
 
 
-def _joined(base: str, address: str) -> str:
+def _absolute_url(base: str, address: str) -> str:
     try:
         return urljoin(base, address.strip())
     except ValueError:

@@ -1,4 +1,4 @@
-"""Reading every feed that the settings name, side by side."""
+"""Reading every feed that the settings name, in parallel."""
 
 import hashlib
 import re
@@ -20,12 +20,12 @@ from copydesk.util.text import one_line
 from copydesk.util.threads import parallel_map
 
 _HOPS = 3  # a list, a home page in it, and that page's feed
-_KEPT_VERSION = 1
+_CACHE_VERSION = 1
 
 
 class Feed(NamedTuple):
     address: str  # may hold a token
-    reading: ParsedFeed
+    parsed: ParsedFeed
 
 
 class Failure(Struct, frozen=True):
@@ -33,8 +33,8 @@ class Failure(Struct, frozen=True):
     message: str
 
 
-class _Kept(Struct):
-    """A server's last answer. A 304 stands for all of it, so it hides nothing that a checkout lacks."""
+class _CachedFeed(Struct):
+    """A whole parsed feed, reused after a 304, so that a checkout with other records misses no item."""
 
     validators: dict[str, str]
     reading: ParsedFeed
@@ -44,7 +44,7 @@ def gather(repo: Repo, listed: Sequence[str]) -> tuple[list[Feed], list[Failure]
     web = Web(allow_private=True)
     found: list[Feed] = []
     failures: list[Failure] = []
-    due = list(dict.fromkeys(map(_spelt, listed)))
+    due = list(dict.fromkeys(map(_with_https, listed)))
     own, asked = set(due), set(due)
 
     def obtain(address: str) -> Download | ParsedFeed | Unavailable:
@@ -62,48 +62,49 @@ def gather(repo: Repo, listed: Sequence[str]) -> tuple[list[Feed], list[Failure]
         # Parsing stays in this thread: in the pool it would use up the deadlines of the other fetches.
         for address, got in zip(due, parallel_map(obtain, due), strict=True):
             try:
-                reading = _reading(repo, address, got)
-                if reading.leads_to and (hop == _HOPS or reading.leads_to == (address,)):
+                parsed = _parse_and_cache(repo, address, got)
+                if parsed.leads_to and (hop == _HOPS or parsed.leads_to == (address,)):
                     raise Unavailable("it leads on to other lists or pages, and never to a feed")
             except Unavailable as error:
                 failures.append(Failure(one_line(redact.shown_url(address)), one_line(error.cause)))
                 continue
-            further += map(_spelt, reading.leads_to)
-            found += [] if reading.leads_to else [Feed(address, reading)]
+            further += map(_with_https, parsed.leads_to)
+            found += [] if parsed.leads_to else [Feed(address, parsed)]
         due = [address for address in dict.fromkeys(further) if address not in asked]
         asked.update(due)
     return found, failures
 
 
-def _spelt(address: str) -> str:
+def _with_https(address: str) -> str:
     return re.sub(r"(?i)^feed:(//|https://)", "https://", address.strip())
 
 
-def _reading(repo: Repo, address: str, got: Download | ParsedFeed | Unavailable) -> ParsedFeed:
+def _parse_and_cache(repo: Repo, address: str, got: Download | ParsedFeed | Unavailable) -> ParsedFeed:
     if isinstance(got, Unavailable):
         raise got
     if isinstance(got, ParsedFeed):
         return got
-    reading = feeds.read(got)
+    parsed = feeds.read(got)
     with suppress(OSError):
         if got.validators:
-            write_whole(_kept_at(repo, address), msgpack.encode(_Kept(dict(got.validators), reading)), 0o600)
+            cached = _CachedFeed(dict(got.validators), parsed)
+            write_whole(_cache_path(repo, address), msgpack.encode(cached), 0o600)
         else:
-            _kept_at(repo, address).unlink()
-    return reading
+            _cache_path(repo, address).unlink()
+    return parsed
 
 
 def _download(repo: Repo, web: Web, address: str) -> Download | ParsedFeed:
     try:
-        kept = msgpack.decode(_kept_at(repo, address).read_bytes(), type=_Kept)
+        cached = msgpack.decode(_cache_path(repo, address).read_bytes(), type=_CachedFeed)
     except (OSError, DecodeError, UnicodeError):
         return web.get(address)
-    fetched = web.get(address, kept.validators)
-    return kept.reading if fetched.unchanged else fetched
+    fetched = web.get(address, cached.validators)
+    return cached.reading if fetched.unchanged else fetched
 
 
-def _kept_at(repo: Repo, address: str) -> Path:
-    return repo.state / "feeds" / hashlib.sha256(f"{_KEPT_VERSION} {address}".encode()).hexdigest()[:32]
+def _cache_path(repo: Repo, address: str) -> Path:
+    return repo.state / "feeds" / hashlib.sha256(f"{_CACHE_VERSION} {address}".encode()).hexdigest()[:32]
 
 
 def _file(repo: Repo, address: str) -> Download:

@@ -1,4 +1,4 @@
-"""Gathering items about one subject, in time that grows only as their number does."""
+"""Clustering items by subject, in linear time."""
 
 import heapq
 from collections import Counter, defaultdict, deque
@@ -9,7 +9,7 @@ from copydesk.ideas.seen import Item
 from copydesk.search.similarity import Rarity, Weights, cosine, share_words, terms, weigh
 
 _ALIKE = 0.25
-_KEY_WORDS = 8  # an item is looked up by its most telling words,
+_KEY_WORDS = 8  # an item is looked up by its highest-weighted words,
 _LATEST = 20  # among the latest items that had each of them,
 _TRIED = 5  # and compared in full with the best of those
 
@@ -27,9 +27,9 @@ def group(items: Sequence[Item]) -> list[list[Story]]:
     group_of: list[list[Story]] = []
     groups: list[list[Story]] = []
     for number, story in enumerate(stories):
-        telling = heapq.nlargest(_KEY_WORDS, story.vector, key=story.vector.__getitem__)
+        key_words = heapq.nlargest(_KEY_WORDS, story.vector, key=story.vector.__getitem__)
         shared: dict[int, float] = defaultdict(float)
-        for term in telling:
+        for term in key_words:
             for other in holders[term]:
                 shared[other] += story.vector[term] * stories[other].vector[term]
             holders[term].append(number)
@@ -42,12 +42,12 @@ def group(items: Sequence[Item]) -> list[list[Story]]:
     return [_central_first(members) for members in groups]
 
 
-def _belongs(story: Story, neighbour: Story, founder: Story) -> bool:
-    """Keeping near the founder stops a chain from drifting off."""
+def _belongs(story: Story, neighbour: Story, first: Story) -> bool:
+    """A story must also resemble the group's first, or a chain of neighbours could change the subject."""
     return (
         share_words(story.vector, neighbour.vector)
         and cosine(story.vector, neighbour.vector) >= _ALIKE
-        and cosine(story.vector, founder.vector) >= _ALIKE / 2
+        and cosine(story.vector, first.vector) >= _ALIKE / 2
     )
 
 
@@ -55,9 +55,9 @@ def _stories(items: Sequence[Item]) -> list[Story]:
     boilerplate = _boilerplate(items)
     weights = []
     for item in items:
-        unsaid = boilerplate[item.feed].difference(terms(item.title))
+        ignored = boilerplate[item.feed].difference(terms(item.title))
         weighed = weigh(item.headline, item.summary)
-        weights.append({term: weight for term, weight in weighed.items() if term not in unsaid})
+        weights.append({term: weight for term, weight in weighed.items() if term not in ignored})
     rarity = Rarity(weights)
     return [Story(item, one, rarity.vector(one)) for item, one in zip(items, weights, strict=True)]
 
@@ -74,7 +74,7 @@ def _boilerplate(items: Sequence[Item]) -> dict[str, set[str]]:
     }
 
 
-def together(texts: Sequence[Weights]) -> Weights:
+def mean_weights(texts: Sequence[Weights]) -> Weights:
     total: Weights = defaultdict(float)
     for weights in texts:
         for term, weight in weights.items():
@@ -85,7 +85,7 @@ def together(texts: Sequence[Weights]) -> Weights:
 def _central_first(members: list[Story]) -> list[Story]:
     if len(members) == 1:
         return members
-    centre = together([story.vector for story in members])
+    centre = mean_weights([story.vector for story in members])
     # Of stories that are about as central, the newest leads.
     return sorted(
         members, key=lambda one: (round(cosine(one.vector, centre), 1), one.item.date), reverse=True

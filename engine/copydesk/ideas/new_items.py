@@ -19,10 +19,10 @@ from copydesk.util.text import one_line
 MAX_AGE = timedelta(days=30)
 
 _SAME_STORY = timedelta(days=3)
-_TELLING_TITLE = 3  # words; two feeds can each have their own "Weekly notes"
+_MIN_TITLE_WORDS = 3  # two feeds can each have their own "Weekly notes"
 
 
-class Sieve:
+class NewItems:
     """Takes feeds, and keeps each item that no record and no earlier feed has."""
 
     def __init__(self, records: dict[str, SeenRecord], now: datetime, *, any_age: bool) -> None:
@@ -39,24 +39,26 @@ class Sieve:
 
     def add(self, feed: Feed) -> None:
         secrets, origin = redact.url_tokens(feed.address), one_line(redact.shown_url(feed.address))
-        name = redact.without_tokens(secrets, feed.reading.title) or _fallback_name(feed.address)
-        # Items know their feed by its name, and many feeds are called "Blog".
+        name = redact.without_tokens(secrets, feed.parsed.title) or _fallback_name(feed.address)
+        # An item records its feed by title, and many are called "Blog", so repeats are numbered.
         self._names[name] += 1
         name += f" ({self._names[name]})" if self._names[name] > 1 else ""
-        for entry, keys in _keyed(feed):
+        for entry, keys in _entry_keys(feed):
             if not self._seen.isdisjoint(keys):
                 continue
             item = self._item(keys[0], name, entry, secrets)
-            twin = next((self.keys[one] for one in keys if one in self.keys), None) or self._retold(item)
-            if twin:
-                self._echo(twin, name)
+            duplicate = next(
+                (self.keys[one] for one in keys if one in self.keys), None
+            ) or self._same_headline(item)
+            if duplicate:
+                self._add_feed(duplicate, name)
             elif self._now - item.date > MAX_AGE and not self._any_age:
                 self.too_old += 1
                 continue
             else:
                 self.items[item.id], self.origins[item.id] = item, origin
                 self._stories[_folded(item.title)].append(item)
-            self.keys.update(dict.fromkeys(keys, twin or item.id))
+            self.keys.update(dict.fromkeys(keys, duplicate or item.id))
 
     def _item(self, id: str, name: str, entry: FeedEntry, secrets: list[str]) -> Item:
         # Some generators write year 1 or 1970 for no date.
@@ -66,39 +68,39 @@ class Sieve:
         )
         return Item(id, name, date or self._now, title, link, summary, undated=date is None)
 
-    def _retold(self, item: Item) -> str | None:
+    def _same_headline(self, item: Item) -> str | None:
         """The item that another feed gave the same headline at about the same time."""
         for other in self._stories.get(_folded(item.title), ())[-50:]:
             near = item.undated or other.undated or abs(other.date - item.date) <= _SAME_STORY
-            if other.feed != item.feed and near and len(terms(item.title)) >= _TELLING_TITLE:
+            if other.feed != item.feed and near and len(terms(item.title)) >= _MIN_TITLE_WORDS:
                 return other.id
         return None
 
-    def _echo(self, id: str, name: str) -> None:
+    def _add_feed(self, id: str, name: str) -> None:
         item = self.items.get(id)
         if item and name not in (item.feed, *item.also):
             self.items[id] = replace(item, also=(*item.also, name))
 
 
-def _keyed(feed: Feed) -> Iterator[tuple[FeedEntry, list[str]]]:
+def _entry_keys(feed: Feed) -> Iterator[tuple[FeedEntry, list[str]]]:
     """Each entry with its keys, any of which is enough to know it again."""
     entries = [
-        entry for entry in feed.reading.entries if entry.title or entry.link or entry.summary or entry.guid
+        entry for entry in feed.parsed.entries if entry.title or entry.link or entry.summary or entry.guid
     ]
     own = addresses.canonical(redact.shown_url(feed.address))
     links = {entry: addresses.canonical(entry.link) for entry in entries}
 
-    def telling(
+    def unique_keys(
         kind: Callable[[FeedEntry], str | None], beside: Callable[[FeedEntry], str]
     ) -> dict[FeedEntry, str]:
-        """A key tells nothing once a feed gives it to entries that differ."""
+        """Drops a key that the feed gives to different entries, since it identifies none of them."""
         keys = {entry: one for entry in entries if (one := kind(entry))}
         sharers = defaultdict(set)
         for entry, one in keys.items():
             sharers[one].add(beside(entry))
         return {entry: one for entry, one in keys.items() if len(sharers[one]) == 1}
 
-    def says(entry: FeedEntry) -> str:
+    def text_of(entry: FeedEntry) -> str:
         return _folded(entry.title or entry.summary or entry.link or entry.guid)
 
     def by_link(entry: FeedEntry) -> str | None:
@@ -109,11 +111,15 @@ def _keyed(feed: Feed) -> Iterator[tuple[FeedEntry, list[str]]]:
         return key("guid", own, entry.guid) if entry.guid else None
 
     def by_time(entry: FeedEntry) -> str | None:
-        return key("time", own, says(entry), entry.date) if entry.title and entry.date else None
+        return key("time", own, text_of(entry), entry.date) if entry.title and entry.date else None
 
-    kinds = telling(by_link, says), telling(by_guid, says), telling(by_time, links.__getitem__)
+    kinds = (
+        unique_keys(by_link, text_of),
+        unique_keys(by_guid, text_of),
+        unique_keys(by_time, links.__getitem__),
+    )
     for entry in entries:
-        whole = key("whole", own, links[entry], says(entry), entry.summary)
+        whole = key("whole", own, links[entry], text_of(entry), entry.summary)
         yield entry, [whole, *(kind[entry] for kind in kinds if entry in kind)]
 
 

@@ -8,12 +8,13 @@ from copydesk.errors import Held
 from copydesk.ideas import addresses
 from copydesk.ideas.grouping import group
 from copydesk.ideas.idea import SOURCES, Idea, find_ideas, free_name, idea_path, idea_text, read_idea
-from copydesk.ideas.ranking import Blog, Candidate, rank, reason
-from copydesk.ideas.sanitize import shortened, spending, without_secrets
+from copydesk.ideas.ranking import Candidate, OwnPosts, rank, reason
+from copydesk.ideas.sanitize import model_trailers, shortened, without_secrets
 from copydesk.ideas.seen import Item, SeenRecord, items_of, key, read_records, record_file
 from copydesk.ideas.style import Topic, read_style, topics_in
+from copydesk.models.answer import Answer
 from copydesk.models.prompts import prompt, tagged
-from copydesk.models.roles import Answer, ask
+from copydesk.models.roles import ask
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.markdown import plain
 from copydesk.posts.paths import find_posts
@@ -59,7 +60,7 @@ def _best(
     offered = {one for record in records.values() for one in record.offered.split()}
     groups = group([item for item in items if addresses.is_web(item.link)])
     fresh = [stories for stories in groups if offered.isdisjoint(story.item.id for story in stories)]
-    return rank(fresh, topics, Blog(snapshot, settings), AT_A_TIME)
+    return rank(fresh, topics, OwnPosts(snapshot, settings), AT_A_TIME)
 
 
 def _angles(
@@ -102,7 +103,7 @@ def _write(
     offered = " ".join(item.id for candidate in chosen for item in candidate.items)
     files |= record_file(settings, SeenRecord(version=1, at=now, offered=offered, basis=basis))
     spent = (sum(one.tokens_in for one in answers), sum(one.tokens_out for one in answers))
-    trailers = spending(answers[0].model, *spent) if answers else {}
+    trailers = model_trailers(answers[0].model, *spent) if answers else {}
     commit_files(
         snapshot.repo, files, Message(f"Add {count(len(names), 'idea')}", "ideas", trailers=trailers)
     )

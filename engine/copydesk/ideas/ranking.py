@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from copydesk.checks.rules.repeats import subject_of
 from copydesk.config import Settings
-from copydesk.ideas.grouping import Story, together
+from copydesk.ideas.grouping import Story, mean_weights
 from copydesk.ideas.seen import Item
 from copydesk.ideas.style import Phrase, Topic
 from copydesk.posts.paths import find_posts
@@ -47,7 +47,7 @@ class Candidate(NamedTuple):
         return [story.item for story in self.stories]
 
 
-class Blog:
+class OwnPosts:
     """The blog's own posts. Drafts count: an idea that is being written up is covered."""
 
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
@@ -56,21 +56,23 @@ class Blog:
         subjects = [subject_of(snapshot, post) for post in self.posts]
         self.shelf = Shelf(subjects)
         # Unscaled by rarity, since the words that a blog keeps coming back to are its subject.
-        usual = {term: weight for term, weight in together(subjects).items() if not term[0].isdecimal()}
+        usual = {term: weight for term, weight in mean_weights(subjects).items() if not term[0].isdecimal()}
         length = math.hypot(*usual.values())
         self.usual = {term: weight / length for term, weight in usual.items()}
 
 
-def rank(groups: Sequence[list[Story]], topics: Sequence[Topic], blog: Blog, most: int) -> list[Candidate]:
+def rank(
+    groups: Sequence[list[Story]], topics: Sequence[Topic], blog: OwnPosts, limit: int
+) -> list[Candidate]:
     if not groups:
         return []
     newest = max(story.item.date for stories in groups for story in stories)
     scored = [_scored(stories, topics, blog, newest) for stories in groups]
     scored.sort(key=lambda one: -one.score)
-    return _varied([_beside_blog(candidate, blog) for candidate in scored[:_SHORTLIST]], most)
+    return _diversify([_compare_with_posts(candidate, blog) for candidate in scored[:_SHORTLIST]], limit)
 
 
-def _scored(stories: list[Story], topics: Sequence[Topic], blog: Blog, newest: datetime) -> Candidate:
+def _scored(stories: list[Story], topics: Sequence[Topic], blog: OwnPosts, newest: datetime) -> Candidate:
     items = [story.item for story in stories]
     fits = _fits(stories[:5], topics)
     on_topic = sum(fit / (place + 1) ** 2 for place, fit in enumerate(fits.values()))
@@ -107,19 +109,19 @@ def _spaced(stems: Iterable[str]) -> str:
 
 
 def _fit(phrase: Phrase, item: Item, headline: str, whole: str) -> float:
-    if phrase.spelling and not phrase.spelling.search(f"{item.headline}\n{item.summary}"):
+    if phrase.name_pattern and not phrase.name_pattern.search(f"{item.headline}\n{item.summary}"):
         return 0
     # A long stem may begin a longer word, as Postgres does PostgreSQL.
     sought = [f" {stem}" if len(stem) >= 6 else f" {stem} " for stem in phrase.stems]
     found = sum(stem in whole for stem in sought)
     if found == len(sought):
         return 0.5 + 0.5 * sum(stem in headline for stem in sought) / len(sought)
-    # Nobody's headline repeats a topic that is written as a sentence.
+    # A topic that is written as a sentence never matches whole, so half of its words will do.
     return 0.6 * found / len(sought) if found >= 2 and 2 * found >= len(sought) else 0
 
 
-def _beside_blog(candidate: Candidate, blog: Blog) -> Candidate:
-    nearest = blog.shelf.nearest(together([story.weights for story in candidate.stories[:5]]), _NEAR)
+def _compare_with_posts(candidate: Candidate, blog: OwnPosts) -> Candidate:
+    nearest = blog.shelf.nearest(mean_weights([story.weights for story in candidate.stories[:5]]), _NEAR)
     if not nearest:
         return candidate
     title = candidate.items[0].headline
@@ -130,10 +132,10 @@ def _beside_blog(candidate: Candidate, blog: Blog) -> Candidate:
     return candidate._replace(score=candidate.score + 3 * min(likeness, _COVERED), near=blog.posts[number])
 
 
-def _varied(candidates: list[Candidate], most: int) -> list[Candidate]:
-    """The best in turn. Each makes others from its feed and on its topic count for a little less."""
+def _diversify(candidates: list[Candidate], limit: int) -> list[Candidate]:
+    """Pick the best, then lower the scores of others from its feed or on its topic, and repeat."""
     chosen: list[Candidate] = []
-    while candidates and len(chosen) < most:
+    while candidates and len(chosen) < limit:
         best = max(candidates, key=lambda candidate: candidate.score)
         chosen.append(best)
         candidates = [

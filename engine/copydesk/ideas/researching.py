@@ -8,7 +8,7 @@ from copydesk.errors import BadInput
 from copydesk.ideas.articles import Article, links_in, source_files, unsaved
 from copydesk.ideas.idea import bare_name
 from copydesk.ideas.research_notes import findings_of, with_findings
-from copydesk.ideas.sanitize import spending
+from copydesk.ideas.sanitize import model_trailers
 from copydesk.ideas.seen import items_of, read_records
 from copydesk.ideas.tools import Toolbox
 from copydesk.models.prompts import prompt, tagged
@@ -43,7 +43,7 @@ def prepare(repo: Repo, settings: Settings, name: str) -> tuple[str, list[dict[s
     return slug, opening, Toolbox(worktree, settings, slug, items_of(read_records(worktree, settings)), links)
 
 
-def keep(repo: Repo, settings: Settings, slug: str, inquiry: Mapping[str, Any]) -> Researched:
+def commit_findings(repo: Repo, settings: Settings, slug: str, inquiry: Mapping[str, Any]) -> Researched:
     """Commit what was found. The brief is read again, since the user may have edited it meanwhile."""
     last = inquiry["messages"][-1]
     at_limit = last["role"] == "tool"
@@ -57,7 +57,7 @@ def keep(repo: Repo, settings: Settings, slug: str, inquiry: Mapping[str, Any]) 
         commit_edits(repo, [path], Message(f"Edit the brief of {slug}", "edit", slug))
         files = source_files(settings, slug, pages, worktree.under(settings.sources_folder(slug)))
         files[path] = with_findings(on_disk(repo, path).read_bytes(), found.notes, pages)
-        trailers = spending(inquiry["model"], inquiry["tokens_in"], inquiry["tokens_out"])
+        trailers = model_trailers(inquiry["model"], inquiry["tokens_in"], inquiry["tokens_out"])
         subject = f"Research {slug}: {text.count(len(pages), 'new source')}"
         body = "The researcher was stopped at the step limit." if at_limit else ""
         commit_files(repo, files, Message(subject, "research", slug, body, trailers))

@@ -24,17 +24,17 @@ def without_secrets(text: str) -> str:
 
 
 def safe_link(address: str) -> str:
-    """A link less its query if a key stands there, and nothing if it stands elsewhere."""
+    """The link without its query if that holds a secret, or an empty string if another part does."""
     address = re.sub(r"^(\w+://)[^/?#]*@", r"\1", printable(as_link(address.strip())))
     return next((link for link in (address, address.partition("?")[0]) if not secrets_in(link)), "")
 
 
-def shortened(text: str, most: int) -> str:
+def shortened(text: str, length: int) -> str:
     text = one_line(text)
-    if len(text) <= most:
+    if len(text) <= length:
         return text
-    whole_words = text[:most].rpartition(" ")[0]
-    return (whole_words if len(whole_words) > most // 2 else text[: most - 1]) + "…"
+    whole_words = text[:length].rpartition(" ")[0]
+    return (whole_words if len(whole_words) > length // 2 else text[: length - 1]) + "…"
 
 
 def escaped(text: str) -> str:
@@ -62,6 +62,6 @@ def link(title: str, address: str) -> str:
     return f"[{escaped(title)}](<{target}>)" if re.search("[()]", target) else f"[{escaped(title)}]({target})"
 
 
-def spending(model: str, tokens_in: int, tokens_out: int) -> dict[str, str]:
+def model_trailers(model: str, tokens_in: int, tokens_out: int) -> dict[str, str]:
     """The trailers of a commit that a model had a hand in."""
     return {"Model": model, "Tokens": f"{tokens_in} in, {tokens_out} out"}

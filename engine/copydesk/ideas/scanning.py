@@ -6,7 +6,7 @@ from copydesk import config
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.ideas.gather import Failure, gather
-from copydesk.ideas.new_items import Sieve
+from copydesk.ideas.new_items import NewItems
 from copydesk.ideas.seen import Item, SeenRecord, read_records, record_file, thinned
 from copydesk.repo.commits import Message, commit_files
 from copydesk.repo.git import Repo
@@ -31,12 +31,12 @@ def scan_feeds(repo: Repo, settings: Settings, *, any_age: bool) -> Scanned:
     records = read_records(Worktree(repo), settings)
     feeds, failures = gather(repo, settings.feeds)
     now = clock.now()
-    sieve = Sieve(records, now, any_age=any_age)
+    new = NewItems(records, now, any_age=any_age)
     for feed in feeds:
-        sieve.add(feed)
-    items = tuple(sieve.items.values())
-    if sieve.keys:
-        record = SeenRecord(version=1, at=now, seen=" ".join(sieve.keys), items=items)
+        new.add(feed)
+    items = tuple(new.items.values())
+    if new.keys:
+        record = SeenRecord(version=1, at=now, seen=" ".join(new.keys), items=items)
         message = Message(f"Scan {count(len(feeds), 'feed')}: {count(len(items), 'new item')}", "scan")
         commit_files(repo, record_file(settings, record) | thinned(records, now), message)
-    return Scanned([(sieve.origins[item.id], item) for item in items], failures, len(feeds), sieve.too_old)
+    return Scanned([(new.origins[item.id], item) for item in items], failures, len(feeds), new.too_old)

@@ -42,7 +42,7 @@ class SeenRecord(Struct, frozen=True, omit_defaults=True):
     at: Moment
     seen: str = ""  # keys, with spaces between
     offered: str = ""  # ids of the items that became ideas
-    basis: str = ""  # stands for the scans and topics that those ideas came from
+    basis: str = ""  # a hash of the scans and topics that those ideas came from
     items: tuple[Item, ...] = ()
 
 

@@ -16,7 +16,7 @@ _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+")
 
 class Phrase(NamedTuple):
     stems: frozenset[str]
-    spelling: re.Pattern[str] | None  # of a name, which its stems alone would confuse with other words
+    name_pattern: re.Pattern[str] | None  # for a name, whose stems alone would match other words
 
 
 class Topic(NamedTuple):
@@ -52,20 +52,20 @@ def topics_in(style: str) -> list[Topic]:
 
 
 def _topic(line: str) -> Topic:
-    remedies = re.split(r"[,;:()/、，：]| (?:and|or|&|[-–—]) ", line)
+    variants = re.split(r"[,;:()/、，：]| (?:and|or|&|[-–—]) ", line)
     phrases = (
-        Phrase(stems, _spelling(remedy.strip(" .")))
-        for remedy in remedies
-        if (stems := frozenset(terms(remedy)))
+        Phrase(stems, _name_pattern(variant.strip(" .")))
+        for variant in variants
+        if (stems := frozenset(terms(variant)))
     )
     return Topic(re.split(r"[:(：]| [-–—] ", line)[0].strip(" ."), tuple(phrases))
 
 
-def _spelling(remedy: str) -> re.Pattern[str] | None:
-    """Go is not the verb, and Red Hat is not any text with a hat and something red."""
-    words = remedy.split()
-    if len(remedy) == 2 and remedy.istitle():
-        return re.compile(rf"\b{re.escape(remedy)}(?!\w)")
+def _name_pattern(variant: str) -> re.Pattern[str] | None:
+    """Names match as written: `Go` must not match the verb, nor `Red Hat` its two words far apart."""
+    words = variant.split()
+    if len(variant) == 2 and variant.istitle():
+        return re.compile(rf"\b{re.escape(variant)}(?!\w)")
     if len(words) == 2 and all(word[0].isupper() for word in words):
         first, second = re.escape(words[0]), re.escape(words[1].removesuffix("s"))
         return re.compile(rf"\b{first}[\s-]*{second}", re.IGNORECASE)

@@ -102,7 +102,7 @@ class Toolbox:
         return given.strip()
 
     def _read_page(self, url: str, returned: list[Article]) -> Article:
-        # The known spelling is the one fetched, so a model cannot carry anything out in an ignored parameter.
+        # Fetch the address as we know it: the model's version could leak data in an added parameter.
         wanted = addresses.canonical(url)
         found = (page.url for page in returned if addresses.canonical(page.url) == wanted)
         known = self._links.get(wanted) or next(found, "")

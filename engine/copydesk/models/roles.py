@@ -9,11 +9,9 @@ from copydesk import config
 from copydesk.config import Role
 from copydesk.errors import BadInput, Held
 from copydesk.models import program
-from copydesk.models.answer import Answer, Messages, ToolCall, Tools, Unreadable, without_reasoning
+from copydesk.models.answer import Answer, Messages, Tools, Unreadable, without_reasoning
 from copydesk.util import limits
 from copydesk.util.text import decode, one_line
-
-__all__ = ["Answer", "ToolCall", "ask", "label"]
 
 
 def ask(name: str, role: Role, messages: Messages, tools: Tools | None = None) -> Answer:

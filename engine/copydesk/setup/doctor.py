@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from copydesk import config
 from copydesk.approval.signing import approvers_in
 from copydesk.channels.linkedin import api, oauth, token
+from copydesk.channels.linkedin.calls import is_page
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import require_destination
@@ -101,15 +102,13 @@ def _token(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
         expired = saved.expires is not None and saved.expires <= clock.now()
         yield Diagnosis("token", "problem" if expired else "warning", warning, "copydesk login")
     # A Page's token lacks the scope to ask LinkedIn who it belongs to.
-    owner = saved.author if api.is_page(author) else oauth.whoami(api.api_url(), saved.value)
+    owner = saved.author if is_page(author) else oauth.whoami(api.api_url(), saved.value)
     if owner not in (None, author):
         fix = f"Set `linkedin.author: {owner}`, or sign in as the author: copydesk login"
         raise Held(f"the token belongs to {owner}, and `linkedin.author` is {author}", fix=fix)
     until = clock.format_time(saved.expires) if saved.expires else None
     expiry = f"it lasts until {until}" if until else "its expiry is not known here"
-    yield Diagnosis(
-        "token", "ok", f"{'present' if api.is_page(author) else f'accepted for {owner}'}; {expiry}"
-    )
+    yield Diagnosis("token", "ok", f"{'present' if is_page(author) else f'accepted for {owner}'}; {expiry}")
 
 
 def _version(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:

@@ -7,15 +7,17 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from copydesk.channels.linkedin import api, text_format
+from copydesk.channels.linkedin.calls import comment_call, share_call
 from copydesk.channels.linkedin.cover import for_linkedin
 from copydesk.channels.linkedin.standin.answers import as_json
+from copydesk.channels.linkedin.urns import post_url, urn_in
 from copydesk.errors import BadInput, Held
 from copydesk.util import clock
 from support.linkedin import MEMBER, PAGE, VERSION, picture, running
 
 
 def share(site, text, image=None):
-    return site.client.send(api.share_call(site.author, VERSION, text, image, "A tide"), 5).urn
+    return site.client.send(share_call(site.author, VERSION, text, image, "A tide"), 5).urn
 
 
 def test_any_text_is_shown_whole(tmp_path):
@@ -104,7 +106,7 @@ def test_a_page_is_searched_through_short_pages(tmp_path):
         urn = share(site, "Tides (all) #sea")
         for n in range(5):
             share(site, f"Other {n}")
-            last = site.client.send(api.comment_call(PAGE, VERSION, urn, f"Link {n}"), 5)
+            last = site.client.send(comment_call(PAGE, VERSION, urn, f"Link {n}"), 5)
         assert site.client.find_shares("Tides (all) #sea", clock.now()) == [urn]
         assert site.client.find_shares("Tides (all) #sea", clock.now() + timedelta(hours=1)) == []
         assert site.client.find_comment(urn, "Link 4") == str(last.urn)
@@ -122,7 +124,7 @@ def test_a_person_cannot_read_back(tmp_path):
     ("link", "urn"),
     [
         (" urn:li:share:12\n", "share:12"),
-        (api.post_url("urn:li:ugcPost:12"), "ugcPost:12"),
+        (post_url("urn:li:ugcPost:12"), "ugcPost:12"),
         ("linkedin.com/feed/update/urn%3Ali%3Aactivity%3A12?commentUrn=urn:li:share:9", "activity:12"),
         ("https://www.linkedin.com/posts/me_market-share-2026-up-activity-12-a_Bc?utm=x", "activity:12"),
         ("https://de.linkedin.com/posts/me_tides-ugcPost-12-Xy-z/", "ugcPost:12"),
@@ -130,7 +132,7 @@ def test_a_person_cannot_read_back(tmp_path):
     ],
 )
 def test_a_link_gives_the_urn_of_its_own_kind(link, urn):
-    assert api.urn_in(link) == f"urn:li:{urn}"
+    assert urn_in(link) == f"urn:li:{urn}"
 
 
 @pytest.mark.parametrize(
@@ -138,7 +140,7 @@ def test_a_link_gives_the_urn_of_its_own_kind(link, urn):
 )
 def test_other_links_are_refused(link):
     with pytest.raises(BadInput):
-        api.urn_in(link)
+        urn_in(link)
 
 
 @pytest.mark.parametrize(

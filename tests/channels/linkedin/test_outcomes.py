@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 import pytest
 
-from copydesk.channels.linkedin.api import Client, comment_call, share_call
+from copydesk.channels.linkedin.api import Client
+from copydesk.channels.linkedin.calls import comment_call, share_call
 from copydesk.channels.linkedin.standin.answers import Refusal
 from copydesk.net.loopback import Response
 from support.linkedin import MEMBER, SECRET, VERSION, running

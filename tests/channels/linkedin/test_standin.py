@@ -6,7 +6,7 @@ import pytest
 from linkedin_api.clients.restli.client import RestliClient
 from linkedin_api.common import constants
 
-from copydesk.channels.linkedin.api import comment_call, share_call, upload_call
+from copydesk.channels.linkedin.calls import comment_call, share_call, upload_call
 from copydesk.channels.linkedin.standin import StandIn, feed_app
 from copydesk.net import loopback
 from support.linkedin import MEMBER, PAGE, SECRET, VERSION, picture, running

@@ -8,33 +8,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import partial
-from typing import Any, Self
+from typing import Any
 from urllib.parse import urlsplit
 
 from copydesk.channels.linkedin import calls, outcome, text_format, urns
-from copydesk.channels.linkedin.calls import Call, comment_call, is_page, share_call, upload_call
+from copydesk.channels.linkedin.calls import Call
 from copydesk.channels.linkedin.outcome import Reply
 from copydesk.channels.linkedin.token import bearer
-from copydesk.channels.linkedin.urns import post_url, urn_in
 from copydesk.errors import BadInput, Held
 from copydesk.net import client
 from copydesk.net.client import NoResponse, Response
 from copydesk.net.guard import is_loopback
-
-__all__ = [
-    "API_URL",
-    "Call",
-    "Client",
-    "Reply",
-    "api_url",
-    "comment_call",
-    "is_page",
-    "post_url",
-    "share_call",
-    "upload_call",
-    "urn_in",
-    "version_age",
-]
 
 API_URL = "https://api.linkedin.com"
 
@@ -71,12 +55,6 @@ class Client:
     author: str
     version: str
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        """Each request has closed its own connection."""
-
     def send(self, call: Call, seconds: float) -> Reply:
         try:
             answer = self.ask(call, seconds)
@@ -95,7 +73,7 @@ class Client:
 
         data, media_type = cover.for_linkedin(image)
         failure = "the cover was not uploaded"
-        slot = self._accepted(self.ask(upload_call(self.author, self.version)), failure).get("value")
+        slot = self._accepted(self.ask(calls.upload_call(self.author, self.version)), failure).get("value")
         urn, address = str(_part(slot, "image")), str(_part(slot, "uploadUrl"))
         if not re.fullmatch(r"urn:li:image:[\w=+/-]+", urn):
             raise Held(f"{failure}: LinkedIn's answer names no image")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from copydesk.approval.advice import advise
 from copydesk.approval.stage import Stage, due_audience
 from copydesk.channels.linkedin import api, standin
-from copydesk.channels.linkedin.api import Call
+from copydesk.channels.linkedin.calls import Call, comment_call, share_call, upload_call
 from copydesk.errors import CopydeskError
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.page_records import changed_records, site_outputs
@@ -101,8 +101,8 @@ def _add_requests(run: PublishRun, job: Job, record: Record, audience: str, inte
             intent.paste = text_of(run, job)
             return
         image = IMAGE_URN if cover_path(run.source, run.settings, job.post) else None
-        intent.requests += [api.upload_call(author, version)] if image else []
-        intent.requests.append(api.share_call(author, version, text_of(run, job), image, job.post.title))
+        intent.requests += [upload_call(author, version)] if image else []
+        intent.requests.append(share_call(author, version, text_of(run, job), image, job.post.title))
     if settings.mode != "paste":
         urn = (share and share.urn) or SHARE_URN
-        intent.requests.append(api.comment_call(author, version, urn, intent.url or ""))
+        intent.requests.append(comment_call(author, version, urn, intent.url or ""))

@@ -9,8 +9,11 @@ from copydesk import config
 from copydesk.approval.signing import approvers_in
 from copydesk.approval.status import committed_state
 from copydesk.channels.linkedin import api, token
-from copydesk.channels.linkedin.api import Call, Client, Reply
+from copydesk.channels.linkedin.api import Client
+from copydesk.channels.linkedin.calls import Call, comment_call, share_call
+from copydesk.channels.linkedin.outcome import Reply
 from copydesk.channels.linkedin.text_format import share_text
+from copydesk.channels.linkedin.urns import post_url
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
@@ -117,7 +120,7 @@ def _send_share(run: PublishRun, job: Job, audience: str) -> None:
     run.tell(f"Sharing {job.state.slug}")
     cover = cover_path(run.source, run.settings, job.post)
     image = client.upload(run.source.content(cover)) if cover else None
-    call = api.share_call(client.author, client.version, text, image, job.post.title)
+    call = share_call(client.author, client.version, text, image, job.post.title)
     _require_still_approved(run, job)
     if attempt := claim(run.ledger, job.id, "share", audience, text, sendable):
         _send(run, job, client, call, attempt)
@@ -141,7 +144,7 @@ def _send_comment(run: PublishRun, job: Job, audience: str) -> None:
 def _comment_on(run: PublishRun, job: Job, client: Client, urn: str) -> Reply | None:
     # The comment is the bare address: nothing that was not approved is said in the author's name.
     url, reply = run.page(job).url, None
-    call = api.comment_call(client.author, client.version, urn, url)
+    call = comment_call(client.author, client.version, urn, url)
     for wait in (*PROPAGATION_WAITS, None):
         _require_still_approved(run, job)
         attempt = claim(run.ledger, job.id, "comment", job.approval.audience or "", url, lambda _: None)
@@ -163,7 +166,7 @@ def _send(run: PublishRun, job: Job, client: Client, call: Call, attempt: Attemp
     try:
         settle(run.ledger, job.id, outcome)
     except CopydeskError as error:
-        link = api.post_url(reply.urn) if reply.urn and attempt.step == "share" else "URL"
+        link = post_url(reply.urn) if reply.urn and attempt.step == "share" else "URL"
         flags = {"confirmed": f"--posted {link}", "refused": "--not-posted"}.get(reply.verdict, "")
         raise Held(
             f"the {attempt.step} was {reply.verdict}, and that could not be recorded: {error.summary}",

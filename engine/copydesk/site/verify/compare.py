@@ -26,7 +26,7 @@ def difference(page: PageText, html: str, new: ExpectedText, old: ExpectedText |
     return next(_differences(page, html, new, old), None)
 
 
-def name_of(address: str) -> str:
+def file_stem(address: str) -> str:
     """The part of a file's address that a generator keeps."""
     name = posixpath.basename(unquote(re.split("[?#]", address)[0]).rstrip("/"))
     return posixpath.splitext(name)[0].lower()
@@ -39,7 +39,7 @@ def _differences(page: PageText, html: str, new: ExpectedText, old: ExpectedText
         yield f"the page does not show the post's title, {_quoted(new.post.title)}"
     for run in new.required:
         if letters(run) not in shown:
-            yield f"the page does not show this version's text: it lacks {_quoted(_lacking(run, shown))}"
+            yield f"the page does not show this version's text: it lacks {_quoted(_missing_part(run, shown))}"
     yield from _wrong_links(page, new, old)
     if old is None:
         return
@@ -58,7 +58,7 @@ def _quoted(text: str) -> str:
     return f"“{text if len(text) <= 80 else text[:79] + '…'}”"
 
 
-def _lacking(run: str, shown: str) -> str:
+def _missing_part(run: str, shown: str) -> str:
     """The run from just before the first word that the page lacks."""
     parts = run.split()
     kept = next(n for n, start in enumerate(accumulate(map(letters, parts))) if start not in shown)
@@ -103,7 +103,7 @@ def _joined(some: list[str]) -> str:
 
 def _old_places(page: _Text, new: _Text, old: _Text) -> Iterator[str]:
     def only_in(one: _Text, other: _Text, span: Span, across_blocks: bool) -> list[bool]:
-        """For each window that tells one version from the other, whether the page has it."""
+        """For each run of words that only `one` has, whether the page has it too."""
         counts = ((window, other.joined.count(window)) for window in one.windows(span, across_blocks))
         return [page.joined.count(window) > n for window, n in counts if one.joined.count(window) > n]
 
@@ -112,7 +112,7 @@ def _old_places(page: _Text, new: _Text, old: _Text) -> Iterator[str]:
             if any(shows_new := only_in(new, old, now, across_blocks)):
                 break
             shows_old = only_in(old, new, before, across_blocks)
-            # Marks added at a block's edge leave no old words to find: there, the block itself is the sign.
+            # Punctuation added at a block's edge removes no words, so look for the old block itself.
             unmarked = before[0] == before[1] and not letters("".join(new.words[slice(*now)]))
             if any(shows_old) or (
                 unmarked
@@ -142,7 +142,7 @@ def _target(address: str) -> str:
     address = unquote(address)
     if "://" in address or address.startswith("mailto:"):
         return re.sub(r"[?&](utm_\w+|ref)=[^&#]*", "", address).rstrip("/")
-    return f"{name_of(address)}#{address.partition('#')[2]}"
+    return f"{file_stem(address)}#{address.partition('#')[2]}"
 
 
 def _wrong_links(page: PageText, new: ExpectedText, old: ExpectedText | None) -> Iterator[str]:
@@ -161,7 +161,7 @@ def _wrong_links(page: PageText, new: ExpectedText, old: ExpectedText | None) ->
             any("://" in to for to in others) or (old and not others and (text, target) not in before)
         ):
             yield f"the page does not have this version's link to {_quoted(target)}"
-    # The theme may show the cover, and may have links of its own like one whose words are gone too.
+    # A removed link counts only if its words remain: otherwise it may be the theme's own, or the cover.
     cover, kept = ("", _target(new.post.cover or "")), letters(new.literal.text)
     for text, target in sorted((before - now - {cover}) & shown):
         if text in kept and not any(same == text for same, _ in (now - before) & shown):

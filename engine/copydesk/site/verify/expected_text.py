@@ -1,4 +1,4 @@
-"""What one version of a post must show, and what it may show, once a generator has been at it."""
+"""What one version of a post must show, and what it may show, after a generator has rendered it."""
 
 import re
 from functools import cached_property

@@ -31,7 +31,7 @@ _BLOCKS = frozenset(
 )
 _UNREAD = frozenset({"button", "head", "iframe", "noscript", "rt", "script", "style", "svg", "template"})
 # Line numbers, heading anchors, footnote marks, and words for screen readers.
-_FURNITURE = re.compile(
+_DECORATION = re.compile(
     r"(?:^|\s)(?:lnt?|linenos?|line-?number|(?:rouge-)?gutter|giallo-ln|(?:zola-|h)anchor|headerlink|hash-link"
     r"|(?:reverse)?footnote-(?:ref|reference|backref)|reversefootnote|sr-only|visually-hidden)(?:\s|$)"
 )
@@ -62,7 +62,7 @@ def read_html(html: str) -> PageText:
     if root is None:
         return reading
     for element in root.iter("meta", "title", "h1", "a", "img", "source"):
-        _note(element, reading)
+        _collect_attributes(element, reading)
     reading.text = _text(root)
     return reading
 
@@ -78,7 +78,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(re.sub("-{2,}", "-", text))
 
 
-def _note(element: etree._Element, reading: PageText) -> None:
+def _collect_attributes(element: etree._Element, reading: PageText) -> None:
     reading.labels.update(filter(None, (element.get("alt"), element.get("title"), element.get("content"))))
     if element.tag == "meta":
         name = element.get("property") or element.get("name") or ""
@@ -107,7 +107,7 @@ def _text(top: etree._Element) -> str:
             code += 1 if event == "start" else -1
         if event != "start":
             text = None if element is top else element.tail
-        elif tag in _UNREAD or _is_furniture(element):
+        elif tag in _UNREAD or _is_decoration(element):
             walk.skip_subtree()
             continue
         else:
@@ -117,7 +117,7 @@ def _text(top: etree._Element) -> str:
     return "".join(pieces)
 
 
-def _is_furniture(element: etree._Element) -> bool:
+def _is_decoration(element: etree._Element) -> bool:
     if not element.attrib or element.tag in ("html", "body"):
         return False
     if "user-select:none" in element.get("style", "") and (element.text or "").strip().isdigit():
@@ -126,4 +126,4 @@ def _is_furniture(element: etree._Element) -> bool:
         mark = "".join(element.itertext()).strip()
         if mark in ("#", "¶", "§", "🔗") or re.match("#(user-content-)?fn", element.get("href", "")):
             return True
-    return element.tag in ("a", "span", "sup", "td") and bool(_FURNITURE.search(element.get("class", "")))
+    return element.tag in ("a", "span", "sup", "td") and bool(_DECORATION.search(element.get("class", "")))

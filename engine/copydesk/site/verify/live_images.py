@@ -9,7 +9,7 @@ from urllib.parse import urljoin, urlsplit
 
 from copydesk.posts.references import is_local
 from copydesk.site.build import pictures
-from copydesk.site.verify.compare import name_of
+from copydesk.site.verify.compare import file_stem
 from copydesk.site.verify.expected_text import ExpectedText
 from copydesk.site.verify.fetch import NotLive
 from copydesk.site.verify.html_text import PageText
@@ -31,13 +31,13 @@ class LiveImages:
             )
         for reference in new.post.shown if old else ():
             if reference != cover and _changed(new, reference, old, reference):
-                for url in self._named(reference, links=True)[:1]:
+                for url in self._urls_on_page(reference, links=True)[:1]:
                     what = f"the file {posixpath.basename(reference)}"
                     self._refuse_older(self.get(url, what), what, new, reference, old, reference)
 
     def _cover(self, version: ExpectedText, reference: str) -> bytes:
         failures = []
-        for url in (self._named(reference) or list(self._likely(version, reference)))[:_TRIES]:
+        for url in (self._urls_on_page(reference) or list(self._guessed_urls(version, reference)))[:_TRIES]:
             try:
                 data = self.get(url, "the cover")
                 if pictures.is_image(data):
@@ -47,7 +47,7 @@ class LiveImages:
                 failures.append(failure)
         raise failures[0] if failures else NotLive("the page does not show its cover")
 
-    def _named(self, reference: str, links: bool = False) -> list[str]:
+    def _urls_on_page(self, reference: str, links: bool = False) -> list[str]:
         """The page's addresses for a file or a processed copy of it: the closest names first."""
         given = [
             *self.page.images,
@@ -55,24 +55,26 @@ class LiveImages:
             self.page.meta.get("twitter:image", ""),
         ]
         given += [target for _, target in self.page.links if links]
-        name = name_of(reference)
+        name = file_stem(reference)
         alike = re.compile(rf"{re.escape(name)}(?:$|_hu|[._-](?=[a-z_-]*\d)|\.)")
-        urls = self._whole([address for address in given if alike.match(name_of(address))])
+        urls = self._absolute([address for address in given if alike.match(file_stem(address))])
         here = [url for url in urls if urlsplit(url).netloc == urlsplit(self.url).netloc]
         tail = re.sub(r"^(\.*/)+", "/", f"/{reference}")
         # A list of other posts can show other files of the same name, but not from this page's folder.
         own = [url for url in here if url.startswith(self.url.removesuffix(".html"))]
-        return sorted(own or here or urls, key=lambda url: (not url.endswith(tail), name_of(url) != name))
+        return sorted(own or here or urls, key=lambda url: (not url.endswith(tail), file_stem(url) != name))
 
-    def _likely(self, version: ExpectedText, reference: str) -> Iterator[str]:
+    def _guessed_urls(self, version: ExpectedText, reference: str) -> Iterator[str]:
         """Where the cover is if the page does not name it."""
         leads = [reference]
         if is_local(reference):
             leads.append(f"{self.base_url.rstrip('/')}/{reference.lstrip('./')}")
         shared = [self.page.meta.get("og:image", "")]
-        yield from self._whole(shared + leads if version.settings.site.kind == "builtin" else leads + shared)
+        yield from self._absolute(
+            shared + leads if version.settings.site.kind == "builtin" else leads + shared
+        )
 
-    def _whole(self, addresses: list[str]) -> list[str]:
+    def _absolute(self, addresses: list[str]) -> list[str]:
         urls = []
         for address in filter(None, addresses):
             with suppress(ValueError):

@@ -1,4 +1,4 @@
-"""The stand-in's front door: routing, the checks that every request meets, and faults on demand."""
+"""The stand-in's routing, the checks that every request meets, and faults on demand."""
 
 import re
 import threading
