@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-com
 # Without bytecode, every hook that a test or the benchmark runs would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint docs test-ci sweep test-slow test-jekyll test-model bench screenshot
+.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-jekyll test-model bench screenshot
 
 demo: .venv/product
 	$(BIN)/copydesk demo
@@ -25,6 +25,10 @@ lint: .venv/tests
 
 test-ci: .venv/tests
 	$(BIN)/pytest -n auto --dist worksteal -m "ci and not slow" --ignore tests/upgrade
+
+# Installs the released commit from this repository's history, and upgrades it to the working tree.
+test-upgrade: .venv/tests
+	$(BIN)/pytest -n auto --dist loadfile -m ci tests/upgrade
 
 # Rewrites the generated parts of the manual.
 docs: .venv/product

@@ -42,6 +42,9 @@ def test_the_button_needs_this_desks_token_and_a_preview_its_address(desk):
         assert desk.ask("/posts/tides", form=form | {"token": token}).status == 403
     assert desk.ask(preview).status == 404
     assert desk.blog.stage() == "drafted"
+    assert desk.ask(desk.preview()).status == 200
+    desk.ask("/posts/tides", form=form)
+    assert desk.blog.stage() == "approved"
 
 
 def test_no_address_leads_to_a_file_that_is_not_the_posts(desk):
