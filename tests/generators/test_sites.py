@@ -108,7 +108,8 @@ def test_a_site_is_read_from_its_own_settings(tmp_path, generator, files, path, 
     snapshot = snapshot_of(tmp_path, files | {path: POST})
     site = detect_site(snapshot)
     post = read_post(snapshot, site.settings, path)
-    assert (site.generator, site.url, url_path(site.settings, post)) == (generator, "https://a.example/", url)
+    assert (site.settings.site.generator, site.settings.site.url) == (generator, "https://a.example/")
+    assert url_path(site.settings, post) == url
     assert not site.guessed & {"url", "permalink"}
     assert (
         parse_settings(yamlfile.dump(msgspec.json.decode(msgspec.json.encode(site.settings))).encode())
@@ -183,13 +184,25 @@ def test_what_the_site_does_not_settle_is_marked_as_guessed(tmp_path):
     )
     files = {"hugo.toml": settings, "content/posts/a.md": "---\ncover:\n  image: a.png\n---\n"}
     site = detect_site(snapshot_of(tmp_path, files))
-    assert (site.timezone, site.cover_field, site.guessed) == (
+    assert (site.settings.timezone, site.settings.site.cover_field, site.guessed) == (
         "Asia/Tokyo",
         "cover.image",
         {"url", "permalink"},
     )
     assert "buildDrafts" in site.notes[0]
     assert "{weekday}" in site.notes[1]
+
+
+ROUTE = {
+    "src/pages/notes/[slug].astro": "getCollection('blog')",
+    "src/pages/a/long/way/below/about.astro": "",
+}
+
+
+@pytest.mark.parametrize(("pages", "permalink"), [({}, "/blog/{slug}/"), (ROUTE, "/notes/{slug}/")])
+def test_astros_route_is_looked_for_among_all_its_pages(tmp_path, pages, permalink):
+    files = {"astro.config.mjs": "", "src/content/blog/a.md": POST} | pages
+    assert detect_site(snapshot_of(tmp_path, files)).settings.site.permalink == permalink
 
 
 def test_another_programs_settings_are_no_site(tmp_path):

@@ -72,10 +72,10 @@ def _show_detected(done: "Initialised") -> None:
     if found is None:
         say("Committed your copydesk.yaml", bold=True)
         return
-    generator = type(found.settings.generator).__name__
-    say(f"Found a site built with {generator}, and wrote copydesk.yaml", bold=True)
-    facts = {"posts": found.posts, "remote": settings.remote, "branch": settings.branch, "url": found.url}
-    facts |= {"permalink": found.permalink, "cover_field": found.cover_field, "timezone": found.timezone}
+    say(f"Found a site built with {type(settings.generator).__name__}, and wrote copydesk.yaml", bold=True)
+    posts, site, timezone = found.settings.posts, found.settings.site, found.settings.timezone
+    facts = {"posts": posts, "remote": settings.remote, "branch": settings.branch, "url": site.url}
+    facts |= {"permalink": site.permalink, "cover_field": site.cover_field, "timezone": timezone}
     guessed = set(found.guessed)
     if settings.remote == "local" or remote_names(done.repo) != [settings.remote]:
         guessed.add("remote")

@@ -3,18 +3,14 @@ import re
 
 from copydesk.generators.addresses import github_slug
 from copydesk.generators.base import ROOT_INDEX, SCRIPTS, FrontMatter, Generator
-from copydesk.generators.site_config import (
-    SiteConfig,
-    SiteFolder,
-    join_url,
-    js_string,
-)
+from copydesk.generators.site_config import SiteConfig, SiteFolder, join_url, js_string
 
 
 class Astro(Generator):
     markers = tuple(f"astro.config.{extension}" for extension in SCRIPTS)
     posts = "src/content/blog"
     skips = ROOT_INDEX
+    opening = r"\s*(---|\+\+\+)"
     static = ("public",)
     searched = (".",)
     permalink = "/blog/{slug}/"
@@ -32,16 +28,13 @@ class Astro(Generator):
             asks = rf"""getCollection\(\s*["']{re.escape(posixpath.basename(section))}["']"""
             for path in sorted(folder.snapshot.under(pages), key=len):
                 below = path[len(pages) :]
-            route = re.fullmatch(r"([^\[]*)/\[(?:\.\.\.)?(?:slug|id|post)\](?:/index)?\.astro", below)
-            if route and re.search(asks, folder.text(f"src/pages{route[0]}")):
-                return f"{route[1]}/{{slug}}/"
+                route = re.fullmatch(r"([^\[]*)/\[(?:\.\.\.)?(?:slug|id|post)\](?:/index)?\.astro", below)
+                if route and re.search(asks, folder.text(f"src/pages{route[0]}")):
+                    return f"{route[1]}/{{slug}}/"
             return ""
 
         url = join_url(js_string(source, "site"), js_string(source, "base"))
         return SiteConfig(url=url, content="src", permalink=permalink)
-
-    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
-        return text.lstrip().startswith(("---", "+++"))
 
     def name_in_url(self, name: str) -> str:
         return github_slug(name)

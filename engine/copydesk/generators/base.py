@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, get_args
 
 from copydesk.generators.site_config import SiteConfig, SiteFolder
 from copydesk.util.slugify import slugify
@@ -37,6 +37,8 @@ class Generator:
     uses_python_markdown = False
 
     # Reading a post
+    opening = r"---[^\S\n]*$"  # how a file must start for its front matter to be seen
+    formats: tuple[Format, ...] = get_args(Format)  # of front matter
     skips: str | None = None  # matches the paths, below the posts folder, of files that are not posts
     static: tuple[str, ...] = ("static",)  # served from the site's root
     searched: tuple[str, ...] = ()  # where else a path from the site's root may lead
@@ -83,7 +85,7 @@ class Generator:
 
     def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
         """Whether it sees the front matter that Copydesk read, or takes it for part of the body."""
-        return text.partition("\n")[0].rstrip() == "---"
+        return front.format in self.formats and bool(re.match(self.opening, text, re.MULTILINE))
 
     def date_is_utc(self, front_matter: str) -> bool:
         """Whether it reads a date that has no offset as UTC, whatever the site's time zone."""

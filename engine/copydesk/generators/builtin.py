@@ -6,11 +6,9 @@ class Builtin(Generator):
     """The site that Copydesk builds itself."""
 
     skips = r"(.*/)?readme\.\w+$"
+    opening = ""
     hides = (("draft", "true"),)
     reads_slug = False
-
-    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
-        return True
 
     def hidden_by(self, path: str, text: str, front: FrontMatter) -> str | None:
         return "`draft: true`" if yamlfile.boolean(front.get("draft")) else None

@@ -1,6 +1,6 @@
 import re
 
-from copydesk.generators.base import SCRIPTS, FrontMatter, Generator
+from copydesk.generators.base import SCRIPTS, Generator
 from copydesk.generators.site_config import SiteConfig, SiteFolder, join_url, js_string
 
 
@@ -8,6 +8,7 @@ class Docusaurus(Generator):
     markers = tuple(f"docusaurus.config.{extension}" for extension in SCRIPTS)
     posts = "blog"
     skips = r"(.*/)?_"
+    opening = "---"
     hides = (("draft", "true"),)
     permalink = "/blog/{dated_slug}"
     drops_date = True
@@ -25,6 +26,3 @@ class Docusaurus(Generator):
             posts=js_string(blog, "path") or "blog",
             permalink=lambda section: f"/{js_string(blog, 'routeBasePath') or 'blog'}/{{dated_slug}}",
         )
-
-    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
-        return text.startswith("---")

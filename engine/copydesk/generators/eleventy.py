@@ -2,17 +2,14 @@ import posixpath
 import re
 
 from copydesk.generators.addresses import ascii_slug, rename_fields
-from copydesk.generators.base import ROOT_INDEX, SCRIPTS, FrontMatter, Generator
-from copydesk.generators.site_config import (
-    SiteConfig,
-    SiteFolder,
-    js_string,
-)
+from copydesk.generators.base import ROOT_INDEX, SCRIPTS, Generator
+from copydesk.generators.site_config import SiteConfig, SiteFolder, js_string
 
 
 class Eleventy(Generator):
     markers = (".eleventy.js", *(f"eleventy.config.{extension}" for extension in SCRIPTS))
     skips = ROOT_INDEX
+    opening = "---"
     static = ("public", "src", ".")
     searched = ("content",)
     hides = (("permalink", "false"),)
@@ -51,9 +48,6 @@ class Eleventy(Generator):
     def desk_ignore_files(self, desk: str, root: str) -> dict[str, bytes]:
         # Unlike the others, Eleventy builds the Markdown in a folder whose name starts with an underscore.
         return {".eleventyignore": f"{desk}/\n".encode()} if root == "." else {}
-
-    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
-        return text.startswith("---")
 
     def title_in_url(self, title: str) -> str:
         letters = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "&": " and "})

@@ -1,20 +1,16 @@
 import posixpath
 
 from copydesk.generators.addresses import hyphenate, rename_fields
-from copydesk.generators.base import FrontMatter, Generator
-from copydesk.generators.site_config import (
-    SiteConfig,
-    SiteFolder,
-    is_on,
-    lookup,
-    string,
-)
+from copydesk.generators.base import Generator
+from copydesk.generators.site_config import SiteConfig, SiteFolder, is_on, lookup, string
 
 
 class Hexo(Generator):
     markers = ("_config.yml",)
     posts = "source/_posts"
     skips = r"(.*/)?_"
+    opening = r"[^\S\n]*\S"  # no blank line on top
+    formats = ("yaml", "headers")
     static = ("source",)
     hides = (("published", "false"),)
     permalink = "/{year}/{month}/{day}/{slug}/"
@@ -45,9 +41,6 @@ class Hexo(Generator):
             permalink=lambda section: pattern,
             notes=notes if is_on(data, "render_drafts") else [],
         )
-
-    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
-        return bool(text.partition("\n")[0].strip()) and front.format in ("yaml", "headers")
 
     def category_in_url(self, category: str) -> str:
         return hyphenate(category)

@@ -9,15 +9,8 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from copydesk.generators.addresses import keep_words, rename_fields
-from copydesk.generators.base import FrontMatter, Generator
-from copydesk.generators.site_config import (
-    SiteConfig,
-    SiteFolder,
-    as_list,
-    is_on,
-    lookup,
-    string,
-)
+from copydesk.generators.base import Generator
+from copydesk.generators.site_config import SiteConfig, SiteFolder, as_list, is_on, lookup, string
 
 _TIMEOUT = 60
 _FIELDS = {
@@ -39,6 +32,7 @@ class Hugo(Generator):
         for extension in ("toml", "yaml", "yml", "json")
     )
     posts = "content/posts"
+    opening = r"\s*(--- ?\n|\+\+\+|\{)"
     searched = ("assets", "content")
     hides = (("draft", "true"), ("headless", "true"), ("build.render", "never"))
     ignores_key_case = holds_future = language_in_name = lowercases_paths = can_be_asked = True
@@ -87,9 +81,6 @@ class Hugo(Generator):
             permalink=permalink,
             notes=[note] if is_on(data, "buildDrafts") else [],
         )
-
-    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
-        return text.lstrip().startswith(("---\n", "--- \n", "+++", "{"))
 
     def name_in_url(self, name: str) -> str:
         return _urlize(name.replace("+", " "))

@@ -6,15 +6,7 @@ from datetime import datetime
 from copydesk import generators
 from copydesk.generators.addresses import hyphenate, rename_fields
 from copydesk.generators.base import FrontMatter, Generator
-from copydesk.generators.site_config import (
-    SiteConfig,
-    SiteFolder,
-    as_list,
-    is_on,
-    join_url,
-    lookup,
-    string,
-)
+from copydesk.generators.site_config import SiteConfig, SiteFolder, as_list, is_on, join_url, lookup, string
 
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",

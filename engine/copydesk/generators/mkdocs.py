@@ -18,11 +18,8 @@ class MkDocs(Generator):
         data = folder.data(marker)
         docs, plugins = string(data, "docs_dir") or "docs", as_list(lookup(data, "plugins"))
         ending = ".html" if yamlfile.boolean(lookup(data, "use_directory_urls")) is False else "/"
-        blogs = [
-            lookup(plugin, "blog")
-            for plugin in plugins
-            if plugin == "blog" or (isinstance(plugin, dict) and "blog" in plugin)
-        ]
+        listed = (one for one in plugins if one == "blog" or (isinstance(one, dict) and "blog" in one))
+        blogs = [lookup(plugin, "blog") for plugin in listed]
         found = SiteConfig(url=string(data, "site_url"), content=docs, static=(docs,))
         found.language = string(data, "theme", "language")
         if not blogs:

@@ -5,13 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from copydesk.generators.addresses import ascii_slug, keep_words, rename_fields
-from copydesk.generators.base import FrontMatter, Generator
-from copydesk.generators.site_config import (
-    SiteConfig,
-    SiteFolder,
-    as_list,
-    string,
-)
+from copydesk.generators.base import Generator
+from copydesk.generators.site_config import SiteConfig, SiteFolder, as_list, string
 
 _DATES = {"Y": "year", "y": "short_year", "m": "month", "d": "day", "b": "short_month", "B": "long_month"}
 
@@ -20,6 +15,8 @@ class Pelican(Generator):
     markers = ("pelicanconf.py",)
     posts = "content"
     skips = "pages/"
+    opening = r"[^\S\n]*\S"  # no blank line on top
+    formats = ("yaml", "headers")
     static = ("content",)
     hides = (("status", "draft"), ("status", "skip"))
     uses_python_markdown = ignores_key_case = romanises = True
@@ -45,9 +42,6 @@ class Pelican(Generator):
             permalink=lambda section: pattern.replace("{slug}", slug).replace("{lang}", "{language}"),
             notes=[] if data.get("DRAFT_SAVE_AS") in ("", False) else notes,
         )
-
-    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
-        return bool(text.partition("\n")[0].strip()) and front.format in ("yaml", "headers")
 
     def title_in_url(self, title: str) -> str:
         words = re.sub("[- ]+", "-", keep_words(title, "_-").strip())

@@ -1,10 +1,8 @@
-from copydesk.generators.base import FrontMatter, Generator
+from copydesk.generators.base import Generator
 
 
 class Unknown(Generator):
     """An external site whose generator is not named. No post counts as hidden."""
 
+    opening = ""
     static = ("static", "public", ".")
-
-    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
-        return True

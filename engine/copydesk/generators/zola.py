@@ -1,13 +1,14 @@
 from collections.abc import Callable
 
 from copydesk.generators.addresses import ascii_slug
-from copydesk.generators.base import FrontMatter, Generator
+from copydesk.generators.base import Generator
 from copydesk.generators.site_config import SiteConfig, SiteFolder, lookup, string
 
 
 class Zola(Generator):
     markers = ("zola.toml", "config.toml")
     posts = "content/blog"
+    opening = r"\s*(---|\+\+\+)[^\S\n]*$"
     searched = ("content",)
     hides = (("draft", "true"), ("render", "false"))
     permalink = "/blog/{slug}/"
@@ -29,9 +30,6 @@ class Zola(Generator):
             content="content",
             permalink=lambda section: f"/{section}/{{slug}}/",
         )
-
-    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
-        return text.lstrip().partition("\n")[0].rstrip() in ("---", "+++")
 
     def name_in_url(self, name: str) -> str:
         return ascii_slug(name.replace("'", "-"))

@@ -113,7 +113,7 @@ def field(document: Document, key: str) -> str | None:
 
 
 def _document(text: str, path: str) -> Document:
-    """Nothing here is published, so what only looks like front matter is simply text."""
+    """Briefs and sources are never published, so front matter that does not parse is read as text."""
     try:
         return frontmatter.split(text, path)
     except BadInput:

@@ -24,8 +24,8 @@ def parse_date(written: str, zone: tzinfo) -> datetime:
     try:
         moment = datetime.fromisoformat(written)
     except ValueError:
-        moment = _spelt_out(written, zone)
-    # Year 1 is Go's word for no date, and a year at either end overflows when its zone changes.
+        moment = _parse_free_form(written, zone)
+    # Go writes year 1 for a missing date, and a year at either end overflows when its zone changes.
     if not 1000 <= moment.year < 9999:
         raise ValueError("has no likely year")
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
@@ -39,7 +39,7 @@ def date_in(path: str, zone: tzinfo) -> datetime | None:
     return None
 
 
-def _spelt_out(written: str, zone: tzinfo) -> datetime:
+def _parse_free_form(written: str, zone: tzinfo) -> datetime:
     from datetime import timedelta, timezone
 
     from dateutil import parser

@@ -34,11 +34,11 @@ _UNREAD = re.compile(
 
 
 def render(body: str, dialect: Dialect, highlight: Highlight | None = None) -> str:
-    """Raw HTML in the body is kept. Raises BadInput for Markdown that is too tangled to render."""
+    """Raw HTML in the body is kept. Raises BadInput for Markdown that is too complex to render."""
     if dialect == "python-markdown":
         from copydesk.posts import python_markdown
 
-        _reader(True, False).parse(body)  # for its refusals
+        _reader(True, False).parse(body)  # raises if the Markdown is past a limit
         page = python_markdown.render(body)
     else:
         page = str(_renderer().render(body))
@@ -66,7 +66,7 @@ def passages(body: str, dialect: Dialect, *, code_spans: bool) -> Iterator[tuple
             text = html.unescape(shortcodes.blanked(text, re.compile(r"<[^<>]*>")))
             yield line + text[: len(text) - len(text.lstrip())].count("\n"), text.strip()
         elif token.type == "inline" and not shortcodes.MODULE_LINE.match(token.content):
-            yield line, _spoken(token.children or [], code_spans)
+            yield line, _inline_text(token.children or [], code_spans)
 
 
 def plain(markdown: str) -> str:
@@ -74,7 +74,7 @@ def plain(markdown: str) -> str:
     if len(markdown) > MARKS_IN_PARAGRAPH:
         return markdown
     try:
-        return _spoken(_reader(False, False).parseInline(markdown)[0].children or [], code_spans=True)
+        return _inline_text(_reader(False, False).parseInline(markdown)[0].children or [], code_spans=True)
     except BadInput:
         return markdown
 
@@ -95,7 +95,7 @@ def _tokens(body: str, dialect: Dialect, mdx: bool) -> list["Token"]:
     return _reader(dialect == "python-markdown", mdx).parse(source)
 
 
-def _spoken(children: list["Token"], code_spans: bool) -> str:
+def _inline_text(children: list["Token"], code_spans: bool) -> str:
     pieces, spans = [], []
     for child in children:
         if child.type == "text":
@@ -118,10 +118,10 @@ def _spoken(children: list["Token"], code_spans: bool) -> str:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    # Past maxNesting the parser drops text without a word, so the refusal must come first.
+    # Past maxNesting the parser silently drops text, so our own lower limit must be reached first.
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 10, "xhtmlOut": False})
-    parser.block.ruler.before("table", "refuse_crowded", _refuse_crowded)
-    parser.core.ruler.after("block", "refuse_tangled", _refuse_tangled)
+    parser.block.ruler.before("table", "refuse_too_many_blocks", _refuse_too_many_blocks)
+    parser.core.ruler.after("block", "refuse_too_complex", _refuse_too_complex)
     return parser.enable(["table", "strikethrough"])
 
 
@@ -150,7 +150,7 @@ def _reader(admonitions: bool, mdx: bool) -> "MarkdownIt":
     return reader
 
 
-def _refuse_crowded(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
+def _refuse_too_many_blocks(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
     # A block is three tokens: its start, its text and its end.
     if len(state.tokens) > 3 * BLOCKS:
         cause = f"the Markdown holds over {BLOCKS:,} paragraphs, items and table cells"
@@ -158,7 +158,7 @@ def _refuse_crowded(state: "StateBlock", line: int, end: int, silent: bool) -> b
     return False
 
 
-def _refuse_tangled(state: "StateCore") -> None:
+def _refuse_too_complex(state: "StateCore") -> None:
     depth, line = 0, 1
     for token in state.tokens:
         line = token.map[0] + 1 if token.map else line

@@ -28,7 +28,7 @@ _H1 = re.compile(
 _PART_OF_SITE = re.compile(
     r"(\.(html?|xml|css|m?[jt]sx?|astro|vue|svelte)|(^|/)(_index|[^_/][^/]*)\.(mdx?|markdown))([?#]|$)"
 )
-# Eleventy takes these from the file or from Git.
+# Eleventy's words for a date that it takes from the file or from Git. On any site they count as no date.
 _DATE_FROM_FILE = re.compile(r"(git )?(last modified|created)", re.IGNORECASE)
 
 
@@ -158,14 +158,13 @@ def _date(
             continue
         if _DATE_FROM_FILE.fullmatch(str(value)):
             return None
-        in_utc = settings.generator.date_is_utc(text[slice(*document.span)])
+        in_utc = settings.generator.date_is_utc(text[: document.span[1]])
         try:
             return dates.parse_date(str(value), UTC if in_utc else settings.zone)
         except ValueError as error:
             fix = "Write it as year-month-day, such as 2026-05-04 or 2026-05-04 09:00 +02:00."
-            problems.append(
-                Problem(f"the date `{one_line(str(value))[:40]}` {error}", document.line(key), fix)
-            )
+            cause = f"the date `{one_line(str(value))[:40]}` {error}"
+            problems.append(Problem(cause, document.line(key), fix))
             return None
     return dates.date_in(slug, settings.zone) or dates.date_in(_text(document.get("path")), settings.zone)
 
@@ -185,9 +184,8 @@ def _share(document: Document, problems: list[Problem]) -> bool:
     value = document.get("share")
     share = True if value in (None, "") else yamlfile.boolean(value)
     if share is None:
-        problems.append(
-            Problem("`share` is neither true nor false", document.line("share"), "Write one of the two.")
-        )
+        cause = "`share` is neither true nor false"
+        problems.append(Problem(cause, document.line("share"), "Write one of the two."))
     return bool(share)
 
 

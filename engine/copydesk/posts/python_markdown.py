@@ -18,7 +18,7 @@ _QUICK_LETTERS, _QUICK_MARKS = 32_000, 1_000
 
 def render(body: str) -> str:
     is_quick = len(body) <= _QUICK_LETTERS and sum(map(body.count, "<[|#`~\n")) <= _QUICK_MARKS
-    page = _converted(body) if is_quick else _converted_apart(body)
+    page = _convert(body) if is_quick else _convert_in_subprocess(body)
     if page is None:
         raise BadInput(
             "the Markdown is nested too deeply, or too large, to render", line=1, fix="Flatten it."
@@ -26,7 +26,7 @@ def render(body: str) -> str:
     return page
 
 
-def _converted(body: str) -> str | None:
+def _convert(body: str) -> str | None:
     import markdown
     from markdown.extensions.toc import slugify_unicode
 
@@ -41,7 +41,7 @@ def _converted(body: str) -> str | None:
         return None
 
 
-def _converted_apart(body: str) -> str | None:
+def _convert_in_subprocess(body: str) -> str | None:
     # -P keeps a module in the blog's folder from standing in for one of ours.
     command = [sys.executable, "-P", "-m", __name__]
     try:
@@ -56,6 +56,6 @@ def _converted_apart(body: str) -> str | None:
 
 
 if __name__ == "__main__":
-    converted = _converted(sys.stdin.buffer.read().decode())
+    converted = _convert(sys.stdin.buffer.read().decode())
     sys.stdout.buffer.write((converted or "").encode())
     sys.exit(converted is None)

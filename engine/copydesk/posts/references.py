@@ -12,7 +12,7 @@ from copydesk.posts.paths import is_markdown
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-# A hint is a path that a theme or a component is given: covered if it is a file, and no fault if it is none.
+# A hint is a path that a theme or a component is given: covered if the file exists, and ignored if not.
 Kind = Literal["image", "media", "link", "hint"]
 
 _OUTSIDE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
@@ -36,7 +36,7 @@ class Reference(NamedTuple):
     kind: Kind
     target: str
     line: int  # counted from the body's top
-    alt: str | None = None  # None where no alt text is due
+    alt: str | None = None  # None where no alt text is needed
 
     @property
     def may_be_file(self) -> bool:
@@ -101,12 +101,8 @@ def _markup(source: str, first_line: int) -> Iterator[Reference]:
     for line, tag in _with_lines(shortcodes.TAG, source, first_line):
         if _FIGURE.match(tag[0]):
             attributes = _attributes(tag[0])
-            yield Reference(
-                "image",
-                attributes.get("src", ""),
-                line,
-                attributes.get("alt") or attributes.get("caption", ""),
-            )
+            alt = attributes.get("alt") or attributes.get("caption", "")
+            yield Reference("image", attributes.get("src", ""), line, alt)
         yield from _hints(tag[0], line)
     for line, call in _with_lines(_CALLED, source, first_line):
         yield Reference("hint", call[1], line)

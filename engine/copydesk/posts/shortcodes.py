@@ -18,7 +18,7 @@ _LINK_TAG = re.compile(r"\{%-? *link +/?([^\s%]++) *-?%\}")
 
 
 def simplified(body: str) -> str:
-    """The body with every line in its place, but without tagged code, and with site addresses spelt out."""
+    """Blank out highlight and comment blocks, and turn address tags into paths. Line numbers are kept."""
     if "{" not in body:
         return body
     return _LINK_TAG.sub(r"/\1", _FILTERED.sub(r"\1", _SITE_ROOT.sub("", _without_tagged_code(body))))

@@ -10,7 +10,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from copydesk import generators
-from copydesk.config import Dialect, Settings, Site
+from copydesk.config import Settings, Site
 from copydesk.errors import BadInput
 from copydesk.generators import GeneratorName
 from copydesk.generators.detect import FOREIGN, find_sites
@@ -25,76 +25,32 @@ DESK = "_desk"
 
 _POSTS_NAMES = ("_posts", "posts", "post", "blog", "blogs", "articles", "writing", "news", "journal", "notes")
 _COVER_FIELDS = (
-    "cover",
-    "cover.image",
-    "image",
-    "image.path",
-    "image.src",
-    "images.0",
-    "heroImage",
-    "featured_image",
-    "featuredImage",
-    "feature_image",
-    "featureimage",
-    "coverImage",
-    "cover_image",
-    "cover-img",
-    "ogImage",
-    "og_image",
-    "thumbnail",
-    "banner",
-    "header.image",
-    "header.teaser",
-    "extra.image",
-    "extra.cover",
-    "extra.social_media_card",
+    *("cover", "cover.image", "image", "image.path", "image.src", "images.0", "heroImage"),
+    *("featured_image", "featuredImage", "feature_image", "featureimage"),
+    *("coverImage", "cover_image", "cover-img", "ogImage", "og_image", "thumbnail", "banner"),
+    *("header.image", "header.teaser", "extra.image", "extra.cover", "extra.social_media_card"),
 )
 _OTHER_FORMATS = (".html", ".rst", ".adoc", ".org", ".textile", ".ipynb")
 _SAMPLE = 50
 
 
 class Detected(Struct, frozen=True):
-    """Paths are from the repository's root."""
-
-    generator: GeneratorName
-    root: str
-    posts: str
-    url: str | None
-    timezone: str
-    language: str
-    permalink: str
-    cover_field: str
-    static: tuple[str, ...]  # empty: the generator's usual folders
-    dialect: Dialect
-    guessed: frozenset[str]  # the names of the fields above that the site's own files do not give
+    settings: Settings
+    guessed: frozenset[str]  # the names of the settings that the site's own files do not give
     notes: tuple[str, ...]  # what its owner should know or do
-
-    @property
-    def settings(self) -> Settings:
-        site = Site(
-            kind="external",
-            url=self.url,
-            permalink=self.permalink,
-            markdown=self.dialect,
-            language=self.language,
-            generator=self.generator,
-            root=self.root,
-            static=self.static,
-            cover_field=self.cover_field,
-        )
-        return Settings(posts=self.posts, desk=DESK, timezone=self.timezone, site=site)
 
 
 def detect_site(snapshot: Snapshot, near: str = ".") -> Detected | None:
     """Of several sites, the one that holds the folder `near`, or else the topmost that has posts."""
     texts = [path for path in snapshot.under(".") if is_markdown(path) and "/_index." not in path]
     sites = [_describe(name, folder, marker, texts) for name, folder, marker in find_sites(snapshot, near)]
-    asked = [site for site in sites if f"{near}/".startswith(f"{site.root}/") and site.root != "."]
-    return min(
-        asked or sites,
-        key=lambda site: ("posts" in site.guessed, site.root != ".", site.root.count("/")),
-        default=None,
-    )
+
+    def rank(found: Detected) -> tuple[bool, bool, bool, int]:
+        root = found.settings.site.root
+        holds_near = f"{near}/".startswith(f"{root}/") and root != "."
+        return not holds_near, "posts" in found.guessed, root != ".", root.count("/")
+
+    return min(sites, key=rank, default=None)
 
 
 def _describe(name: GeneratorName, folder: SiteFolder, marker: str, texts: list[str]) -> Detected:
@@ -102,10 +58,8 @@ def _describe(name: GeneratorName, folder: SiteFolder, marker: str, texts: list[
     config = generator.read_config(folder, marker)
     content = _inside(folder.path(config.content)) or folder.root
     named = _inside(folder.path(config.posts)) if config.posts else None
-    posts, is_sure = (
-        (named, True) if named else _posts_folder(content, texts, config.language, generator.posts_name)
-    )
-    posts = posts or folder.path(generator.posts)
+    likeliest, is_sure = _posts_folder(content, texts, config.language, generator.posts_name)
+    posts = named or likeliest or folder.path(generator.posts)
     permalink = re.sub(r"/(\.?/)+", "/", f"/{config.permalink(posixpath.relpath(posts, content))}")
     unknown = urls.unknown_fields(permalink)
     found = {
@@ -113,29 +67,27 @@ def _describe(name: GeneratorName, folder: SiteFolder, marker: str, texts: list[
         "timezone": _zone(config.timezone),
         "language": config.language,
         "permalink": permalink if "{" in permalink and ".." not in permalink and not unknown else "",
-        "cover_field": _cover_field(
-            folder.snapshot, [path for path in texts if path.startswith(f"{posts}/")]
-        ),
+        "cover_field": _cover_field(folder.snapshot, [one for one in texts if one.startswith(f"{posts}/")]),
     }
     notes = [
-        f"The site's permalink has the field {name}, which Copydesk cannot fill. Check `site.permalink`."
-        for name in unknown
+        f"The site's permalink has the field {field}, which Copydesk cannot fill. Check `site.permalink`."
+        for field in unknown
     ]
-    static = tuple(path for name in config.static if (path := _inside(folder.path(name))))
-    return Detected(
+    static = tuple(filter(None, (_inside(folder.path(path)) for path in config.static)))
+    site = Site(
+        kind="external",
         generator=name,
         root=folder.root,
-        posts=posts,
         url=found["url"] or None,
-        timezone=found["timezone"] or "UTC",
         language=found["language"] or "en",
         permalink=found["permalink"] or generator.permalink,
         cover_field=found["cover_field"] or generator.cover_field,
         static=() if static == tuple(map(folder.path, generator.static)) else static,
-        dialect="python-markdown" if generator.uses_python_markdown else "commonmark",
-        guessed=frozenset(name for name, value in (found | {"posts": is_sure}).items() if not value),
-        notes=(*config.notes, *notes, *_unguarded(folder, posts, texts)),
+        markdown="python-markdown" if generator.uses_python_markdown else "commonmark",
     )
+    settings = Settings(posts=posts, desk=DESK, timezone=found["timezone"] or "UTC", site=site)
+    guessed = frozenset(key for key, value in (found | {"posts": named or is_sure}).items() if not value)
+    return Detected(settings, guessed, (*config.notes, *notes, *_unguarded(folder, posts, texts)))
 
 
 def _posts_folder(content: str, texts: list[str], language: str, only_name: str) -> tuple[str | None, bool]:

@@ -90,9 +90,8 @@ def _set_up(repo: Repo, text: bytes, detected: Detected | None = None) -> Initia
     _require_first_time(repo, settings)
     adoption = adopt(repo, settings) if settings.site.kind == "external" else None
     files = {settings.on_desk("style.md"): bundled("content/style.md").encode()}
-    files |= settings.generator.desk_ignore_files(settings.desk, settings.site.root) | (
-        adoption.entries if adoption else {}
-    )
+    files |= settings.generator.desk_ignore_files(settings.desk, settings.site.root)
+    files |= adoption.entries if adoption else {}
     new = {path: data for path, data in files.items() if not (repo.root / path).exists()}
     commit_files(repo, new | {config.FILE: text}, Message("Set up Copydesk", "init"))
     return Initialised(repo, settings, True, detected, adoption)
