@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from copydesk.ideas.seen import Item
-from copydesk.search.similarity import Rarity, Weights, cosine, share_words, terms, weigh
+from copydesk.search.similarity import TfIdf, Weights, cosine, share_words, terms, weigh
 
 _ALIKE = 0.25
 _KEY_WORDS = 8  # an item is looked up by its highest-weighted words,
@@ -58,7 +58,7 @@ def _stories(items: Sequence[Item]) -> list[Story]:
         ignored = boilerplate[item.feed].difference(terms(item.title))
         weighed = weigh(item.headline, item.summary)
         weights.append({term: weight for term, weight in weighed.items() if term not in ignored})
-    rarity = Rarity(weights)
+    rarity = TfIdf(weights)
     return [Story(item, one, rarity.vector(one)) for item, one in zip(items, weights, strict=True)]
 
 

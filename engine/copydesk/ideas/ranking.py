@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from copydesk.checks.rules.repeats import subject_of
+from copydesk.checks.rules.repeats import topic_words
 from copydesk.config import Settings
 from copydesk.ideas.grouping import Story, mean_weights
 from copydesk.ideas.seen import Item
@@ -14,7 +14,7 @@ from copydesk.ideas.style import Phrase, Topic
 from copydesk.posts.paths import find_posts
 from copydesk.posts.post import Post, read_post
 from copydesk.repo.snapshot import Snapshot
-from copydesk.search.similarity import Shelf, cosine, editions_differ, terms
+from copydesk.search.similarity import SimilarityIndex, cosine, editions_differ, terms
 from copydesk.util.text import count
 
 _COVERED = 0.38
@@ -53,8 +53,8 @@ class OwnPosts:
     def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         found = (read_post(snapshot, settings, paths[0]) for paths in find_posts(snapshot, settings).values())
         self.posts = [post for post in found if not post.problem]
-        subjects = [subject_of(snapshot, post) for post in self.posts]
-        self.shelf = Shelf(subjects)
+        subjects = [topic_words(snapshot, post) for post in self.posts]
+        self.index = SimilarityIndex(subjects)
         # Unscaled by rarity, since the words that a blog keeps coming back to are its subject.
         usual = {term: weight for term, weight in mean_weights(subjects).items() if not term[0].isdecimal()}
         length = math.hypot(*usual.values())
@@ -121,7 +121,7 @@ def _fit(phrase: Phrase, item: Item, headline: str, whole: str) -> float:
 
 
 def _compare_with_posts(candidate: Candidate, blog: OwnPosts) -> Candidate:
-    nearest = blog.shelf.nearest(mean_weights([story.weights for story in candidate.stories[:5]]), _NEAR)
+    nearest = blog.index.nearest(mean_weights([story.weights for story in candidate.stories[:5]]), _NEAR)
     if not nearest:
         return candidate
     title = candidate.items[0].headline

@@ -74,7 +74,7 @@ def editions_differ(title: str, other: str) -> bool:
     return bool(mine - theirs and theirs - mine)
 
 
-class Rarity:
+class TfIdf:
     """Weighs words by how rare they are in a collection, for comparing by cosine."""
 
     def __init__(self, texts: Sequence[Iterable[str]]) -> None:
@@ -100,11 +100,11 @@ def share_words(one: Weights, other: Weights) -> bool:
     return sum(not term[0].isdecimal() for term in one.keys() & other.keys()) >= 2
 
 
-class Shelf:
+class SimilarityIndex:
     """An inverted index, for finding the texts that resemble a given one."""
 
     def __init__(self, texts: Sequence[Weights]) -> None:
-        self._rarity = Rarity(texts)
+        self._rarity = TfIdf(texts)
         self._texts = texts
         rarities = {term: self._rarity.of(term) for term in self._rarity.counts}
         self._postings: dict[str, list[tuple[int, float]]] = defaultdict(list)

@@ -12,7 +12,7 @@ from copydesk.errors import BadInput
 from copydesk.posts.paths import find_posts, split_language
 from copydesk.posts.post import Post, body_of, read_post
 from copydesk.repo.snapshot import Snapshot
-from copydesk.search.similarity import Shelf, Weights, editions_differ, weigh
+from copydesk.search.similarity import SimilarityIndex, Weights, editions_differ, weigh
 
 REPEATS = Rule("repeats", "warning", "The blog has a post on this topic already.")
 MIN_SIMILARITY = 0.45
@@ -24,14 +24,14 @@ _KEPT_WORDS = 30
 _CODE = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)|<(script|style)\b.*?(?:</\2>|\Z)", re.DOTALL | re.MULTILINE)
 
 
-_PUBLISHED: WeakKeyDictionary[Snapshot, tuple[list[Post], Shelf]] = WeakKeyDictionary()
+_PUBLISHED: WeakKeyDictionary[Snapshot, tuple[list[Post], SimilarityIndex]] = WeakKeyDictionary()
 
 
 def check_context(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]:
     if post.problem or _is_published(snapshot, settings, post.slug):
         return []
     posts, index = _published_posts(snapshot, settings)
-    for number, _ in index.nearest(subject_of(snapshot, post), MIN_SIMILARITY) if posts else ():
+    for number, _ in index.nearest(topic_words(snapshot, post), MIN_SIMILARITY) if posts else ():
         earlier = posts[number]
         if not _is_translation(settings, post, earlier) and not editions_differ(post.title, earlier.title):
             message = (
@@ -42,18 +42,18 @@ def check_context(snapshot: Snapshot, settings: Settings, post: Post) -> list[Fi
     return []
 
 
-def _published_posts(snapshot: Snapshot, settings: Settings) -> tuple[list[Post], Shelf]:
+def _published_posts(snapshot: Snapshot, settings: Settings) -> tuple[list[Post], SimilarityIndex]:
     """The posts that have an approval. They are gathered once for a snapshot."""
     if snapshot not in _PUBLISHED:
         paths = find_posts(snapshot, settings)
         slugs = (slug for slug in entry_slugs(snapshot, settings) if _is_published(snapshot, settings, slug))
         found = (read_post(snapshot, settings, paths[slug][0]) for slug in slugs if slug in paths)
         posts = [post for post in found if not post.problem]
-        _PUBLISHED[snapshot] = posts, Shelf([subject_of(snapshot, post) for post in posts])
+        _PUBLISHED[snapshot] = posts, SimilarityIndex([topic_words(snapshot, post) for post in posts])
     return _PUBLISHED[snapshot]
 
 
-def subject_of(snapshot: Snapshot, post: Post) -> Weights:
+def topic_words(snapshot: Snapshot, post: Post) -> Weights:
     """The words that a post is most about."""
 
     def weighed(data: bytes) -> Weights:
