@@ -12,7 +12,7 @@ from copydesk.channels.linkedin.text_format import share_text
 from copydesk.channels.linkedin.urns import post_url, urn_in
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
-from copydesk.ledger.attempts import new_attempt, settle, settled
+from copydesk.ledger.attempts import new_attempt, settle, with_outcomes
 from copydesk.ledger.record import Attempt, Outcome, Record, attempts_at, confirmation, outcome_of, unsettled
 from copydesk.ledger.store import Ledger, LedgerView
 from copydesk.repo.remote import Remote
@@ -86,7 +86,7 @@ def mark_not_posted(ledger: Ledger, state: PostState, by: str, *, force: bool) -
                 _require_expired(record, attempt, state.slug)
         if any(confirmation(record, attempt.step, attempt.audience) for attempt in attempts):
             raise Held("it has just been confirmed as posted", fix=command("log", state.slug))
-        return [settled(record, *outcomes)]
+        return [with_outcomes(record, *outcomes)]
 
     outcomes = [Outcome(a.nonce, "not-posted", clock.now(), detail=f"according to {by}") for a in attempts]
     ledger.update(decide, f"Record {post_id}: not-posted")

@@ -5,6 +5,8 @@ import socket
 from collections.abc import Callable
 from datetime import timedelta
 
+from msgspec.structs import replace
+
 from copydesk.ledger.record import (
     Attempt,
     Outcome,
@@ -13,7 +15,6 @@ from copydesk.ledger.record import (
     appended,
     possibly_posted_attempts,
     unsettled,
-    with_page,
 )
 from copydesk.ledger.store import Ledger, LedgerView
 from copydesk.util import clock
@@ -30,9 +31,9 @@ def new_attempt(step: Step, audience: str, text: str, nonce: str | None = None) 
 def claim(
     ledger: Ledger, post_id: str, step: Step, audience: str, text: str, require: Callable[[LedgerView], None]
 ) -> Attempt | None:
-    """The right to send once, or None if another attempt has or had it.
+    """Record an attempt, which may then be sent once. None if an earlier one is open or may have posted.
 
-    `require` sees each ledger that the attempt would go on top of, and raises to stop it.
+    `require` is called with the latest ledger before each try at writing, and raises to prevent it.
     """
     # The nonce lives only in this call, so a later run can never take the attempt for its own.
     nonce = os.urandom(12).hex()
@@ -53,19 +54,19 @@ def claim(
 
 def settle(ledger: Ledger, post_id: str, *entries: Attempt | Outcome) -> None:
     verdicts = sorted({entry.verdict for entry in entries if isinstance(entry, Outcome)})
-    amend(
-        ledger, post_id, lambda record: settled(record, *entries), f"Record {post_id}: {', '.join(verdicts)}"
-    )
+    subject = f"Record {post_id}: {', '.join(verdicts)}"
+    amend(ledger, post_id, lambda record: with_outcomes(record, *entries), subject)
 
 
-def settled(record: Record, *entries: Attempt | Outcome) -> Record:
-    """An outcome is newer than any note on why a step was held, and that note's advice would now mislead."""
-    return noted(appended(record, *entries), None)
+def with_outcomes(record: Record, *entries: Attempt | Outcome) -> Record:
+    """Append the entries, and clear the note on why a step was held, whose advice is now out of date."""
+    return with_hold_reason(appended(record, *entries), None)
 
 
-def noted(record: Record, problem: str | None) -> Record:
-    """The record with the reason why its share or comment is held. Why a page is unverified comes first."""
-    return with_page(record, problem=problem) if record.page and record.page.verified else record
+def with_hold_reason(record: Record, problem: str | None) -> Record:
+    """Note why the share or comment is held. An unverified page keeps its own problem instead."""
+    page = record.page
+    return replace(record, page=replace(page, problem=problem)) if page and page.verified else record
 
 
 def amend(ledger: Ledger, post_id: str, change: Callable[[Record], Record], subject: str) -> None:

@@ -1,4 +1,4 @@
-"""What the ledger holds for one post, and what its attempts add up to."""
+"""What the ledger holds for one post, and what can be concluded from its attempts."""
 
 from datetime import datetime
 from typing import Literal
@@ -28,7 +28,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     date: datetime
     address: str  # the path on the site
     url: str
-    audience: str | None  # the one that the publisher served at the time
+    audience: str | None  # the audience in the publisher's settings at the time
     former: tuple[str, ...] = ()  # addresses that now redirect here
     previous: dict[str, str] = {}  # the blobs of the version that an external host may still be showing
     verified: bool = False
@@ -85,7 +85,7 @@ def verdict_of(record: Record, attempt: Attempt) -> Verdict:
 
 
 def attempts_at(record: Record, step: Step, audience: str) -> list[Attempt]:
-    return [a for a in record.attempts if a.step == step and _may_be_one(a.audience, audience)]
+    return [a for a in record.attempts if a.step == step and _may_be_same_account(a.audience, audience)]
 
 
 def confirmation(record: Record, step: Step, audience: str) -> Outcome | None:
@@ -96,7 +96,7 @@ def confirmation(record: Record, step: Step, audience: str) -> Outcome | None:
 
 
 def unsettled(record: Record, verdict: Verdict = "unknown") -> list[Attempt]:
-    """The attempts that may have posted, at steps that no confirmation has closed."""
+    """The attempts with this verdict, except at steps that another attempt has confirmed."""
     return [
         attempt
         for attempt in record.attempts
@@ -107,10 +107,6 @@ def unsettled(record: Record, verdict: Verdict = "unknown") -> list[Attempt]:
 def possibly_posted_attempts(record: Record, step: Step, audience: str) -> list[Attempt]:
     attempts = attempts_at(record, step, audience)
     return [attempt for attempt in attempts if verdict_of(record, attempt) not in ("refused", "not-posted")]
-
-
-def with_page(record: Record, **changes: object) -> Record:
-    return replace(record, page=record.page and replace(record.page, **changes))
 
 
 def appended(record: Record, *entries: Event | Attempt | Outcome) -> Record:
@@ -124,8 +120,8 @@ def appended(record: Record, *entries: Event | Attempt | Outcome) -> Record:
     )
 
 
-def _may_be_one(audience: str, other: str) -> bool:
-    """What was pasted under no author's name may have gone to any real account."""
+def _may_be_same_account(audience: str, other: str) -> bool:
+    """A share that was pasted with no `linkedin.author` set may have gone to any real account."""
     both = (audience, other)
     return audience == other or (config.UNNAMED_AUTHOR in both and config.LOCAL not in both)
 

@@ -1,4 +1,4 @@
-"""The ledger branch: reading it, and adding to it only on top of what was read."""
+"""The ledger branch: reading it, and writing to it with compare-and-swap."""
 
 import random
 import time
@@ -13,8 +13,8 @@ from copydesk.repo.plumbing import Changes, make_commit
 from copydesk.repo.remote import Remote
 from copydesk.repo.snapshot import Committed
 
-RACE_SECONDS = 120  # how long a write goes on losing to other publishers
-REFUSED_TRIES = 5  # how often it is tried when nobody else moved the branch
+RACE_SECONDS = 120  # how long to retry a write while other publishers keep moving the branch
+REFUSED_TRIES = 5  # how often to try a push that fails though the branch has not moved
 
 
 class LedgerView:
@@ -47,14 +47,14 @@ class LedgerView:
 class Ledger:
     def __init__(self, remote: Remote, tip: str | None) -> None:
         self.remote = remote
-        self.view = _accepted(remote, tip)
+        self.view = _checked_view(remote, tip)
 
     def accept(self, tip: str | None) -> None:
         if tip != self.view.tip:
-            self.view = _accepted(self.remote, tip)
+            self.view = _checked_view(self.remote, tip)
 
     def update(self, decide: Callable[[LedgerView], Iterable[Record]], subject: str) -> None:
-        """Write the records that `decide` makes of the ledger. If a push fails, read and decide again."""
+        """Write the records that `decide` returns. If the push fails, fetch and call `decide` again."""
         give_up, refusals, pause = time.monotonic() + RACE_SECONDS, 0, 0.05
         while changed := [record for record in decide(self.view) if record != self.view.record(record.id)]:
             read = self.view.tip
@@ -117,7 +117,7 @@ def last_known(remote: Remote | None, repo: Repo) -> LedgerView:
     return LedgerView(repo, newest)
 
 
-def _accepted(remote: Remote, tip: str | None) -> LedgerView:
+def _checked_view(remote: Remote, tip: str | None) -> LedgerView:
     if tip is None:
         raise Held(
             f"the remote `{remote.name}` has no ledger (the branch `{LEDGER_BRANCH}`), so nothing is"

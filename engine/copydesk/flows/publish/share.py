@@ -17,7 +17,7 @@ from copydesk.channels.linkedin.urns import post_url
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
-from copydesk.ledger.attempts import amend, claim, new_attempt, noted, settle
+from copydesk.ledger.attempts import amend, claim, new_attempt, settle, with_hold_reason
 from copydesk.ledger.record import (
     Attempt,
     Outcome,
@@ -94,7 +94,7 @@ def _holding(run: PublishRun, job: Job, step: Callable[[PublishRun, Job, str], N
         job.error = error
         problem = " ".join(filter(None, [f"{error.summary.splitlines()[0].rstrip('.')}.", error.fix]))
     with suppress(CopydeskError):
-        amend(run.ledger, job.id, partial(noted, problem=problem), f"Note on {job.id}")
+        amend(run.ledger, job.id, partial(with_hold_reason, problem=problem), f"Note on {job.id}")
 
 
 def _offer(run: PublishRun, job: Job, audience: str) -> None:
