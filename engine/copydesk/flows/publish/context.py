@@ -20,7 +20,7 @@ from copydesk.repo.snapshot import BlobSnapshot, Committed
 
 @dataclass
 class Job:
-    """An approved post on its way."""
+    """An approved post that this run is publishing."""
 
     id: str
     state: PostState
@@ -60,7 +60,7 @@ class PublishRun:
         self.ledger = Ledger(self.remote, ledger_tip)
 
     def source_moved(self) -> bool:
-        """Read the remote again: take its ledger, and say whether its branch is still the one judged."""
+        """Fetch again and update the ledger. True if the branch has moved since `read`."""
         tip, ledger_tip = self.remote.fetch(self.branch, LEDGER_BRANCH)
         self.ledger.accept(ledger_tip)
         return tip != self.source.commit

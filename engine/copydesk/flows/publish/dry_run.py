@@ -11,7 +11,7 @@ from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.page_records import changed_records, site_outputs
 from copydesk.flows.publish.select import select_posts
 from copydesk.flows.publish.share import require_sendable, text_of
-from copydesk.flows.publish.write import owners
+from copydesk.flows.publish.write import known_post_ids
 from copydesk.ledger.record import Record, confirmation
 from copydesk.posts.covered import cover_path
 from copydesk.repo.local_target import site_folder
@@ -49,9 +49,8 @@ def dry_run(remote: Remote, branch: str, named: list[str]) -> DryRun:
     selected = select_posts(run)
     changed = changed_records(run, selected)
     plan = _site_plan(run, changed)
-    plan.posts += [
-        PlannedPost(s.slug, note=f"refused: {why.summary}", held=True) for s, why in selected.refused
-    ]
+    for state, refusal in selected.refused:
+        plan.posts.append(PlannedPost(state.slug, note=f"refused: {refusal.summary}", held=True))
     plan.posts += [PlannedPost(s.slug, note="withdrawn") for s in selected.withdrawn]
     for state in selected.waiting:
         held = state.stage is Stage.UNCONFIRMED
@@ -59,7 +58,7 @@ def dry_run(remote: Remote, branch: str, named: list[str]) -> DryRun:
     for job in selected.jobs:
         record = changed.get(job.id) or run.record(job)
         if job.error or replace(job.state, record=record).stage is not Stage.PUBLISHED:
-            plan.posts.append(_intent(run, job, record))
+            plan.posts.append(_plan_post(run, job, record))
     return plan
 
 
@@ -68,41 +67,41 @@ def _site_plan(run: PublishRun, changed: dict[str, Record]) -> DryRun:
     server = api.api_url() if run.settings.linkedin.mode == "api" else "the local stand-in"
     if site.kind == "external":
         return DryRun(None, server)
-    outputs, known = site_outputs(run, changed), owners(run, changed)
+    outputs, known = site_outputs(run, changed), known_post_ids(run, changed)
     if site.branch:
         files = plan_branch(run.repo, run.remote.fetch(site.branch)[0], outputs, known)
-        return DryRun(f"the branch {site.branch}", server, list(files.write), list(files.remove))
+        return DryRun(f"the branch {site.branch}", server, files.write, files.remove)
     folder = site_folder(run.repo, run.settings)
     files = plan_folder(folder, outputs, known)
-    return DryRun(str(folder), server, list(files.write), list(files.remove))
+    return DryRun(str(folder), server, files.write, files.remove)
 
 
-def _intent(run: PublishRun, job: Job, record: Record) -> PlannedPost:
+def _plan_post(run: PublishRun, job: Job, record: Record) -> PlannedPost:
     state = replace(job.state, record=record)
     if job.error or record.page is None or state.stage is Stage.UNCONFIRMED:
         why = job.error.summary if job.error else advise(state, run.settings).reason
         return PlannedPost(state.slug, note=why, held=True)
-    intent, audience = PlannedPost(state.slug, record.page.url), due_audience(job.approval, record.page)
+    planned, audience = PlannedPost(state.slug, record.page.url), due_audience(job.approval, record.page)
     if audience is None or confirmation(record, "comment", audience):
-        return intent
+        return planned
     try:
-        _add_requests(run, job, record, audience, intent)
+        _add_requests(run, job, record, audience, planned)
     except CopydeskError as error:
-        intent.note, intent.held = f"its share would be held: {error.summary}", True
-    return intent
+        planned.note, planned.held = f"its share would be held: {error.summary}", True
+    return planned
 
 
-def _add_requests(run: PublishRun, job: Job, record: Record, audience: str, intent: PlannedPost) -> None:
+def _add_requests(run: PublishRun, job: Job, record: Record, audience: str, planned: PlannedPost) -> None:
     settings, share = run.settings.linkedin, confirmation(record, "share", audience)
     author, version = standin.AUTHOR if settings.mode == "local" else audience, settings.version
     if share is None:
         require_sendable(run, job, audience, run.ledger.view)
         if settings.mode == "paste":
-            intent.paste = text_of(run, job)
+            planned.paste = text_of(run, job)
             return
         image = IMAGE_URN if cover_path(run.source, run.settings, job.post) else None
-        intent.requests += [upload_call(author, version)] if image else []
-        intent.requests.append(share_call(author, version, text_of(run, job), image, job.post.title))
+        planned.requests += [upload_call(author, version)] if image else []
+        planned.requests.append(share_call(author, version, text_of(run, job), image, job.post.title))
     if settings.mode != "paste":
         urn = (share and share.urn) or SHARE_URN
-        intent.requests.append(comment_call(author, version, urn, intent.url or ""))
+        planned.requests.append(comment_call(author, version, urn, planned.url or ""))

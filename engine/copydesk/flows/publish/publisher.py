@@ -66,15 +66,12 @@ def _results(run: PublishRun, final: PublishState) -> Iterator[PublishResult]:
     selected, ended = final["selected"], final["ended"]
     for state, refusal in final["refused"]:
         kept = "; its last published page stays" if state.record and state.record.page else ""
-        yield PublishResult(
-            state.slug, state.stage, f"refused: {refusal.summary}{kept}", refusal.fix or "", True
-        )
+        reason = f"refused: {refusal.summary}{kept}"
+        yield PublishResult(state.slug, state.stage, reason, refusal.fix or "", held=True)
     for state in selected.waiting:
         yield _result(run, state, None, held=state.stage is Stage.UNCONFIRMED)
+    gone = "its page is down" if run.settings.site.kind == "builtin" else "its page is your host's to remove"
     for state in selected.withdrawn:
-        gone = (
-            "its page is down" if run.settings.site.kind == "builtin" else "its page is your host's to remove"
-        )
         stage = state.stage
         yield PublishResult(state.slug, stage, f"withdrawn: {gone}", held=stage is Stage.UNCONFIRMED)
     # A named post is reported even when there was nothing to do for it.

@@ -1,6 +1,6 @@
 """The publish route. All due posts travel it together, so that the site and the ledger are written once.
 
-A node sorts its posts by where they go next, and each edge that has a post on it is taken.
+A node groups its posts by the node that each goes to next, and every edge with a post on it is taken.
 """
 
 import operator
@@ -24,7 +24,7 @@ Update = dict[str, Any]
 class PublishState(TypedDict, total=False):
     run: PublishRun
     selected: Selection
-    bound: dict[str, list[Job]]  # the posts on their way, by the node that each goes to next
+    routed: dict[str, list[Job]]  # the unfinished posts, by the node that each goes to next
     ended: Annotated[list[Job], operator.add]
     refused: list[Refusal]
 
@@ -41,16 +41,16 @@ def refused(state: PublishState) -> Update:
 def write(state: PublishState) -> Update:
     run, selected = state["run"], state["selected"]
     if not write_pages(run, selected):
-        return {"bound": {"gate": []}}
+        return {"routed": {"gate": []}}
     due = (job for job in selected.jobs if job.error or run.state(job).stage is not Stage.PUBLISHED)
-    return _sorted(due, lambda job: "approved" if job.error else "verify")
+    return _route(due, lambda job: "approved" if job.error else "verify")
 
 
 def verify(state: PublishState) -> Update:
-    run, jobs = state["run"], state["bound"]["verify"]
+    run, jobs = state["run"], state["routed"]["verify"]
     verify_pages(run, jobs)
 
-    def onward(job: Job) -> str:
+    def next_node(job: Job) -> str:
         stage = run.state(job).stage
         if stage is Stage.UNCONFIRMED:
             return "unconfirmed"
@@ -58,7 +58,7 @@ def verify(state: PublishState) -> Update:
             return "blog-only"
         return "share" if due_audience(job.approval, run.page(job)) else "published"
 
-    return _sorted(jobs, onward)
+    return _route(jobs, next_node)
 
 
 def share(state: PublishState) -> Update:
@@ -67,46 +67,46 @@ def share(state: PublishState) -> Update:
     def shared(job: Job) -> bool:
         return confirmation(run.record(job), "share", job.approval.audience or "") is not None
 
-    def onward(job: Job) -> str:
+    def next_node(job: Job) -> str:
         if not shared(job):
             make_share(run, job)
         if run.state(job).stage is Stage.UNCONFIRMED:
             return "unconfirmed"
         return "comment" if shared(job) else "blog-only"
 
-    return _sorted(state["bound"]["share"], onward)
+    return _route(state["routed"]["share"], next_node)
 
 
 def comment(state: PublishState) -> Update:
     run = state["run"]
 
-    def onward(job: Job) -> str:
+    def next_node(job: Job) -> str:
         if run.state(job).stage is Stage.COMMENT_OWED:
             make_comment(run, job)
         stage = run.state(job).stage
         return stage.value if stage in (Stage.PUBLISHED, Stage.UNCONFIRMED) else "comment-owed"
 
-    return _sorted(state["bound"]["comment"], onward)
+    return _route(state["routed"]["comment"], next_node)
 
 
-def _sorted(jobs: Iterable[Job], onward: Callable[[Job], str]) -> Update:
-    bound = defaultdict(list)
+def _route(jobs: Iterable[Job], next_node: Callable[[Job], str]) -> Update:
+    routed = defaultdict(list)
     for job in jobs:
-        bound[onward(job)].append(job)
-    return {"bound": dict(bound)}
+        routed[next_node(job)].append(job)
+    return {"routed": dict(routed)}
 
 
-def _past_the_gate(state: PublishState) -> list[str]:
+def _after_gate(state: PublishState) -> list[str]:
     """The site is written even when nothing is due, which restores whatever it has lost."""
     return ["write", "refused"] if state["selected"].refused else ["write"]
 
 
 def _edges_taken(state: PublishState) -> list[str]:
-    return list(state["bound"]) or [END]
+    return list(state["routed"]) or [END]
 
 
-def _ending(name: str) -> Callable[[PublishState], Update]:
-    return lambda state: {"ended": state["bound"][name]}
+def _end_node(name: str) -> Callable[[PublishState], Update]:
+    return lambda state: {"ended": state["routed"][name]}
 
 
 @cache
@@ -115,11 +115,11 @@ def publish_route() -> CompiledStateGraph[PublishState]:
     for node in (gate, refused, write, verify, share, comment):
         graph.add_node(node)
     for name in ("published", "approved", "blog-only", "unconfirmed", "comment-owed"):
-        graph.add_node(name, _ending(name))
+        graph.add_node(name, _end_node(name))
         graph.add_edge(name, END)
     graph.add_edge(START, "gate")
     graph.add_edge("refused", END)
-    graph.add_conditional_edges("gate", _past_the_gate, ["write", "refused"])
+    graph.add_conditional_edges("gate", _after_gate, ["write", "refused"])
     graph.add_conditional_edges("write", _edges_taken, ["verify", "approved", "gate", END])
     graph.add_conditional_edges("verify", _edges_taken, ["share", "published", "blog-only", "unconfirmed"])
     graph.add_conditional_edges("share", _edges_taken, ["comment", "blog-only", "unconfirmed"])

@@ -44,11 +44,11 @@ LEAST_SECONDS = 10  # with less of its deadline left, an attempt is not sent
 
 
 def make_share(run: PublishRun, job: Job) -> None:
-    _holding(run, job, _offer if run.settings.linkedin.mode == "paste" else _send_share)
+    _run_step(run, job, _offer if run.settings.linkedin.mode == "paste" else _send_share)
 
 
 def make_comment(run: PublishRun, job: Job) -> None:
-    _holding(run, job, _send_comment)
+    _run_step(run, job, _send_comment)
 
 
 def text_of(run: PublishRun, job: Job) -> str:
@@ -64,11 +64,11 @@ def require_sendable(run: PublishRun, job: Job, audience: str, view: LedgerView)
             "its text was handed out to be pasted, and may be on LinkedIn already",
             fix=command("reconcile", job.state.slug),
         )
-    # A post that was moved without `rename` has a new id, and only its words give it away.
+    # A post that was moved without `rename` has a new id, so compare the texts too.
     words = text_of(run, job).split()
     for other in view.records.values():
-        said = (attempt.text.split() for attempt in possibly_posted_attempts(other, "share", audience))
-        if other.id != job.id and words in said:
+        shared = (attempt.text.split() for attempt in possibly_posted_attempts(other, "share", audience))
+        if other.id != job.id and words in shared:
             raise Held(
                 f"the same text was already shared for `{other.slug}`",
                 fix="Write another share text, or remove it, and approve the post again.",
@@ -85,8 +85,8 @@ def require_public_page(settings: Settings) -> None:
         )
 
 
-def _holding(run: PublishRun, job: Job, step: Callable[[PublishRun, Job, str], None]) -> None:
-    """Whatever stops a step holds this post alone, and is noted so that `status` can say why."""
+def _run_step(run: PublishRun, job: Job, step: Callable[[PublishRun, Job, str], None]) -> None:
+    """An error holds only this post, and is noted in the ledger so that `status` can show it."""
     problem = None
     try:
         step(run, job, job.approval.audience or "")
@@ -142,7 +142,7 @@ def _send_comment(run: PublishRun, job: Job, audience: str) -> None:
 
 
 def _comment_on(run: PublishRun, job: Job, client: Client, urn: str) -> Reply | None:
-    # The comment is the bare address: nothing that was not approved is said in the author's name.
+    # The comment is the bare address: any words added to it would go out without approval.
     url, reply = run.page(job).url, None
     call = comment_call(client.author, client.version, urn, url)
     for wait in (*PROPAGATION_WAITS, None):

@@ -17,7 +17,7 @@ from copydesk.util.text import count
 
 
 def verify_pages(run: PublishRun, jobs: list[Job]) -> None:
-    """A job whose page is not live as approved gets its `trouble`."""
+    """A job whose page is not live as approved gets its `error` set."""
     pages: list[tuple[Job, Page]] = []
     for job in jobs:
         try:
@@ -25,12 +25,12 @@ def verify_pages(run: PublishRun, jobs: list[Job]) -> None:
         except Held as error:
             job.error = error
     run.tell(f"Verifying {count(len(pages), 'page')}")
-    problems = _look(run, [page for _, page in pages])
+    problems = _fetch_problems(run, [page for _, page in pages])
     seen = [(job, page, problem) for (job, page), problem in zip(pages, problems, strict=True)]
 
     def decide(view: LedgerView) -> list[Record]:
         current = ((view.record(job.id), page, problem) for job, page, problem in seen)
-        return [_as_seen(record, page, problem) for record, page, problem in current if record]
+        return [_with_result(record, page, problem) for record, page, problem in current if record]
 
     run.ledger.update(decide, f"Verify {count(len(pages), 'page')}")
     for job, _, problem in seen:
@@ -38,28 +38,23 @@ def verify_pages(run: PublishRun, jobs: list[Job]) -> None:
             job.error = Held(f"the page is not verified: {problem}", fix="copydesk publish")
 
 
-def _look(run: PublishRun, pages: list[Page]) -> list[str | None]:
+def _fetch_problems(run: PublishRun, pages: list[Page]) -> list[str | None]:
     site = run.settings.site
     base, seconds = site.url, site.verify_timeout
     if base is None:
         # The local site is served straight from its folder, so waiting would change nothing.
         app = folder_app(site_folder(run.repo, run.settings))
         base, seconds = run.servers.enter_context(loopback.serving(app)) + "/", 0
-    expected = [
-        Expected(
-            page_url(base, page.address),
-            page.path,
-            run.files(page),
-            BlobSnapshot(run.repo, page.previous) if page.previous else None,
-        )
-        for page in pages
-    ]
+    expected = []
+    for page in pages:
+        previous = BlobSnapshot(run.repo, page.previous) if page.previous else None
+        expected.append(Expected(page_url(base, page.address), page.path, run.files(page), previous))
     return verify(run.settings, base, expected, seconds, run.tell)
 
 
-def _as_seen(record: Record, looked_for: Page, problem: str | None) -> Record:
+def _with_result(record: Record, checked: Page, problem: str | None) -> Record:
     page = record.page
-    if page is None or (page.files, page.url) != (looked_for.files, looked_for.url):
+    if page is None or (page.files, page.url) != (checked.files, checked.url):
         return record
     if problem:
         return replace(record, page=replace(page, verified=False, problem=problem))

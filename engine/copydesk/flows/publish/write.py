@@ -1,4 +1,4 @@
-"""Putting pages where the site is served from, and then on record."""
+"""Writing pages to the site's folder or branch, and then recording them in the ledger."""
 
 from copydesk.errors import Held
 from copydesk.flows.publish.context import PublishRun
@@ -17,13 +17,13 @@ def write_pages(run: PublishRun, selected: Selection) -> bool:
     """False if the remote moved on, and must be judged again."""
     site = run.settings.site
     if site.kind == "external":
-        # The push was the write.
+        # The host builds the site from the pushed commit, so there is nothing to write.
         _record(run, changed_records(run, selected))
         return True
     return _to_branch(run, selected, site.branch) if site.branch else _to_folder(run, selected)
 
 
-def owners(run: PublishRun, changed: dict[str, Record]) -> set[str]:
+def known_post_ids(run: PublishRun, changed: dict[str, Record]) -> set[str]:
     """The posts whose files this run may remove. A page that the ledger has lost stays up."""
     return {*run.ledger.view.records, *changed}
 
@@ -31,11 +31,11 @@ def owners(run: PublishRun, changed: dict[str, Record]) -> set[str]:
 def _to_folder(run: PublishRun, selected: Selection) -> bool:
     folder = site_folder(run.repo, run.settings)
     with folder_locked(folder):
-        # Asked inside the lock, or a slow publisher would write its older pages over newer ones.
+        # Checked inside the lock, or a slow publisher would write its older pages over newer ones.
         if run.source_moved():
             return False
         changed = changed_records(run, selected)
-        write_folder(folder, site_outputs(run, changed), owners(run, changed))
+        write_folder(folder, site_outputs(run, changed), known_post_ids(run, changed))
         _record(run, changed)
     return True
 
@@ -46,7 +46,7 @@ def _to_branch(run: PublishRun, selected: Selection, branch: str) -> bool:
     if run.source_moved():
         return False
     changed = changed_records(run, selected)
-    outputs, known = site_outputs(run, changed), owners(run, changed)
+    outputs, known = site_outputs(run, changed), known_post_ids(run, changed)
     commit = site_commit(run.repo, tip, outputs, known, run.source.commit or "")
     if commit and not (pushed := run.remote.push(commit, branch, tip)).moved:
         if run.remote.fetch(branch) != [tip]:
