@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from copydesk.ideas.researching import Researched
     from copydesk.ideas.tools import Toolbox
 
-CALLS_A_STEP = 10
+MAX_CALLS = 10
 
 
 class ResearchState(TypedDict, total=False):
-    basis: str  # stands for the brief that the run began with
+    basis: str  # a digest of the brief and settings; a run resumes only if it is unchanged
     messages: Annotated[list[dict[str, Any]], operator.add]
     returned: Annotated[list[dict[str, Any]], operator.add]  # each page that a tool gave
     steps_left: int
@@ -27,8 +27,8 @@ class ResearchState(TypedDict, total=False):
     tokens_out: Annotated[int, operator.add]
 
 
-class _Means(NamedTuple):
-    """What the nodes work with, and no checkpoint holds."""
+class _Context(NamedTuple):
+    """Passed to the nodes in the config, since it cannot be saved in a checkpoint."""
 
     role: Role
     toolbox: "Toolbox"
@@ -53,20 +53,20 @@ def research(
 
     role = _researcher(settings)
     require_ready(repo)
-    slug, opening, toolbox = researching.prepare(repo, settings, name)
-    basis = key(opening, settings.research, role.model)
+    slug, first_messages, toolbox = researching.prepare(repo, settings, name)
+    basis = key(first_messages, settings.research, role.model)
     saver, thread = FileSaver(repo.state / "checkpoints"), f"research {slug}"
     route = research_route(saver)
-    run = {"configurable": {"thread_id": thread, "means": _Means(role, toolbox, tell)}}
+    run = {"configurable": {"thread_id": thread, "context": _Context(role, toolbox, tell)}}
     with locked(repo, f"research-{key(slug)}"):
         start: ResearchState | None = None
-        if _saved_basis(route, run) == basis:
+        if route.get_state(run).values.get("basis") == basis:
             tell("Going on from where the last run stopped")
         else:
             saver.delete_thread(thread)
-            start = {"basis": basis, "messages": opening, "steps_left": settings.research.steps}
-        inquiry = route.invoke(start, run)
-        report = researching.commit_findings(repo, settings, slug, inquiry)
+            start = {"basis": basis, "messages": first_messages, "steps_left": settings.research.steps}
+        state = route.invoke(start, run)
+        report = researching.commit_findings(repo, settings, slug, state)
         saver.delete_thread(thread)
     repo.cache.save()
     return report
@@ -83,37 +83,31 @@ def _researcher(settings: Settings) -> Role:
     )
 
 
-def _saved_basis(route: CompiledStateGraph, run: dict[str, Any]) -> str | None:
-    basis: str | None = route.get_state(run).values.get("basis")
-    return basis
-
-
-def _model(inquiry: ResearchState, config: dict[str, Any]) -> ResearchState:
+def _model(state: ResearchState, config: dict[str, Any]) -> ResearchState:
     from copydesk.models.roles import ask
 
-    role, toolbox, tell = config["configurable"]["means"]
-    tell(f"Asking the researcher (steps left: {inquiry['steps_left']})")
-    answer = ask("researcher", role, inquiry["messages"], toolbox.definitions())
+    role, toolbox, tell = config["configurable"]["context"]
+    tell(f"Asking the researcher (steps left: {state['steps_left']})")
+    answer = ask("researcher", role, state["messages"], toolbox.definitions())
     calls = [
         {
             "id": call.id,
             "type": "function",
-            "function": {"name": call.name, "arguments": _echoed(call.arguments)},
+            "function": {"name": call.name, "arguments": _valid_arguments(call.arguments)},
         }
         for call in answer.tool_calls
     ]
+    message = {"role": "assistant", "content": answer.text}
     return {
-        "messages": [
-            {"role": "assistant", "content": answer.text, **({"tool_calls": calls} if calls else {})}
-        ],
-        "steps_left": inquiry["steps_left"] - 1,
+        "messages": [{**message, "tool_calls": calls} if calls else message],
+        "steps_left": state["steps_left"] - 1,
         "model": answer.model,
         "tokens_in": answer.tokens_in,
         "tokens_out": answer.tokens_out,
     }
 
 
-def _echoed(arguments: str) -> str:
+def _valid_arguments(arguments: str) -> str:
     """Some servers refuse a whole conversation in which earlier arguments are no JSON object."""
     import msgspec
 
@@ -124,37 +118,35 @@ def _echoed(arguments: str) -> str:
     return arguments
 
 
-def _tools(inquiry: ResearchState, config: dict[str, Any]) -> ResearchState:
+def _tools(state: ResearchState, config: dict[str, Any]) -> ResearchState:
     from copydesk.ideas.articles import Article
     from copydesk.ideas.tools import ToolResult
     from copydesk.models.answer import ToolCall
     from copydesk.util.threads import parallel_map
 
-    _, toolbox, tell = config["configurable"]["means"]
-    calls = [ToolCall(call["id"], **call["function"]) for call in inquiry["messages"][-1]["tool_calls"]]
-    earlier = [Article(**page) for page in inquiry["returned"]]
-    outcomes = list(parallel_map(lambda call: toolbox.run(call, earlier), calls[:CALLS_A_STEP]))
+    _, toolbox, tell = config["configurable"]["context"]
+    calls = [ToolCall(call["id"], **call["function"]) for call in state["messages"][-1]["tool_calls"]]
+    earlier = [Article(**page) for page in state["returned"]]
+    outcomes = list(parallel_map(lambda call: toolbox.run(call, earlier), calls[:MAX_CALLS]))
     for call, outcome in zip(calls, outcomes, strict=False):
         failure = f" {outcome.said}" if outcome.said.startswith("Error") else ""
         tell(" ".join(f"{call.name[:40]} {call.arguments[:120]}{failure}".split()))
-    outcomes += [ToolResult(f"Error: at most {CALLS_A_STEP} calls run at once.", [])] * (
-        len(calls) - len(outcomes)
-    )
-    said = [outcome.said for outcome in outcomes]
-    if inquiry["steps_left"] == 1:
-        said[-1] += "\n\nYou have one reply left. Call no more tools, and list what you found."
+    outcomes += [ToolResult(f"Error: at most {MAX_CALLS} calls run at once.", []) for _ in calls[MAX_CALLS:]]
+    replies = [outcome.said for outcome in outcomes]
+    if state["steps_left"] == 1:
+        replies[-1] += "\n\nYou have one reply left. Call no more tools, and list what you found."
     return {
         "messages": [
             {"role": "tool", "tool_call_id": call.id, "content": text}
-            for call, text in zip(calls, said, strict=True)
+            for call, text in zip(calls, replies, strict=True)
         ],
         "returned": [page._asdict() for outcome in outcomes for page in outcome.pages if page not in earlier],
     }
 
 
-def _after_model(inquiry: ResearchState) -> Literal["calls tools", "stops"]:
-    return "calls tools" if "tool_calls" in inquiry["messages"][-1] else "stops"
+def _after_model(state: ResearchState) -> Literal["calls tools", "stops"]:
+    return "calls tools" if "tool_calls" in state["messages"][-1] else "stops"
 
 
-def _after_tools(inquiry: ResearchState) -> Literal["steps left", "limit reached"]:
-    return "steps left" if inquiry["steps_left"] else "limit reached"
+def _after_tools(state: ResearchState) -> Literal["steps left", "limit reached"]:
+    return "steps left" if state["steps_left"] else "limit reached"
