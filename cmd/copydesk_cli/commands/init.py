@@ -129,7 +129,7 @@ def _steps(done: "Initialised") -> list[str]:
             push = push.replace("git push ", "git push --set-upstream ")
         steps.append(push)
         steps += _hosting_steps(done)
-    return _from_here(done, steps or ['copydesk new "A title"' if done.is_new else "copydesk status"])
+    return _with_cd(done, steps or ['copydesk new "A title"' if done.is_new else "copydesk status"])
 
 
 def _hosting_steps(done: "Initialised") -> list[str]:
@@ -138,9 +138,8 @@ def _hosting_steps(done: "Initialised") -> list[str]:
         protect = "On GitHub, make `gate` a required check, and protect `copydesk-ledger` from force pushes"
         site = done.settings.site
         # GitHub offers only a branch that exists.
-        serve = (
-            f"Once the workflow has pushed `{site.branch or 'gh-pages'}`, have GitHub Pages serve that branch"
-        )
+        branch = site.branch or "gh-pages"
+        serve = f"Once the workflow has pushed `{branch}`, have GitHub Pages serve that branch"
         secret = f"{login}, and store the token as the secret LINKEDIN_ACCESS_TOKEN"
         return [*[serve] * (site.kind == "builtin"), protect, secret]
     return [
@@ -149,7 +148,7 @@ def _hosting_steps(done: "Initialised") -> list[str]:
     ]
 
 
-def _from_here(done: "Initialised", steps: list[str]) -> list[str]:
+def _with_cd(done: "Initialised", steps: list[str]) -> list[str]:
     if Path.cwd().is_relative_to(done.repo.root):
         return steps
     go = f"cd {argument(os.path.relpath(done.repo.root))}"
