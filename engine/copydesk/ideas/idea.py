@@ -17,9 +17,10 @@ from copydesk.ideas.seen import Item
 from copydesk.ideas.style import section
 from copydesk.posts import frontmatter
 from copydesk.posts.brief import field, title_of, visible_files
-from copydesk.posts.paths import is_markdown, slugify
+from copydesk.posts.paths import is_markdown
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import yamlfile
+from copydesk.util.slugify import slugify
 from copydesk.util.text import decode
 
 VERSION = 1

@@ -6,7 +6,6 @@ from itertools import product
 
 from copydesk.config import Settings
 from copydesk.repo.snapshot import Snapshot
-from copydesk.util.slugify import slugify as slugify
 
 EXTENSIONS = ("md", "markdown", "mdx")
 
