@@ -166,3 +166,26 @@ def test_a_cover_in_lfs_is_resolved_or_holds_its_post_alone(public):
     public.clone("later", "--depth=1").ok("publish")
     uploaded = public.linkedin.store.image(public.linkedin.shares()[-1].image)
     assert uploaded == (public.host.folder / "posts/tides/tides.png").read_bytes() == picture(colour="red")
+
+
+@pytest.mark.ci
+def test_an_address_that_is_taken_or_reserved_holds_only_the_post_that_wants_it(public):
+    blog = public.blog
+    blog.configure(site={"permalink": "/{year}/"})
+    blog.approved("first", date="2020-01-01")
+    blog.approved("second", date="2020-06-01", body="High water is at six.")
+    blog.git("push", "--no-verify")
+    result = blog.run("publish")
+    assert result.exit_code == 1 and "its address, /2020/, belongs to `first`" in result.output
+    assert (blog.stage("first"), blog.stage("second")) == ("published", "approved")
+
+    blog.configure(site={"permalink": "/{slug}/"})
+    blog.approved("tags", body="Labels wash off.")
+    blog.git("push", "--no-verify")
+    result = blog.run("publish")
+    assert result.exit_code == 1 and "belongs to the site's own pages" in result.output
+    assert [blog.stage(slug) for slug in ("first", "second", "tags")] == [
+        "published",
+        "published",
+        "approved",
+    ]
