@@ -83,6 +83,7 @@ def test_no_share_text_source_comment_or_draft_reaches_the_site(blog):
     blog.change({"linkedin/p2.txt": "SECRET", "posts/SECRET.md": post("SECRET", "![a](SECRET.png)")})
     blog.change({"posts/SECRET.png": image()})
     files = blog.files(without=["SECRET"])
+    assert b"soon" in files["posts/p2/index.html"]
     assert [path for path, data in files.items() if b"SECRET" in data or "SECRET" in path] == []
     assert not [path for path in files if path.endswith((".md", ".txt"))]
 
