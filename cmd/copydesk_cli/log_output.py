@@ -4,11 +4,14 @@ import logging
 import os
 import re
 import sys
+import traceback
 from contextlib import suppress
 
 from copydesk.util import log, redact
 from copydesk.util.text import one_line, printable
 from copydesk_cli.render.output import warn
+
+_LEVELS = ("1", "true", "yes", "on", "debug", "info", "trace", "warning", "error", "-")
 
 
 class LogHandler(logging.Handler):
@@ -33,18 +36,7 @@ class LogHandler(logging.Handler):
 
 def start(verbose: bool, setting: str) -> None:
     """Only our own logger is turned on: httpx2, openai and GitPython would log whole addresses."""
-    is_level = setting.lower() in (
-        "1",
-        "true",
-        "yes",
-        "on",
-        "debug",
-        "info",
-        "trace",
-        "warning",
-        "error",
-        "-",
-    )
+    is_level = setting.lower() in _LEVELS
     logger = logging.getLogger("copydesk")
     logger.handlers = [LogHandler(verbose or is_level, "" if is_level else setting)]
     logger.propagate = False
@@ -55,7 +47,6 @@ def start(verbose: bool, setting: str) -> None:
 def report_crash(command: str) -> str:
     """Save a report of the exception that is being handled. Returns its traceback, and the file's name."""
     import tempfile
-    import traceback
     from importlib.metadata import version
 
     said = _scrubbed(traceback.format_exc())

@@ -1,13 +1,15 @@
 """The `copydesk` group. A command's module is imported only when that command runs."""
 
+import ast
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
 
 from copydesk_cli.error_handler import handled
 
-# Each command lives in the module of its own name.
+# Each command lives in the module of its own name, as its first function.
 SECTIONS = {
     "Set up": ["init", "demo", "login", "doctor", "hooks", "ledger"],
     "Find a subject": ["scan", "ideas", "brief", "research"],
@@ -33,9 +35,8 @@ class Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for section, names in SECTIONS.items():
-            commands = filter(None, (self.get_command(ctx, name) for name in names))
             with formatter.section(section):
-                formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(80)) for c in commands])
+                formatter.write_dl([(f"{name:9}", _summary(name)) for name in names])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """`--verbose` may also follow the command's name."""
@@ -47,6 +48,13 @@ class Commands(click.Group):
         passing = (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError)
         with handled(ctx.meta["arguments"], verbose=ctx.params["verbose"], passing=passing):
             return super().invoke(ctx)
+
+
+def _summary(name: str) -> str:
+    """Read from the source: importing every command would make `--help` wait for the whole engine."""
+    module = ast.parse((Path(__file__).with_name("commands") / f"{name}.py").read_bytes())
+    function = next(node for node in module.body if isinstance(node, ast.FunctionDef))
+    return click.Command(name, help=ast.get_docstring(function)).get_short_help_str(80)
 
 
 @click.group("copydesk", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,28 +1,17 @@
 """What most commands share."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from copydesk.errors import CopydeskError
-
-if TYPE_CHECKING:
-    from copydesk.workspace import Workspace
-
-
-def workspace() -> "Workspace":
-    from copydesk.workspace import Workspace
-
-    return Workspace()
+from copydesk.posts.brief import find_briefs
+from copydesk.posts.paths import find_posts
+from copydesk.repo.worktree import Worktree
+from copydesk.workspace import Workspace
 
 
 def complete_slug(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    from copydesk.posts.brief import find_briefs
-    from copydesk.posts.paths import find_posts
-    from copydesk.repo.worktree import Worktree
-
     try:
-        blog = workspace()
+        blog = Workspace()
     except CopydeskError:
         return []
     files = Worktree(blog.repo)

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from copydesk.setup import workflows
+from copydesk.setup import init as setup
 from support.blog import Blog, post_text
 from support.existing import live_site
 from support.git import git, write
@@ -100,7 +100,7 @@ def test_the_workflows_pass_actionlint(blog, tmp_path):
 
 
 def test_the_workflows_hold_no_path_of_this_machine_and_no_expression_in_a_shell_line(blog):
-    assert ("COPYDESK_SOURCE" in blog.ok("init", "--ci", "github")) == (not workflows.installed_from())
+    assert ("COPYDESK_SOURCE" in blog.ok("init", "--ci", "github")) == (not setup.installed_from())
     gate, publish = (blog.read(f".github/workflows/copydesk-{name}.yml") for name in ("gate", "publish"))
     for place in (sys.prefix, blog.root, Path(__file__).parents[2], "file:"):
         assert str(place) not in gate + publish
@@ -127,13 +127,13 @@ def test_the_workflows_hold_no_path_of_this_machine_and_no_expression_in_a_shell
 def test_the_source_is_one_that_a_runner_can_reach_and_holds_no_token(monkeypatch, url, expected):
     origin = {"url": url} | ({"vcs_info": {"vcs": "git", "commit_id": "abc"}} if ".git" in str(url) else {})
     installed = SimpleNamespace(read_text=lambda name: url and json.dumps(origin))
-    monkeypatch.setattr(workflows, "distribution", lambda name: installed)
-    assert workflows.installed_from() == expected
+    monkeypatch.setattr(setup, "distribution", lambda name: installed)
+    assert setup.installed_from() == expected
 
 
 @pytest.mark.parametrize("origin", [SOURCE, None])
 def test_copydesk_is_installed_from_a_url_or_not_at_all(blog, tmp_path, monkeypatch, origin):
-    monkeypatch.setattr(workflows, "installed_from", lambda: origin)
+    monkeypatch.setattr(setup, "installed_from", lambda: origin)
     blog.ok("init", "--ci", "github")
     runner, installed = Runner(tmp_path), tmp_path / "installed"
     install = [step for step in steps_of(blog.root, "gate") if step.get("name") == "Install Copydesk"]

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from copydesk_cli.options import json_option, slugs_argument, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import json_option, slugs_argument
 from copydesk_cli.render.findings import say_results_as_json, show_results
 from copydesk_cli.render.output import next_step, progress, say
 
@@ -24,7 +25,7 @@ def advance(slugs: tuple[str, ...], budget: int | None, as_json: bool) -> None:
     With no SLUG, every brief and draft. A rejected post gets a new run only when it is named. Each step is a
     commit, and nothing is approved.
     """
-    blog = workspace()
+    blog = Workspace()
     with progress() as tell:
         results = blog.advance(slugs, budget=budget, tell=tell)
     if as_json:

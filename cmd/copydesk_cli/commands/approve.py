@@ -1,21 +1,21 @@
 """`copydesk approve`."""
 
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
+from copydesk.checks.catalogue import UNWAIVABLE
 from copydesk.errors import BadInput, CopydeskError, Held
+from copydesk.flows.approve import Proposal, accept, propose
+from copydesk.history.file_diff import changes_between
+from copydesk.history.revisions import PostHistory
+from copydesk.setup.git_hooks import is_installed
 from copydesk.util.text import command, count, decode, one_line
-from copydesk_cli.options import complete_slug, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import complete_slug
 from copydesk_cli.render.diffs import show_changes
 from copydesk_cli.render.findings import show_findings
 from copydesk_cli.render.output import fail, indented, next_step, progress, say, warn
-
-if TYPE_CHECKING:
-    from copydesk.flows.approve import Proposal
-    from copydesk.history.revisions import PostHistory
-    from copydesk.workspace import Workspace
 
 PREVIEW_LINES = 12  # lines of a new post that are printed when nobody is asked
 
@@ -30,9 +30,7 @@ def approve(slugs: tuple[str, ...], yes: bool, no_commit: bool, waive: tuple[str
 
     A post that has not passed a check is checked first.
     """
-    from copydesk.setup.git_hooks import is_installed
-
-    blog = workspace()
+    blog = Workspace()
     named = blog.slugs(slugs)
     if not yes and not sys.stdin.isatty():
         raise BadInput(
@@ -55,10 +53,7 @@ def approve(slugs: tuple[str, ...], yes: bool, no_commit: bool, waive: tuple[str
     sys.exit(max(codes))
 
 
-def _approve(blog: "Workspace", slug: str, waive: tuple[str, ...], *, ask: bool, commit: bool) -> int:
-    from copydesk.flows.approve import accept, propose
-    from copydesk.history.revisions import PostHistory
-
+def _approve(blog: Workspace, slug: str, waive: tuple[str, ...], *, ask: bool, commit: bool) -> int:
     ledger = blog.ledger()
     (state,) = blog.standings([slug], ledger)
     with progress() as tell:
@@ -81,10 +76,8 @@ def _approve(blog: "Workspace", slug: str, waive: tuple[str, ...], *, ask: bool,
     return 0
 
 
-def _show_text(history: "PostHistory", *, whole: bool) -> None:
+def _show_text(history: PostHistory, *, whole: bool) -> None:
     """Print the diff. Unless it is against an approved version, print the post itself too."""
-    from copydesk.history.file_diff import changes_between
-
     path = history.present.path
     try:
         old, new = history.pair()
@@ -108,7 +101,7 @@ def _show_text(history: "PostHistory", *, whole: bool) -> None:
         say()
 
 
-def _show(proposal: "Proposal") -> None:
+def _show(proposal: Proposal) -> None:
     subject, check = proposal.subject, proposal.check
     assert check is not None and subject.post is not None
     say(subject.post.title, bold=True)
@@ -126,9 +119,7 @@ def _show(proposal: "Proposal") -> None:
         say(indented(proposal.share, 4))
 
 
-def _show_failure(proposal: "Proposal") -> None:
-    from copydesk.checks.catalogue import UNWAIVABLE
-
+def _show_failure(proposal: Proposal) -> None:
     assert proposal.check is not None
     say(f"{one_line(proposal.slug)}: not approved, as it fails its check", colour="red", bold=True)
     show_findings(proposal.check.findings)

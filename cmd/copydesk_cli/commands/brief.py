@@ -2,8 +2,9 @@
 
 import click
 
+from copydesk.flows import ideas
 from copydesk.util.text import command, count
-from copydesk_cli.options import workspace
+from copydesk.workspace import Workspace
 from copydesk_cli.render import output
 
 
@@ -15,9 +16,7 @@ def brief(idea: str) -> None:
     IDEA is an idea's name, the start of it, or its path. A brief that exists is left as it is, and the pages
     that it links to are saved.
     """
-    from copydesk.flows import ideas
-
-    blog = workspace()
+    blog = Workspace()
     settings = blog.settings
     made = ideas.brief(blog.repo, settings, idea)
     for missed in made.missed:

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from copydesk_cli.options import json_option, slugs_argument, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import json_option, slugs_argument
 from copydesk_cli.render.findings import say_results_as_json, show_results
 from copydesk_cli.render.output import next_step, progress, say
 
@@ -17,7 +18,7 @@ def check(slugs: tuple[str, ...], as_json: bool) -> None:
 
     With no SLUG, every post that is not approved.
     """
-    blog = workspace()
+    blog = Workspace()
     with progress() as tell:
         results = blog.check(slugs, tell=tell)
     if as_json:

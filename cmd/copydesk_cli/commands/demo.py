@@ -1,10 +1,12 @@
 """`copydesk demo`."""
 
 from pathlib import Path
+from tempfile import mkdtemp
 
 import click
 
 from copydesk.util.text import argument
+from copydesk_cli.demo_tour import files_of, main_job, safe_checks
 from copydesk_cli.render.output import next_step, say
 
 
@@ -15,10 +17,6 @@ def demo(post: Path | None) -> None:
 
     It then shows three things that Copydesk refuses. Nothing leaves this machine, and POST is only read.
     """
-    from tempfile import mkdtemp
-
-    from copydesk_cli.demo_tour import files_of, main_job, safe_checks
-
     slug, files = files_of(post)
     scratch = Path(mkdtemp(prefix="copydesk-demo-")).resolve()
     main_job(scratch / "blog", slug, files)

@@ -2,8 +2,11 @@
 
 import click
 
+from copydesk.history.file_diff import changes_between
+from copydesk.history.revisions import PostHistory
 from copydesk.util.text import command, one_line
-from copydesk_cli.options import slug_argument, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import slug_argument
 from copydesk_cli.render.diffs import show_changes
 from copydesk_cli.render.output import next_step, say
 
@@ -20,10 +23,7 @@ def diff(slug: str, old: str | None, new: str | None) -> None:
 
     A REV is a number from `copydesk log`, a Git revision, `checked`, `approved` or `published`.
     """
-    from copydesk.history.file_diff import changes_between
-    from copydesk.history.revisions import PostHistory
-
-    blog = workspace()
+    blog = Workspace()
     ledger = blog.ledger()
     state = blog.standings([slug], ledger)[0]
     if state.subject and state.subject.problem and new is None:

@@ -4,8 +4,10 @@ import sys
 
 import click
 
+from copydesk.setup.doctor import diagnose
 from copydesk.util.text import count, one_line
-from copydesk_cli.options import json_option, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import json_option
 from copydesk_cli.render.output import indented, next_step, say, say_json
 
 COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
@@ -15,9 +17,7 @@ COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 @json_option
 def doctor(as_json: bool) -> None:
     """Examine the hooks, remote, ledger, token and roles. It never posts."""
-    from copydesk.setup.doctor import diagnose
-
-    blog = workspace()
+    blog = Workspace()
     results = list(diagnose(blog.repo, blog.settings))
     problems = sum(result.state == "problem" for result in results)
     if as_json:

@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from copydesk.checks.evaluation.accuracy import Score, measure, model_says, read_cases, rules_say
+from copydesk.checks.evaluation.seeded import Trial, seeded
 from copydesk.errors import BadInput
+from copydesk.models.prompts import prompt
+from copydesk.repo.worktree import Worktree
 from copydesk.util import limits
 from copydesk.util.text import count, one_line
-from copydesk_cli.options import json_option, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import json_option
 from copydesk_cli.render.output import next_step, progress, say, say_json
-
-if TYPE_CHECKING:
-    from copydesk.checks.evaluation.accuracy import Score
-    from copydesk.checks.evaluation.seeded import Trial
 
 _NAMED = 8  # cases in one line
 
@@ -44,19 +44,15 @@ def evaluate(file: Path | None, seeded: bool, seed: int, reviewer: bool, as_json
     for score in scores:
         _show_score(score)
     _show_trials(trials)
-    if getattr(workspace().settings.roles, name):
+    if getattr(Workspace().settings.roles, name):
         next_step(f"try another model or prompt for the {name}, and compare")
     else:
         say(f"\nNo {name} is set, so only the rules were measured.")
         next_step(f"name a model under `roles.{name}` in copydesk.yaml, and run this again")
 
 
-def _scores(file: Path, name: str, tell: Callable[[str], None]) -> list["Score"]:
-    from copydesk.checks.evaluation.accuracy import measure, model_says, read_cases, rules_say
-    from copydesk.models.prompts import prompt
-    from copydesk.repo.worktree import Worktree
-
-    blog = workspace()
+def _scores(file: Path, name: str, tell: Callable[[str], None]) -> list[Score]:
+    blog = Workspace()
     limits.refuse_above(limits.TEXT_BYTES, file.stat().st_size, str(file))
     cases = read_cases(file.read_bytes(), str(file))
     scores = [measure("rules", rules_say, cases, lambda _: None)]
@@ -66,17 +62,14 @@ def _scores(file: Path, name: str, tell: Callable[[str], None]) -> list["Score"]
     return scores
 
 
-def _trials(name: str, seed: int, tell: Callable[[str], None]) -> list["Trial"]:
-    from copydesk.checks.evaluation.seeded import seeded
-    from copydesk.repo.worktree import Worktree
-
-    blog = workspace()
+def _trials(name: str, seed: int, tell: Callable[[str], None]) -> list[Trial]:
+    blog = Workspace()
     if trials := seeded(Worktree(blog.repo), blog.settings, name, seed, tell):
         return trials
     raise BadInput("there is no post with text to plant defects in", fix='Start one: copydesk new "A title"')
 
 
-def _show_score(score: "Score") -> None:
+def _show_score(score: Score) -> None:
     low, high = score.interval
     say(f"{score.judge}: balanced accuracy {score.balanced_accuracy:.1%}", bold=True)
     say(f"  95% interval: {low:.1%} to {high:.1%}; guessing gives 50%")
@@ -86,7 +79,7 @@ def _show_score(score: "Score") -> None:
     say(f"  unreadable replies, counted as wrong: {len(score.unreadable)}{_names(score.unreadable)}")
 
 
-def _show_trials(trials: list["Trial"]) -> None:
+def _show_trials(trials: list[Trial]) -> None:
     for judge in dict.fromkeys(trial.judge for trial in trials):
         own = [trial for trial in trials if trial.judge == judge]
         posts = count(len({trial.slug for trial in own}), "post")

@@ -6,7 +6,14 @@ from pathlib import Path
 
 import click
 
+from copydesk.approval.gate.judge import judge
+from copydesk.approval.gate.pushes import Update, publishing_settings, span
+from copydesk.repo.git import open_repo
+from copydesk.repo.remote import named
+from copydesk.repo.snapshot import Committed
+from copydesk_cli.hook import pre_push
 from copydesk_cli.options import json_option
+from copydesk_cli.render.gate_report import say_how_to_publish, show_gate_results
 from copydesk_cli.render.output import next_step, say, say_json
 
 
@@ -21,12 +28,6 @@ def gate(base: str | None, head: str, pre_commit: bool, as_json: bool) -> None:
     BASE is what the remote has, and its settings apply. It defaults to the remote's publishing branch as last
     fetched. If there is no such commit, or it is HEAD itself, every post is judged.
     """
-    from copydesk.approval.gate.judge import judge
-    from copydesk.approval.gate.pushes import span
-    from copydesk.repo.git import open_repo
-    from copydesk.repo.snapshot import Committed
-    from copydesk_cli.render.gate_report import say_how_to_publish, show_gate_results
-
     if pre_commit:
         if base or as_json:
             raise click.UsageError("--pre-commit takes no commits and no --json.")
@@ -54,11 +55,6 @@ def gate(base: str | None, head: str, pre_commit: bool, as_json: bool) -> None:
 
 
 def _passes_under_pre_commit() -> bool:
-    from copydesk.approval.gate.pushes import Update, publishing_settings
-    from copydesk.repo.git import open_repo
-    from copydesk.repo.remote import named
-    from copydesk_cli.hook import pre_push
-
     def env(name: str) -> str:
         return os.environ.get(f"PRE_COMMIT_{name}", "")
 

@@ -2,14 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from copydesk.repo.git import Repo, open_git_dir, open_repo
+from copydesk.setup import git_hooks as setup
+from copydesk_cli.hook import main
 from copydesk_cli.render.output import next_step, say
-
-if TYPE_CHECKING:
-    from copydesk.repo.git import Repo
 
 
 @click.group()
@@ -24,8 +23,6 @@ def hooks() -> None:
 @hooks.command()
 def install() -> None:
     """Install the hooks, beside any that are there."""
-    from copydesk.setup import git_hooks as setup
-
     repo = _repository()
     chained = setup.install(repo)
     say(f"Installed {' and '.join(setup.hook_names(repo))} in {os.path.relpath(setup.hooks_folder(repo))}")
@@ -37,8 +34,6 @@ def install() -> None:
 @hooks.command()
 def uninstall() -> None:
     """Remove the hooks, and put back what was there before."""
-    from copydesk.setup import git_hooks as setup
-
     removed = setup.uninstall(_repository())
     say("Removed Copydesk's hooks." if removed else "Copydesk has no hook here.")
     next_step("to gate pushes again, run `copydesk hooks install`")
@@ -48,14 +43,10 @@ def uninstall() -> None:
 @click.argument("arguments", nargs=-1)
 def run(arguments: tuple[str, ...]) -> None:
     """What a hook calls once the Python that installed it is gone."""
-    from copydesk_cli.hook import main
-
     main(list(arguments))
 
 
-def _repository() -> "Repo":
-    from copydesk.repo.git import open_git_dir, open_repo
-
+def _repository() -> Repo:
     here = Path.cwd()
     is_bare = (here / "objects").is_dir() and (here / "HEAD").is_file() and here.name != ".git"
     return open_git_dir(here) if is_bare else open_repo(here)

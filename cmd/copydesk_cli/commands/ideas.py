@@ -1,17 +1,15 @@
 """`copydesk ideas`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from copydesk.config import Settings
 from copydesk.errors import Held
+from copydesk.flows import ideas as flow
+from copydesk.ideas.proposing import Proposed
 from copydesk.util.text import command, count
-from copydesk_cli.options import json_option, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import json_option
 from copydesk_cli.render import output
-
-if TYPE_CHECKING:
-    from copydesk.ideas.proposing import Proposed
 
 _LISTED = 20
 
@@ -24,9 +22,7 @@ def ideas(more: bool, as_json: bool) -> None:
 
     Each idea is a small file. Delete one that you do not want, and it stays gone.
     """
-    from copydesk.flows import ideas as flow
-
-    blog = workspace()
+    blog = Workspace()
     with output.progress() as tell:
         proposed = flow.ideas(blog.repo, blog.settings, more=more, tell=tell)
     if as_json:
@@ -38,7 +34,7 @@ def ideas(more: bool, as_json: bool) -> None:
         raise Held(f"the ideas are written, but not all have an angle: {held.summary}", fix=held.fix)
 
 
-def _show(proposed: "Proposed", settings: Settings) -> None:
+def _show(proposed: Proposed, settings: Settings) -> None:
     for idea in proposed.open[:_LISTED]:
         output.say(idea.title + " (new)" * (idea.slug in proposed.new), bold=True)
         output.say(output.indented("\n".join(filter(None, [idea.reason, idea.path]))) + "\n")

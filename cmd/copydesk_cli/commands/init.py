@@ -2,16 +2,17 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from copydesk.repo.remote import default_branch, push_command, remote_names
+from copydesk.setup import init as setup
+from copydesk.setup.adoption import Adoption
+from copydesk.setup.init import Initialised
+from copydesk.setup.resigning import sign_again
 from copydesk.util.text import argument, count, one_line
+from copydesk.workspace import Workspace
 from copydesk_cli.render.output import next_step, say
-
-if TYPE_CHECKING:
-    from copydesk.setup.adoption import Adoption
-    from copydesk.setup.init import Initialised
 
 LISTED = 5  # posts that were not adopted; the rest are counted
 
@@ -25,8 +26,6 @@ def init(folder: Path, ci: str | None, sign: str | None) -> None:
 
     It asks nothing, changes no existing file, approves nothing new and pushes to no outside remote.
     """
-    from copydesk.setup import init as setup
-
     if sign is not None:
         if ci:
             raise click.UsageError("--sign and --ci are two steps: run one after the other.")
@@ -56,18 +55,13 @@ def init(folder: Path, ci: str | None, sign: str | None) -> None:
 
 
 def _sign_again(folder: Path, revision: str) -> None:
-    from copydesk.setup.resigning import sign_again
-    from copydesk.workspace import Workspace
-
     blog = Workspace(folder)
     signed = sign_again(blog.repo, revision)
     say(f"Signed {count(signed, 'decision')} that counted at {revision} and had ceased to.")
     next_step(blog.push_command() if signed else "copydesk status")
 
 
-def _show_detected(done: "Initialised") -> None:
-    from copydesk.repo.remote import default_branch, remote_names
-
+def _show_detected(done: Initialised) -> None:
     found, settings = done.detected, done.settings
     if found is None:
         say("Committed your copydesk.yaml", bold=True)
@@ -86,7 +80,7 @@ def _show_detected(done: "Initialised") -> None:
         say(f"  {name.replace('_', ' '):12} {how:9}  {value or ''}".rstrip())
 
 
-def _show_adoption(adoption: "Adoption") -> None:
+def _show_adoption(adoption: Adoption) -> None:
     adopted = count(len(adoption.entries), "post")
     say(f"Adopted {adopted} on {adoption.source} as published. An adopted post is never shared.")
     if adoption.left:
@@ -97,9 +91,7 @@ def _show_adoption(adoption: "Adoption") -> None:
         say(f"  and {count(len(adoption.left) - LISTED, 'more post')}")
 
 
-def _steps(done: "Initialised") -> list[str]:
-    from copydesk.repo.remote import push_command
-
+def _steps(done: Initialised) -> list[str]:
     settings, steps = done.settings, list(done.detected.notes if done.detected else ())
     goes_public = bool(done.adoption or done.ci)
     is_rehearsal = goes_public and settings.remote == "local"
@@ -132,7 +124,7 @@ def _steps(done: "Initialised") -> list[str]:
     return _with_cd(done, steps or ['copydesk new "A title"' if done.is_new else "copydesk status"])
 
 
-def _hosting_steps(done: "Initialised") -> list[str]:
+def _hosting_steps(done: Initialised) -> list[str]:
     login = "To share on LinkedIn itself, run `copydesk login`"
     if done.ci:
         protect = "On GitHub, make `gate` a required check, and protect `copydesk-ledger` from force pushes"
@@ -148,7 +140,7 @@ def _hosting_steps(done: "Initialised") -> list[str]:
     ]
 
 
-def _with_cd(done: "Initialised", steps: list[str]) -> list[str]:
+def _with_cd(done: Initialised, steps: list[str]) -> list[str]:
     if Path.cwd().is_relative_to(done.repo.root):
         return steps
     go = f"cd {argument(os.path.relpath(done.repo.root))}"

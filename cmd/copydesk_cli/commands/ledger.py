@@ -2,8 +2,10 @@
 
 import click
 
+from copydesk.flows.ledger_init import init_ledger
+from copydesk.repo.local_target import publishing_remote
 from copydesk.util.text import command, count
-from copydesk_cli.options import workspace
+from copydesk.workspace import Workspace
 from copydesk_cli.render.output import next_step, say
 
 
@@ -20,10 +22,7 @@ def start(rewound: bool) -> None:
     Each share to a real audience that was ever approved, and that the ledger cannot account for, is recorded
     as unconfirmed.
     """
-    from copydesk.flows.ledger_init import init_ledger
-    from copydesk.repo.local_target import publishing_remote
-
-    blog = workspace()
+    blog = Workspace()
     remote = publishing_remote(blog.repo, blog.settings)
     done = init_ledger(remote, blog.settings, rewound=rewound)
     if not done.changed:

@@ -1,17 +1,17 @@
 """`copydesk log`."""
 
 from datetime import tzinfo
-from typing import TYPE_CHECKING
 
 import click
 
+from copydesk.history.revisions import PostHistory
+from copydesk.history.timeline import TimelineEvent, timeline_of
+from copydesk.repo.history import is_shallow
 from copydesk.util import clock
 from copydesk.util.text import command, one_line
-from copydesk_cli.options import json_option, slug_argument, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import json_option, slug_argument
 from copydesk_cli.render.output import next_step, say, say_json, warn
-
-if TYPE_CHECKING:
-    from copydesk.history.timeline import TimelineEvent
 
 _COLOURS = {"revision": "cyan", "approval": "green", "verified": "green", "withdrawal": "red", "doubt": "red"}
 
@@ -22,11 +22,7 @@ _COLOURS = {"revision": "cyan", "approval": "green", "verified": "green", "withd
 @json_option
 def log(slug: str, fetch: bool, as_json: bool) -> None:
     """Tell a post's story: its revisions, checks, approvals, page and share."""
-    from copydesk.history.revisions import PostHistory
-    from copydesk.history.timeline import timeline_of
-    from copydesk.repo.history import is_shallow
-
-    blog = workspace()
+    blog = Workspace()
     ledger = blog.ledger(fetch=fetch)
     history = PostHistory(blog.repo, blog.settings, blog.standings([slug], ledger)[0], ledger)
     events, row = timeline_of(history), blog.status([history.slug])[0]
@@ -47,7 +43,7 @@ def log(slug: str, fetch: bool, as_json: bool) -> None:
     next_step((stage and row.next) or f"compare two revisions with `{command('diff', row.slug)} REV REV`")
 
 
-def _show(event: "TimelineEvent", zone: tzinfo) -> None:
+def _show(event: TimelineEvent, zone: tzinfo) -> None:
     when = clock.format_time(event.at.astimezone(zone))
     is_revision = event.kind == "revision"
     headline = f"Revision {event.revision}: {event.summary}" if is_revision else event.summary

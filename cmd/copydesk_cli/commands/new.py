@@ -5,7 +5,7 @@ import os
 import click
 
 from copydesk.util.text import command
-from copydesk_cli.options import workspace
+from copydesk.workspace import Workspace
 from copydesk_cli.render.output import next_step, say, warn
 
 
@@ -14,7 +14,7 @@ from copydesk_cli.render.output import next_step, say, warn
 @click.option("--brief", is_flag=True, help="Start a brief for the writer role, not a post.")
 def new(title: str, brief: bool) -> None:
     """Start a post, named and laid out as the site's others are."""
-    blog = workspace()
+    blog = Workspace()
     file = blog.new(title, brief=brief)
     say(f"Created {os.path.relpath(file)}")
     (slug,) = blog.slugs([file])

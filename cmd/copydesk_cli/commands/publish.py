@@ -2,17 +2,16 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
+from copydesk.flows.publish.dry_run import DryRun, PlannedPost, dry_run
+from copydesk.repo.local_target import publishing_remote
 from copydesk.util.text import count, one_line
-from copydesk_cli.options import json_option, slugs_argument, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import json_option, slugs_argument
 from copydesk_cli.render.output import indented, next_step, progress, say, say_json, warn
-
-if TYPE_CHECKING:
-    from copydesk.flows.publish.dry_run import DryRun, PlannedPost
-    from copydesk.workspace import Workspace
+from copydesk_cli.render.publish_report import show_published
 
 
 @click.command()
@@ -24,9 +23,7 @@ def publish(slugs: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
 
     It is safe to repeat, and goes on from where the ledger says that each post is.
     """
-    from copydesk_cli.render.publish_report import show_published
-
-    blog = workspace()
+    blog = Workspace()
     if dry_run:
         sys.exit(_dry_run(blog, slugs, as_json))
     with progress() as tell:
@@ -39,15 +36,12 @@ def publish(slugs: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     sys.exit(1 if published.held else 0)
 
 
-def _warn_of_unpushed(blog: "Workspace") -> None:
+def _warn_of_unpushed(blog: Workspace) -> None:
     if blog.has_unpushed_entries():
         warn(f"only what is pushed is published, and some of your work is not: {blog.push_command()}")
 
 
-def _dry_run(blog: "Workspace", slugs: tuple[str, ...], as_json: bool) -> int:
-    from copydesk.flows.publish.dry_run import dry_run
-    from copydesk.repo.local_target import publishing_remote
-
+def _dry_run(blog: Workspace, slugs: tuple[str, ...], as_json: bool) -> int:
     plan = dry_run(publishing_remote(blog.repo, blog.settings), blog.settings.branch, blog.slugs(slugs))
     if as_json:
         say_json(plan)
@@ -61,7 +55,7 @@ def _dry_run(blog: "Workspace", slugs: tuple[str, ...], as_json: bool) -> int:
     return 1 if any(post.held for post in plan.posts) else 0
 
 
-def _show_files(plan: "DryRun") -> None:
+def _show_files(plan: DryRun) -> None:
     if plan.site is None:
         say("Your host builds the site, so Copydesk would write no page.")
         return
@@ -72,7 +66,7 @@ def _show_files(plan: "DryRun") -> None:
             say(f"  {verb}  {one_line(path)}")
 
 
-def _show_post(post: "PlannedPost", api: str) -> None:
+def _show_post(post: PlannedPost, api: str) -> None:
     say(f"\n{one_line(post.slug)}", bold=True)
     if post.url:
         say(f"  verify {post.url}")

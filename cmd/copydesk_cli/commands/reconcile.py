@@ -1,17 +1,18 @@
 """`copydesk reconcile`."""
 
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
+from copydesk.channels.linkedin.urns import post_url
+from copydesk.flows import reconcile as flow
+from copydesk.flows.reconcile import OpenAttempts
+from copydesk.repo.local_target import publishing_remote
 from copydesk.util import clock
 from copydesk.util.text import command, one_line
-from copydesk_cli.options import slug_argument, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import slug_argument
 from copydesk_cli.render.output import indented, next_step, say
-
-if TYPE_CHECKING:
-    from copydesk.flows.reconcile import OpenAttempts
 
 
 @click.command()
@@ -24,23 +25,20 @@ def reconcile(slug: str, posted: str | None, not_posted: bool, force: bool) -> N
 
     With no option, say what was attempted and where to look. A company Page is looked up.
     """
-    from copydesk.flows import reconcile
-    from copydesk.repo.local_target import publishing_remote
-
     if (posted is not None and not_posted) or (force and not not_posted):
         raise click.UsageError("give either --posted URL, or --not-posted with or without --force")
-    blog = workspace()
-    ledger = reconcile.open_ledger(publishing_remote(blog.repo, blog.settings))
+    blog = Workspace()
+    ledger = flow.open_ledger(publishing_remote(blog.repo, blog.settings))
     (state,) = blog.standings([slug], ledger.view)
     by = blog.repo.setting("user.name") or "a person"
     if posted is not None:
-        steps = reconcile.mark_posted(ledger, blog.settings, state, posted, by)
+        steps = flow.mark_posted(ledger, blog.settings, state, posted, by)
         say(f"Recorded the {' and the '.join(steps)} as posted.")
     elif not_posted:
-        steps = reconcile.mark_not_posted(ledger, state, by, force=force)
+        steps = flow.mark_not_posted(ledger, state, by, force=force)
         say(f"Recorded the {' and the '.join(steps)} as not posted.")
     else:
-        inquiry = reconcile.inquire(ledger, blog.settings, state)
+        inquiry = flow.inquire(ledger, blog.settings, state)
         if inquiry.attempts:
             _show(state.slug, inquiry)
             sys.exit(1)
@@ -56,9 +54,7 @@ def reconcile(slug: str, posted: str | None, not_posted: bool, force: bool) -> N
     next_step(row.next or "copydesk status")
 
 
-def _show(slug: str, inquiry: "OpenAttempts") -> None:
-    from copydesk.channels.linkedin.urns import post_url
-
+def _show(slug: str, inquiry: OpenAttempts) -> None:
     for attempt, outcome in inquiry.attempts:
         did = "handed out to be pasted" if outcome and outcome.verdict == "offered" else "attempted"
         when = clock.format_time(attempt.at)

@@ -2,7 +2,8 @@
 
 import click
 
-from copydesk_cli.options import complete_slug, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import complete_slug
 from copydesk_cli.render.output import next_step, say, warn
 
 
@@ -11,7 +12,7 @@ from copydesk_cli.render.output import next_step, say, warn
 @click.argument("new")
 def rename(old: str, new: str) -> None:
     """Move a post with its files and its approval. It is not shared again."""
-    blog = workspace()
+    blog = Workspace()
     moves = blog.rename(old, new)
     for path, to in moves.items():
         say(f"{path} -> {to}")

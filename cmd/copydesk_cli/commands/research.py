@@ -2,8 +2,9 @@
 
 import click
 
+from copydesk.flows import research as flow
 from copydesk.util.text import command, count
-from copydesk_cli.options import workspace
+from copydesk.workspace import Workspace
 from copydesk_cli.render import output
 
 
@@ -14,9 +15,7 @@ def research(slug: str) -> None:
 
     A run that is interrupted goes on from its last step.
     """
-    from copydesk.flows import research as flow
-
-    blog = workspace()
+    blog = Workspace()
     with output.progress() as tell:
         found = flow.research(blog.repo, blog.settings, slug, tell)
     for page in found.pages:

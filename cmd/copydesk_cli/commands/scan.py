@@ -1,17 +1,16 @@
 """`copydesk scan`."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import click
 
 from copydesk.errors import Held
+from copydesk.flows import ideas
+from copydesk.ideas.scanning import Scanned
 from copydesk.util.text import count
-from copydesk_cli.options import json_option, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import json_option
 from copydesk_cli.render import output
-
-if TYPE_CHECKING:
-    from copydesk.ideas.scanning import Scanned
 
 
 @click.command()
@@ -22,9 +21,7 @@ def scan(any_age: bool, as_json: bool) -> None:
 
     A feed that fails is named, and the others go on. The exit code is 1 only if none could be read.
     """
-    from copydesk.flows import ideas
-
-    blog = workspace()
+    blog = Workspace()
     scanned = ideas.scan(blog.repo, blog.settings, any_age=any_age)
     if as_json:
         items = [{"feed": feed, "title": item.title, "link": item.link} for feed, item in scanned.items]
@@ -35,7 +32,7 @@ def scan(any_age: bool, as_json: bool) -> None:
         raise Held("no feed could be read", fix="Check the connection, and `feeds` in copydesk.yaml.")
 
 
-def _show(scanned: "Scanned") -> None:
+def _show(scanned: Scanned) -> None:
     for feed, items in groupby((item for _, item in scanned.items), key=lambda item: item.feed):
         output.say(feed, bold=True)
         for item in items:

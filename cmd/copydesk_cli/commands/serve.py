@@ -6,7 +6,12 @@ from pathlib import Path
 
 import click
 
+from copydesk.desk.app import create_desk
+from copydesk.desk.render import FEED_PREFIX
 from copydesk.errors import Held
+from copydesk.net.loopback import serving
+from copydesk.repo.git import open_repo
+from copydesk.repo.local_target import PORT, SITE_PREFIX
 from copydesk_cli.render.output import next_step, say
 
 
@@ -14,12 +19,6 @@ from copydesk_cli.render.output import next_step, say
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Left out: 8040, or any free port.")
 def serve(port: int | None) -> None:
     """Open the review desk, the built site and the stand-in's feed, on this machine only."""
-    from copydesk.desk.app import create_desk
-    from copydesk.desk.render import FEED_PREFIX
-    from copydesk.net.loopback import serving
-    from copydesk.repo.git import open_repo
-    from copydesk.repo.local_target import PORT, SITE_PREFIX
-
     desk = create_desk(open_repo(Path.cwd()).root)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         try:

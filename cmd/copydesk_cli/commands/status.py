@@ -2,17 +2,16 @@
 
 import shutil
 import sys
+import textwrap
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import click
 
+from copydesk.channels.linkedin.token import expiry_warning
 from copydesk.util.text import count, one_line
-from copydesk_cli.options import json_option, slugs_argument, workspace
+from copydesk.workspace import PostStatus, Workspace
+from copydesk_cli.options import json_option, slugs_argument
 from copydesk_cli.render.output import is_terminal, next_step, say, say_json, warn
-
-if TYPE_CHECKING:
-    from copydesk.workspace import PostStatus
 
 # The most urgent stage first.
 COLOURS = {
@@ -35,9 +34,7 @@ SLUG_WIDTH = 40
 @json_option
 def status(slugs: tuple[str, ...], fetch: bool, as_json: bool) -> None:
     """Show each post's stage, why it is there, and what moves it on."""
-    from copydesk.channels.linkedin.token import expiry_warning
-
-    blog = workspace()
+    blog = Workspace()
     rows = blog.status(slugs, fetch=fetch)
     if warning := expiry_warning():
         warn(warning)
@@ -59,9 +56,7 @@ def status(slugs: tuple[str, ...], fetch: bool, as_json: bool) -> None:
     next_step(next((row.next for row in reversed(rows) if row.next), 'copydesk new "A title"'))
 
 
-def _show_table(rows: "list[PostStatus]") -> None:
-    import textwrap
-
+def _show_table(rows: list[PostStatus]) -> None:
     from rich.cells import cell_len
 
     width = min(SLUG_WIDTH, max(4, *(cell_len(row.slug) for row in rows)))

@@ -3,7 +3,8 @@
 import click
 
 from copydesk.util.text import one_line
-from copydesk_cli.options import slug_argument, workspace
+from copydesk.workspace import Workspace
+from copydesk_cli.options import slug_argument
 from copydesk_cli.render.output import next_step, say
 
 
@@ -11,7 +12,7 @@ from copydesk_cli.render.output import next_step, say
 @slug_argument
 def withdraw(slug: str) -> None:
     """Take an approval back. The next push takes a builtin page down."""
-    blog = workspace()
+    blog = Workspace()
     (slug,) = blog.slugs([slug])
     say(f"Withdrew {one_line(slug)}." if blog.withdraw(slug) else f"{one_line(slug)} is withdrawn already.")
     say("A share that was made stays on LinkedIn until you delete it there, and is never made again.")

@@ -1,20 +1,17 @@
 """Printing a diff. The marks stay even in colour, so that it reads the same in a pipe or a paste."""
 
 import sys
-from typing import TYPE_CHECKING
 
+from copydesk.history.file_diff import Change
+from copydesk.history.word_diff import Passage
 from copydesk.util.text import one_line
 from copydesk_cli.render.output import _print, say
-
-if TYPE_CHECKING:
-    from copydesk.history.file_diff import Change
-    from copydesk.history.word_diff import Passage
 
 _MARKS = {"same": ("", "", None), "removed": ("[-", "-]", "red"), "added": ("{+", "+}", "green")}
 _MARGIN = " " * 4
 
 
-def show_changes(changes: "list[Change]") -> None:
+def show_changes(changes: list[Change]) -> None:
     for change in changes:
         say(f"\n{one_line(change.path)}: {change.role} {change.how}", bold=True)
         for note in change.notes:
@@ -27,7 +24,7 @@ def show_changes(changes: "list[Change]") -> None:
             _show(passage)
 
 
-def _show(passage: "Passage") -> None:
+def _show(passage: Passage) -> None:
     say(f"  line {passage.line}", colour="cyan")
     _print(sys.stdout, _MARGIN, None, False, end="")
     for kind, text in passage.pieces:

@@ -1,16 +1,13 @@
 """Printing findings, and what became of each post in `check` and `advance`."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from copydesk.approval.finding import Finding
 from copydesk.approval.stage import Stage
+from copydesk.config import Settings
+from copydesk.flows.draft.drafter import DraftResult
 from copydesk.util.text import command, count, one_line
 from copydesk_cli.render.output import fail, next_step, say, say_json
-
-if TYPE_CHECKING:
-    from copydesk.config import Settings
-    from copydesk.flows.draft.drafter import DraftResult
 
 _NAMED = 5  # posts in a command to paste
 
@@ -21,7 +18,7 @@ def show_findings(findings: Iterable[Finding]) -> None:
         say(f"  {line}", colour="red" if one.severity == "error" else "yellow")
 
 
-def show_results(results: Sequence["DraftResult"], settings: "Settings", verb: str) -> None:
+def show_results(results: Sequence[DraftResult], settings: Settings, verb: str) -> None:
     for result in results:
         _show(result, settings)
     if not (settings.roles.checker or settings.roles.reviewer) and any(result.by for result in results):
@@ -29,7 +26,7 @@ def show_results(results: Sequence["DraftResult"], settings: "Settings", verb: s
     next_step(_next(results, verb))
 
 
-def say_results_as_json(results: Sequence["DraftResult"], *, stages: bool = False) -> None:
+def say_results_as_json(results: Sequence[DraftResult], *, stages: bool = False) -> None:
     """A post with no verdict gets one finding that says why, under the rule `held`."""
     posts = []
     for result in results:
@@ -42,7 +39,7 @@ def say_results_as_json(results: Sequence["DraftResult"], *, stages: bool = Fals
     say_json({"posts": posts})
 
 
-def _show(result: "DraftResult", settings: "Settings") -> None:
+def _show(result: DraftResult, settings: Settings) -> None:
     say(f"{one_line(result.slug)}: {_outcome(result)}", colour="green" if result.passed else "red", bold=True)
     for subject in result.commits:
         say(f"  committed: {subject}")
@@ -57,7 +54,7 @@ def _show(result: "DraftResult", settings: "Settings") -> None:
         fail(result.error)
 
 
-def _outcome(result: "DraftResult") -> str:
+def _outcome(result: DraftResult) -> str:
     if result.error:
         return "held, with no verdict"
     if not result.by:
@@ -68,7 +65,7 @@ def _outcome(result: "DraftResult") -> str:
     return f"{result.stage}, failed with {count(errors, 'error')}"
 
 
-def _next(results: Sequence["DraftResult"], verb: str) -> str:
+def _next(results: Sequence[DraftResult], verb: str) -> str:
     ready = [result.slug for result in results if result.passed and result.stage is Stage.CHECKED]
     failed = [result.slug for result in results if not result.passed]
     steps = []

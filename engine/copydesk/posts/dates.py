@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, timezone, tzinfo
 
 DATED_NAME = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?:T[\d:.]+(?:Z|[+-]\d\d:\d\d))?[-_](?=.)")
 
@@ -40,8 +40,6 @@ def date_in(path: str, zone: tzinfo) -> datetime | None:
 
 
 def _parse_free_form(written: str, zone: tzinfo) -> datetime:
-    from datetime import timedelta, timezone
-
     from dateutil import parser
 
     if len(written) > _LONGEST or not re.search(r"\d{4}", written):

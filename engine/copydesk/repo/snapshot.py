@@ -2,19 +2,23 @@
 
 import hashlib
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar
 
-from copydesk.errors import BadInput
-from copydesk.repo import lfs
+from copydesk.errors import BadInput, Held
 from copydesk.repo.git import Repo
 from copydesk.repo.objects import Tree
+from copydesk.util import limits
 
 T = TypeVar("T")
 
 _FOLDER = b"40000"
 _LINKS = (b"120000", b"160000")
+_LFS_POINTER = re.compile(
+    rb"version https://git-lfs\S+\n(?:.*\n)*?oid sha256:([0-9a-f]{64})\nsize (\d{1,15})\n"
+)
 
 
 class Snapshot(ABC):
@@ -43,7 +47,7 @@ class Snapshot(ABC):
 
     def content(self, path: str) -> bytes:
         """What a reader gets: the stored bytes or, for an LFS pointer, the file that it stands for."""
-        return lfs.resolve(self.repo, path, self.read(path))
+        return _lfs_content(self.repo, path, self.read(path))
 
     def sha256(self, path: str) -> str:
         return self.remember("sha256", path, str, lambda data: hashlib.sha256(data).hexdigest())
@@ -132,3 +136,21 @@ class BlobSnapshot(Snapshot):
 def snapshot_at(repo: Repo, revision: str = "HEAD") -> Committed:
     """The files of a revision; none if it does not exist, as before the first commit."""
     return Committed(repo, repo.resolve(revision))
+
+
+def _lfs_content(repo: Repo, path: str, stored: bytes) -> bytes:
+    """An approval covers a Git LFS pointer, and the pointer's own hash covers the file."""
+    pointer = _LFS_POINTER.match(stored[:1024])
+    if pointer is None:
+        return stored
+    wanted = pointer[1].decode()
+    limits.refuse_above(limits.FILE_BYTES, int(pointer[2]), path)
+    kept = repo.common_dir / "lfs" / "objects" / wanted[:2] / wanted[2:4] / wanted
+    data = kept.read_bytes() if kept.is_file() else repo.attempt("lfs", "smudge", stdin=stored).stdout
+    if hashlib.sha256(data).hexdigest() != wanted:
+        raise Held(
+            "it is kept in Git LFS, and its content is missing or damaged here",
+            file=path,
+            fix="Install Git LFS, then run `git lfs push --all REMOTE` where the file is.",
+        )
+    return data

@@ -6,14 +6,14 @@ import zoneinfo
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import get_args
 
 from msgspec import Struct
 
 from copydesk import generators
 from copydesk.config import Settings, Site
 from copydesk.errors import BadInput
-from copydesk.generators import GeneratorName
-from copydesk.generators.detect import FOREIGN, find_sites
+from copydesk.generators import GeneratorName, load
 from copydesk.generators.site_config import FileTree, SiteFolder
 from copydesk.posts import frontmatter, urls
 from copydesk.posts.covered import is_inside
@@ -32,6 +32,11 @@ _COVER_FIELDS = (
 )
 _OTHER_FORMATS = (".html", ".rst", ".adoc", ".org", ".textile", ".ipynb")
 _SAMPLE = 50
+# Folders whose sites and posts are not the blog's own.
+FOREIGN = re.compile(
+    r"(^|/)(\.[^/]+|themes|node_modules|vendor|examples?|exampleSite|tests?|fixtures|_site|_desk)/"
+)
+_DEEPEST_ROOT = 2
 
 
 class Detected(Struct, frozen=True):
@@ -148,3 +153,19 @@ def _zone(name: str) -> str:
         return zoneinfo.ZoneInfo(name).key
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
         return ""
+
+
+def find_sites(snapshot: FileTree, near: str) -> Iterator[tuple[GeneratorName, SiteFolder, str]]:
+    """Each site's generator, folder and settings file. A deep folder counts only if it is `near`."""
+    files = [path for path in snapshot.under(".") if not FOREIGN.search(path)]
+    generators = {name: load(name) for name in get_args(GeneratorName)}
+    for name, generator in generators.items():
+        for marker in generator.markers:
+            for path in (path for path in files if path == marker or path.endswith(f"/{marker}")):
+                folder = SiteFolder(snapshot, path.removesuffix(marker).rstrip("/") or ".")
+                is_in_reach = folder.root.count("/") < _DEEPEST_ROOT or folder.root == near
+                if is_in_reach and generator.recognises(folder, marker):
+                    yield name, folder, marker
+    for name, generator in generators.items():
+        if generator.marker_folder and snapshot.under(generator.marker_folder):
+            yield name, SiteFolder(snapshot, "."), generator.markers[0]

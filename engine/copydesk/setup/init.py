@@ -1,7 +1,13 @@
 """`init`: make a new blog, adopt an existing site, or repair a fresh clone."""
 
+import json
 from dataclasses import dataclass, field
+from importlib.metadata import distribution
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import msgspec
 
 from copydesk import config
 from copydesk.config import Settings
@@ -18,11 +24,18 @@ from copydesk.repo.remote import SelfRemote
 from copydesk.repo.settings import working_settings
 from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
-from copydesk.setup import git_hooks, starter, workflows
+from copydesk.setup import git_hooks
 from copydesk.setup.adoption import Adoption, adopt, live_files, with_publishing_place
 from copydesk.setup.detect import Detected, detect_site
-from copydesk.util.bundled import bundled
+from copydesk.util import yamlfile
+from copydesk.util.bundled import bundled, fill_template
 from copydesk.util.text import argument
+
+
+class WorkflowFiles(NamedTuple):
+    new: list[str]
+    kept: list[str]  # there already, and left as they are
+    source: str | None  # what the workflows install; None if a runner could not reach it
 
 
 @dataclass
@@ -34,7 +47,7 @@ class Initialised:
     adoption: Adoption | None = None
     has_ledger: bool = True
     chained: list[Path] = field(default_factory=list)  # the user's own hooks, which still run
-    ci: workflows.WorkflowFiles | None = None
+    ci: WorkflowFiles | None = None
 
 
 def init(folder: Path, *, ci: bool = False) -> Initialised:
@@ -47,7 +60,7 @@ def init(folder: Path, *, ci: bool = False) -> Initialised:
         done = Initialised(repo, settings, is_new=False)
     settings = done.settings
     if ci:
-        done.ci = workflows.write_github(repo, settings)
+        done.ci = _write_github_workflows(repo, settings)
     if settings.remote == config.LOCAL:
         _make_local_target(repo, settings, first_push=done.is_new)
     done.chained = git_hooks.install(repo)
@@ -76,11 +89,11 @@ def _start(repo: Repo, folder: Path) -> Initialised:
     require_ready(repo)
     detected = detect_site(Worktree(repo), near=folder.relative_to(repo.root).as_posix())
     if detected:
-        text = starter.for_an_existing_site(with_publishing_place(repo, detected.settings))
+        text = _existing_site_settings(with_publishing_place(repo, detected.settings))
     else:
         title = repo.root.name.replace("-", " ").replace("_", " ").strip().capitalize()
         author = identity(repo).rpartition(" <")[0]
-        text = starter.for_a_new_blog(title or "Blog", author, repo.branch() or "main")
+        text = _new_blog_settings(title or "Blog", author, repo.branch() or "main")
     return _set_up(repo, text, detected)
 
 
@@ -127,3 +140,62 @@ def _make_local_target(repo: Repo, settings: Settings, *, first_push: bool) -> N
     if repo.setting(f"branch.{branch}.remote") is None:
         porcelain.configure(repo, f"branch.{branch}.remote", config.LOCAL)
         porcelain.configure(repo, f"branch.{branch}.merge", f"refs/heads/{branch}")
+
+
+def _new_blog_settings(title: str, author: str, branch: str) -> bytes:
+    quoted = {"TITLE": title, "AUTHOR": author, "BRANCH": branch}
+    values = {name: json.dumps(value, ensure_ascii=False) for name, value in quoted.items()}
+    return fill_template("content/copydesk.yaml", **values).encode()
+
+
+def _existing_site_settings(settings: Settings) -> bytes:
+    """What was detected, and nothing that only the builtin site reads."""
+    given = msgspec.json.decode(msgspec.json.encode(settings))
+    site = ("kind", "generator", "root", "url", "permalink", "markdown", "language", "cover_field", "static")
+    shown = {key: given[key] for key in ("version", "posts", "desk", "remote", "branch", "timezone")}
+    shown["site"] = {key: given["site"][key] for key in site if given["site"][key] not in (None, [], ".")}
+    shown["linkedin"] = {"mode": settings.linkedin.mode}
+    note = "# `local` rehearses each share on this machine. For LinkedIn itself: copydesk login\nlinkedin:"
+    return yamlfile.dump(shown).replace("\nlinkedin:", f"\n{note}").encode()
+
+
+def _write_github_workflows(repo: Repo, settings: Settings) -> WorkflowFiles:
+    require_ready(repo)
+    source = installed_from()
+    parts = _workflow_parts(settings, source)
+    files = {
+        f".github/workflows/copydesk-{name}.yml": fill_template(f"hooks/github-{name}.yml", **parts).encode()
+        for name in ("gate", "publish")
+    }
+    new = {path: data for path, data in files.items() if not (repo.root / path).exists()}
+    commit_files(repo, new, Message("Gate and publish from GitHub Actions", "init"))
+    return WorkflowFiles(list(new), [path for path in files if path not in new], source)
+
+
+def _workflow_parts(settings: Settings, source: str | None) -> dict[str, str]:
+    install = fill_template("hooks/github-install.yml", SOURCE=json.dumps(source or "")).rstrip()
+    common = {"BRANCH": json.dumps(settings.branch, ensure_ascii=False), "INSTALL": install}
+    if settings.site.kind == "external":
+        # Only history has the adopted version of a post, which verifying an edit must tell from the new one.
+        return common | {"PERMISSIONS": "", "DEPTH": "0", "PUBLISH": "        run: copydesk publish"}
+    return common | {
+        "PERMISSIONS": "  pages: write # to request a build\n",
+        "DEPTH": "1",
+        "PUBLISH": bundled("hooks/github-pages.yml").rstrip(),
+    }
+
+
+def installed_from() -> str | None:
+    """What pip takes to install this very copy. The bare name would fetch a stranger's package from PyPI."""
+    origin = json.loads(distribution("copydesk").read_text("direct_url.json") or "{}")
+    url = urlsplit(str(origin.get("url", "")))
+    if url.scheme == "file" or url.hostname in (None, "localhost", "127.0.0.1", "::1"):
+        return None
+    if url.scheme == "ssh":
+        # A runner has no SSH key, and a forge serves the same path over HTTPS.
+        url = url._replace(scheme="https", netloc=url.hostname or "")
+    # A user name, a password or a query may be a token.
+    address = url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()
+    if vcs := origin.get("vcs_info"):
+        address = f"{vcs['vcs']}+{address}@{vcs['commit_id']}"
+    return f"{address}#subdirectory={folder}" if (folder := origin.get("subdirectory")) else address

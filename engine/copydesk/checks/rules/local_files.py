@@ -1,13 +1,15 @@
 """The rules about the files that a post names or covers."""
 
+import io
 import posixpath
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Literal
 
 from copydesk.approval.finding import Finding
 from copydesk.checks.rule import ParsedPost, Rule
-from copydesk.checks.rules.image_files import EXTENSIONS, image_kind
 from copydesk.checks.rules.secrets import SECRET, secrets_in
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
@@ -49,7 +51,16 @@ DAMAGED_IMAGE = Rule("damaged-image", "warning", "An image does not open.")
 _OWN_MACHINE = re.compile(r"file:|[A-Za-z]:(?:[\\/]|%5C)", re.IGNORECASE)
 _BARE_DOMAIN = re.compile(r"(?:www\.[\w.-]+|[\w.-]+\.(?:com|org|net|io|dev|edu|gov))(?:/|$)")
 _FILE = re.compile(r"\.(?!html?$|php$)[a-z][a-z0-9]{1,7}$", re.IGNORECASE)
+ImageKind = Literal["picture", "drawing", "huge", "damaged", "other"]
+
+EXTENSIONS = (".png", ".apng", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico", ".svg")
 _DOWNLOADS = (*EXTENSIONS, ".pdf", ".zip", ".gz", ".csv", ".mp3", ".mp4")
+
+# Only what browsers show. Pillow would hand some other formats to outside programs.
+_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "AVIF", "BMP", "ICO")
+_SVG = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?>)*+<svg\b", re.DOTALL
+)
 
 
 def check_text(parsed: ParsedPost) -> Iterator[Finding]:
@@ -162,3 +173,34 @@ def _is_page(snapshot: Snapshot, settings: Settings, post: Post, target: str) ->
         slug_of(settings, f"{path.removesuffix('.html')}.md") for path in candidates(settings, post, target)
     )
     return any(slug and locate(snapshot, settings, slug) for slug in slugs)
+
+
+def image_kind(snapshot: Snapshot, path: str) -> ImageKind:
+    return snapshot.remember("image", path, ImageKind, lambda _: _classify(snapshot.content(path)))  # type: ignore[arg-type]
+
+
+def _classify(data: bytes) -> ImageKind:
+    if _SVG.match(data[:65_536]):
+        return "drawing"
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(io.BytesIO(data), formats=_FORMATS) as image,
+        ):
+            if image.width * image.height > limits.IMAGE_PIXELS:
+                return "huge"
+            if image.format == "JPEG":
+                # At an eighth of the size, this finds a cut-off file in little memory.
+                image.draft(None, (1, 1))
+                image.load()
+            else:
+                image.verify()
+    except Image.DecompressionBombError:
+        return "huge"
+    except UnidentifiedImageError:
+        return "other"
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, IndexError):
+        return "damaged"
+    return "picture"

@@ -23,26 +23,16 @@ HANG_SECONDS = 120
 
 _COMMENTS = "/(?:v2|rest)/socialActions/([^/]+)/comments"
 _ROUTES = {
-    "authorize": "GET /oauth/v2/authorization()",
-    "token": "POST /oauth/v2/accessToken()",
-    "userinfo": "GET /v2/userinfo()",
-    "upload": "POST /rest/images()",
-    "image": "PUT /dms-uploads/([^/]+)",
-    "image_status": "GET /rest/images/([^/]+)",
-    "share": "POST /rest/posts()",
-    "comment": f"POST {_COMMENTS}",
-    "shares": "GET /rest/posts()",
-    "comments": f"GET {_COMMENTS}",
-}
-_HANDLERS = {
-    "userinfo": endpoints.userinfo,
-    "upload": endpoints.start_upload,
-    "image": endpoints.receive_image,
-    "image_status": endpoints.image_status,
-    "share": endpoints.create_share,
-    "comment": endpoints.create_comment,
-    "shares": endpoints.list_shares,
-    "comments": endpoints.list_comments,
+    "authorize": ("GET /oauth/v2/authorization()", None),
+    "token": ("POST /oauth/v2/accessToken()", None),
+    "userinfo": ("GET /v2/userinfo()", endpoints.userinfo),
+    "upload": ("POST /rest/images()", endpoints.start_upload),
+    "image": ("PUT /dms-uploads/([^/]+)", endpoints.receive_image),
+    "image_status": ("GET /rest/images/([^/]+)", endpoints.image_status),
+    "share": ("POST /rest/posts()", endpoints.create_share),
+    "comment": (f"POST {_COMMENTS}", endpoints.create_comment),
+    "shares": ("GET /rest/posts()", endpoints.list_shares),
+    "comments": (f"GET {_COMMENTS}", endpoints.list_comments),
 }
 _GOOD_DAY = Behaviour()
 
@@ -96,12 +86,13 @@ class StandIn:
         try:
             scopes = self._accounts.scopes(request, self.behaviour)
             _check_version(request, self.behaviour)
-            if endpoint not in _HANDLERS:
+            _, handler = _ROUTES.get(endpoint, ("", None))
+            if handler is None:
                 raise Refusal(404, "No virtual resource found", "RESOURCE_NOT_FOUND")
             if endpoint not in ("userinfo", "image"):
                 _check_protocol(request, key)
             visit = endpoints.Visit(request, unquote(key), scopes, self.behaviour, self.store)
-            return _HANDLERS[endpoint](visit)
+            return handler(visit)
         except Refusal as refusal:
             return refusal.response
 
@@ -113,7 +104,7 @@ def _known(endpoint: str) -> str:
 
 
 def _route(request: Request) -> tuple[str, str]:
-    for endpoint, pattern in _ROUTES.items():
+    for endpoint, (pattern, _) in _ROUTES.items():
         if found := re.fullmatch(pattern, f"{request.method} {request.path}"):
             return endpoint, found[1]
     return "", ""
