@@ -10,6 +10,7 @@ from copydesk.approval.advice import PUBLISH, advise
 from copydesk.approval.slugs import resolve_slugs
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState, working_states
+from copydesk.channels.share_status import ShareStatus, share_statuses
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput
 from copydesk.ledger.store import Ledger, LedgerView, last_known
@@ -39,6 +40,7 @@ class PostStatus:
     stage: Stage
     reason: str
     next: str
+    shares: list[ShareStatus]
 
 
 def _quiet(_: str) -> None:
@@ -88,7 +90,13 @@ class Workspace:
             return PUBLISH if here == pushed else push_command()
 
         rows = [
-            PostStatus(one.slug, self._title(worktree, one), one.stage, *advise(one, self.settings, command))
+            PostStatus(
+                one.slug,
+                self._title(worktree, one),
+                one.stage,
+                *advise(one, self.settings, command),
+                share_statuses(one),
+            )
             for one in self.standings(names, self.ledger(fetch=fetch))
         ]
         self.repo.cache.save()
@@ -129,11 +137,13 @@ class Workspace:
 
         return advance(self.repo, self.settings, self.slugs(names), budget, tell)
 
-    def propose(self, name: Name, *, waive: Collection[str] = (), tell: Tell = _quiet) -> "Proposal":
+    def propose(
+        self, name: Name, *, waive: Collection[str] = (), channels: Collection[str] = (), tell: Tell = _quiet
+    ) -> "Proposal":
         """Check a post as it is now, and say what approving it would mean. Nothing is changed."""
         from copydesk.flows.approve import propose
 
-        return propose(self.repo, self.settings, self.standings([name])[0], waive, tell)
+        return propose(self.repo, self.settings, self.standings([name])[0], waive, tell, channels)
 
     def approve(self, post: "Name | Proposal", *, commit: bool = True) -> Stage:
         """Approve a post as it is now or, given a proposal, only if its bytes are still those."""

@@ -72,7 +72,7 @@ def test_nothing_is_committed_in_the_middle_of_another_operation(blog, operation
         lambda entry: "",
         lambda entry: "- a list\n",
         lambda entry: entry + "surprise: 1\n",
-        lambda entry: entry.replace("version: 1", "version: 2"),
+        lambda entry: entry.replace("version: 1", "version: 3"),
     ],
 )
 def test_a_corrupt_entry_approves_nothing_and_stops_no_other_post(blog, damage):

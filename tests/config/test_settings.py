@@ -92,7 +92,7 @@ def test_a_pasted_secret_is_not_repeated(written):
 
 def test_a_newer_version_is_refused_before_its_keys_are_judged():
     with pytest.raises(NewerFormat, match="Upgrade"):
-        parse_settings(b"version: 2\nsurprise: 1")
+        parse_settings(b"version: 3\nsurprise: 1")
 
 
 TREES = st.recursive(

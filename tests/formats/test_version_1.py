@@ -88,7 +88,7 @@ def test_seen_items_ideas_and_the_token_are_read(old, sealed):
 
 @pytest.mark.parametrize("path", ["copydesk.yaml", "content/manifest/renamed.yaml"])
 def test_a_newer_file_is_refused_and_left_as_it_is(old, path):
-    newer = old.read(path).replace("version: 1", "version: 2") + "surprise: 1\n"
+    newer = old.read(path).replace("version: 1", "version: 3") + "surprise: 1\n"
     old.commit({path: newer})
     for args in (["check", "renamed"], ["approve", "renamed", "--yes"], ["withdraw", "renamed"]):
         result = old.run(*args)
@@ -98,7 +98,7 @@ def test_a_newer_file_is_refused_and_left_as_it_is(old, path):
 
 def test_a_newer_record_stops_the_publisher_and_is_not_mended(old, tmp_path):
     path = record_path(yaml.safe_load(old.read("content/manifest/owed.yaml"))["id"])
-    newer = STORED["ledger"][path].replace('"version": 1', '"version": 2')
+    newer = STORED["ledger"][path].replace('"version": 1', '"version": 3')
     tip = commit(tmp_path / "ledger", {path: newer})
     git(tmp_path / "ledger", "push", "origin", "main:copydesk-ledger")
     for args in (["status"], ["publish"], ["ledger", "init"]):

@@ -9,8 +9,9 @@ from copydesk.config import LEDGER_BRANCH
 from copydesk.errors import Held
 from copydesk.flows.reconcile import open_ledger
 from copydesk.ledger import store
-from copydesk.ledger.attempts import claim, new_attempt, settle
-from copydesk.ledger.record import Outcome, Record, appended, confirmation, unsettled
+from copydesk.ledger.attempts import claim, new_attempt, new_nonce, settle
+from copydesk.ledger.progress import Share, progress_of
+from copydesk.ledger.record import Outcome, Part, Record, appended, unsettled
 from copydesk.ledger.store import Ledger, LedgerView, commit_records
 from copydesk.repo.git import open_repo
 from copydesk.repo.remote import Pushed, Remote
@@ -19,6 +20,7 @@ from support.git import git
 from support.ledgers import LEDGER, at_push, before_push, once, records
 
 POST, AUDIENCE = Record(id="0123456789abcdef", slug="tides"), "urn:li:person:a"
+SHARE = Share("linkedin", "linkedin", AUDIENCE)
 
 
 @pytest.fixture
@@ -40,7 +42,13 @@ def pair(tmp_path, bare, monkeypatch):
 
 
 def claim_share(ledger):
-    return claim(ledger, POST.id, "share", AUDIENCE, "Words", lambda view: None)
+    return claim(
+        ledger,
+        progress_of(POST, SHARE),
+        AUDIENCE,
+        (Part("Words"), Part("Link")),
+        new_nonce(),
+    )
 
 
 def other(number):
@@ -103,22 +111,24 @@ def test_a_stale_lock_file_is_not_taken_for_a_lost_race(pair, bare, monkeypatch)
 def test_a_late_refusal_is_kept_and_hides_no_confirmation(pair):
     ours, theirs = pair
     slow, now = claim_share(theirs), clock.now()
-    settle(ours := open_ledger(ours.remote), POST.id, Outcome(slow.nonce, "not-posted", now))
+    settle(ours := open_ledger(ours.remote), POST.id, SHARE, Outcome(slow.nonce, "not-posted", now))
     second = claim_share(ours)
-    settle(ours, POST.id, Outcome(second.nonce, "confirmed", now, "urn:li:share:1"))
+    settle(ours, POST.id, SHARE, Outcome(second.nonce, "confirmed", now, "urn:li:share:1"))
 
-    settle(theirs, POST.id, Outcome(slow.nonce, "refused", now), Outcome(second.nonce, "not-posted", now))
+    settle(
+        theirs, POST.id, SHARE, Outcome(slow.nonce, "refused", now), Outcome(second.nonce, "not-posted", now)
+    )
 
     record = theirs.view.record(POST.id)
-    assert len(record.outcomes) == 4 and confirmation(record, "share", AUDIENCE).urn == "urn:li:share:1"
+    assert len(record.outcomes) == 4 and progress_of(record, SHARE).confirmed[0].urn == "urn:li:share:1"
     assert claim_share(Ledger(theirs.remote, theirs.view.tip)) is None
 
 
 def test_a_late_confirmation_overrules_a_persons_no():
-    attempt = new_attempt("share", AUDIENCE, "Words")
+    attempt = new_attempt(SHARE, AUDIENCE, 0, "Words")
     verdicts = [Outcome(attempt.nonce, verdict, attempt.at) for verdict in ("not-posted", "confirmed")]
     record = appended(POST, attempt, *verdicts)
-    assert confirmation(record, "share", AUDIENCE) and not unsettled(record)
+    assert progress_of(record, SHARE).confirmed and not unsettled(record)
 
 
 def shift_clock(monkeypatch, seconds):

@@ -80,3 +80,7 @@ def _show_post(post: PlannedPost, api: str) -> None:
         say(indented(f"{headers}\n{json.dumps(call.body, indent=2, ensure_ascii=False)}", 4))
         if "initializeUpload" in call.path:
             say("  PUT the cover to the address in the answer")
+    for share in post.shares:
+        how = "hand you this to paste" if share.pasted else "send"
+        say(f"  {share.channel}, as {one_line(share.account)}: {share.note or how}")
+        say(indented("\n---\n".join(share.texts), 4))

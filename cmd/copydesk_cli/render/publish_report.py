@@ -1,5 +1,6 @@
 """Printing how each post ended in a run of the publisher."""
 
+from copydesk.config import LINKEDIN
 from copydesk.flows.publish.publisher import PublishReport, PublishResult
 from copydesk.util.text import one_line
 from copydesk_cli.render.output import indented, next_step, say
@@ -20,7 +21,7 @@ def show_published(published: PublishReport) -> None:
         say("This was a rehearsal on this machine: nothing public was posted.")
     elif published.local_feed and any(post.share for post in published.posts):
         say("The share was a rehearsal on this machine: nothing was posted to LinkedIn.")
-    if steps := list(dict.fromkeys(post.next for post in held if post.next)):
+    if steps := list(dict.fromkeys(step for post in held for step in post.next.splitlines())):
         next_step("\n      ".join(steps))
     elif published.posts and (published.local_site or published.local_feed):
         next_step("see the result with `copydesk serve`")
@@ -36,6 +37,14 @@ def _show(post: PublishResult) -> None:
         say(f"  page   {post.url}")
     if post.share:
         say(f"  share  {'on the stand-in for LinkedIn' if post.share == 'local' else post.share}")
+    for share in post.shares:
+        if share.channel != LINKEDIN or share.url not in (None, post.share):
+            say(f"  {share.channel:5}  {share.url or share.state}")
+    for offer in post.offers:
+        say(f"\nIf you have not done so yet, paste this for {offer.channel}:", bold=True)
+        say("\n" + "\n\n--- and as a reply:\n\n".join(offer.texts) + "\n")
+        if offer.link:
+            say(f"This link fills it in: {offer.link}")
     if post.paste:
         say("\nIf you have not done so yet, paste this as a new post on LinkedIn:", bold=True)
         say(f"\n{post.paste}\n")

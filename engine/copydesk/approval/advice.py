@@ -3,15 +3,19 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from copydesk.approval.entry import Approval
+from copydesk.approval.shares import approved_shares, due_shares, waits_until
 from copydesk.approval.stage import Stage, differences
 from copydesk.approval.status import PostState
 from copydesk.config import Settings
-from copydesk.ledger.record import Page, Record, Step, attempts_at, confirmation, outcome_of, unsettled
+from copydesk.ledger.progress import Progress, part_name, progress_of, reconcile_command, share_of
+from copydesk.ledger.record import Attempt, Record, outcome_of, unsettled
 from copydesk.posts.post import Post
 from copydesk.util import clock
 from copydesk.util.text import command, count
 
 PUBLISH = "copydesk publish"
+PUBLISH_LATER = f"{PUBLISH}  # once it is due"
 
 
 class Advice(NamedTuple):
@@ -26,14 +30,7 @@ def advise(
     slug, stage, record = state.slug, state.stage, state.record
     if stage is Stage.UNCONFIRMED:
         assert record is not None
-        attempt = unsettled(record)[0]
-        outcome = outcome_of(record, attempt)
-        detail = outcome.detail if outcome else "no outcome was recorded"
-        if outcome is None and clock.now() <= attempt.deadline:
-            detail = f"the machine `{attempt.machine}` may still be sending it, so look again in a minute"
-        return Advice(
-            f"the {attempt.step} may or may not have been posted: {detail}", command("reconcile", slug)
-        )
+        return _together([_unknown(slug, record, attempt) for attempt in _first_of_each(unsettled(record))])
     withdrawn = state.entry is not None and state.entry.withdrawal is not None
     if withdrawn and record and record.page and settings.site.kind == "builtin" and not state.entry_error:
         return Advice("withdrawn, and its page is still up", next_for(slug))
@@ -49,10 +46,11 @@ def advise(
         return Advice("adopted: it was live before Copydesk, and is never shared")
     if stage is Stage.APPROVED:
         wait, step = waits_for(state.subject.post, settings), next_for(slug)
-        later = "  # once it is due" if wait and step == PUBLISH else ""
-        return Advice(wait or "approved, and not published yet", step + later)
+        return Advice(
+            wait or "approved, and not published yet", PUBLISH_LATER if wait and step == PUBLISH else step
+        )
     assert record is not None
-    return _after_writing(state, record)
+    return _after_writing(state, settings, record)
 
 
 def waits_for(post: Post | None, settings: Settings) -> str | None:
@@ -109,36 +107,60 @@ def _unapproved(state: PostState) -> Advice:
     return Advice(": ".join([result, *errors[:1]]), command("advance", slug))
 
 
-def _after_writing(state: PostState, record: Record) -> Advice:
+def _after_writing(state: PostState, settings: Settings, record: Record) -> Advice:
     page, approval = record.page, state.approval
     assert page is not None and approval is not None
     if state.stage is Stage.PUBLISHED:
-        audience = approval.audience
-        unshared = audience and not confirmation(record, "share", audience)
-        return Advice(page.url + (f"; not shared, as it was approved for `{audience}`" if unshared else ""))
+        unshared = (share for share in approved_shares(approval) if not progress_of(record, share).confirmed)
+        places = (("" if one.is_version_1 else f" on {one.channel}", one.account) for one in unshared)
+        notes = (f"not shared{place}, as it was approved for `{account}`" for place, account in places)
+        return Advice("; ".join([page.url, *notes]))
     if not page.verified:
         return Advice(f"the page is not verified: {page.problem or 'the run ended first'}", PUBLISH)
-    return _pending_step(state, record, page)
+    unfinished = (share for share in due_shares(approval, record) if not share.is_done)
+    return _together([advise_share(state.slug, settings, approval, share) for share in unfinished])
 
 
-def _pending_step(state: PostState, record: Record, page: Page) -> Advice:
-    slug, audience = state.slug, page.audience or ""
-    share = confirmation(record, "share", audience)
-    step: Step = "comment" if share else "share"
-    attempts, by_link = attempts_at(record, step, audience), command("reconcile", slug, flags="--posted URL")
-    last = outcome_of(record, attempts[-1]) if attempts else None
-    offered = last is not None and last.verdict == "offered"
-    if share and share.urn is None:
-        return Advice("the comment needs the share's link: LinkedIn took it without saying its id", by_link)
-    if page.problem:
-        fix = command("reconcile", slug) if offered else PUBLISH
-        return Advice(f"the {step} is held: {page.problem}", fix)
-    if offered:
-        return Advice(f"the {step} waits to be pasted", by_link)
+def advise_share(slug: str, settings: Settings, approval: Approval, progress: Progress) -> Advice:
+    """For a share that is due and not finished."""
+    share, record, last = progress.share, progress.record, progress.last_outcome
+    name, by_link = part_name(share, len(progress.confirmed)), reconcile_command(slug, share, "--posted URL")
+    if unknown := progress.open("unknown"):
+        return _unknown(slug, record, unknown[0])
+    if when := waits_until(settings, approval, progress):
+        return Advice(
+            f"{name} waits until {clock.format_time(when.astimezone(settings.zone))}", PUBLISH_LATER
+        )
+    if progress.lacks_id:
+        return Advice(f"{name} needs the share's link: the network took it without saying its id", by_link)
+    if progress.hold:
+        fix = reconcile_command(slug, share) if progress.state == "offered" else PUBLISH
+        return Advice(f"{name} is held: {progress.hold}", fix)
+    if progress.state == "offered":
+        return Advice(f"{name} waits to be pasted", by_link)
     if last and last.verdict == "refused":
-        reason = " ".join(filter(None, [f"the {step} was refused: {last.detail.rstrip('.')}.", last.fix]))
-        if share:
-            record_it = command("reconcile", slug, flags=f"--posted {share.urn}")
-            reason += f" If you add the comment, {page.url}, by hand, record it: {record_it}"
+        reason = " ".join(filter(None, [f"{name} was refused: {last.detail.rstrip('.')}.", last.fix]))
+        if progress.confirmed and not progress.parts and record.page:
+            record_it = reconcile_command(slug, share, f"--posted {progress.confirmed[0].urn}")
+            reason += f" If you add the comment, {record.page.url}, by hand, record it: {record_it}"
         return Advice(reason, PUBLISH)
-    return Advice(f"the {step} is due, and not made yet", PUBLISH)
+    return Advice(f"{name} is due, and not made yet", PUBLISH)
+
+
+def _unknown(slug: str, record: Record, attempt: Attempt) -> Advice:
+    outcome, share = outcome_of(record, attempt), share_of(attempt)
+    detail = outcome.detail if outcome else "no outcome was recorded"
+    if outcome is None and clock.now() <= attempt.deadline:
+        detail = f"the machine `{attempt.machine}` may still be sending it, so look again in a minute"
+    reason = f"{part_name(share, attempt.index)} may or may not have been posted: {detail}"
+    return Advice(reason, reconcile_command(slug, share))
+
+
+def _first_of_each(attempts: list[Attempt]) -> list[Attempt]:
+    return list({share_of(attempt): attempt for attempt in reversed(attempts)}.values())[::-1]
+
+
+def _together(shares: list[Advice]) -> Advice:
+    """Every reason, and the step that can be taken soonest."""
+    steps = sorted((advice.next for advice in shares), key=lambda step: step == PUBLISH_LATER)
+    return Advice("; ".join(advice.reason for advice in shares), steps[0])

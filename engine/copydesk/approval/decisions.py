@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from copydesk.approval.entry import Approval, Check, Entry, Withdrawal, encode
+from copydesk.approval.entry import Approval, Check, Withdrawal, encode
 from copydesk.approval.manifest import entry_history, entry_to_change, new_entry, own_files, save_edits
+from copydesk.approval.shares import ShareChoice
 from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject, find_subject, subject_at
@@ -20,22 +21,23 @@ from copydesk.util import clock
 from copydesk.util.text import command
 
 
-def audience_for(settings: Settings, subject: Subject, entry: Entry | None) -> str | None:
-    has_share = subject.post and subject.post.share and settings.share_path(subject.slug) in subject.hashes
-    return settings.linkedin.audience if has_share and not (entry and entry.never_share) else None
-
-
 def approve(
-    repo: Repo, settings: Settings, shown: Subject, check: Check, waived: tuple[str, ...], *, commit: bool
+    repo: Repo,
+    settings: Settings,
+    shown: Subject,
+    check: Check,
+    waived: tuple[str, ...],
+    choice: ShareChoice,
+    *,
+    commit: bool,
 ) -> None:
     """Approve exactly the bytes that were shown. Without `commit`, the post and its entry are only staged."""
     require_ready(repo)
     slug = shown.slug
     _require_unchanged(Worktree(repo), settings, slug, shown.hashes, "since it was shown")
-    entry = replace(entry_to_change(repo, settings, slug), check=check, withdrawal=None)
-    audience = audience_for(settings, shown, entry)
+    entry = replace(entry_to_change(repo, settings, slug), check=check, pending=None, withdrawal=None)
     approval = Approval(
-        by=identity(repo), at=clock.now(), audience=audience, waived=waived, files=shown.hashes
+        by=identity(repo), at=clock.now(), waived=waived, files=shown.hashes, **choice._asdict()
     )
     entry = signed(repo, slug, replace(entry, approval=approval), approvers_in(snapshot_at(repo), settings))
     files = {settings.entry_path(slug): encode(entry)}

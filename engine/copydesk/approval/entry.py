@@ -1,22 +1,30 @@
 """A post's entry in the manifest. It holds no commit id, so it survives rebase, squash and cherry-pick."""
 
-from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated, Final, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from copydesk.approval.finding import Finding
 from copydesk.config import Settings
 from copydesk.config.parse import refuse_newer
 from copydesk.errors import BadInput
+from copydesk.ledger.progress import Share
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import text, yamlfile
+from copydesk.util.format_version import with_version
 
-VERSION: Final = 1
+VERSION: Final = 2
+_VERSION_1 = {
+    "": "version id never_share check approval withdrawal",
+    "check": "verdict by files findings",
+    "approval": "by at audience adopted waived files signature",
+    "withdrawal": "by at signature",
+}
 
 _Files = Annotated[dict[str, Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]], Meta(min_length=1)]
+_Times = dict[str, Annotated[datetime, Meta(tz=True)]]  # by a share's name, or `page`
 
 
 class _Strict(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -37,7 +45,10 @@ class Check(_Strict, frozen=True, kw_only=True):
 class Approval(_Strict, frozen=True, kw_only=True):
     by: str
     at: Annotated[datetime, Meta(tz=True)]
-    audience: str | None
+    audience: str | None  # the account of LinkedIn's first share
+    shares: tuple[Share, ...] = ()  # every other share
+    left_out: tuple[str, ...] = ()  # `linkedin`, if a person chose other channels
+    times: _Times = field(default_factory=dict)
     adopted: bool = False
     waived: tuple[str, ...] = ()
     files: _Files
@@ -50,11 +61,19 @@ class Withdrawal(_Strict, frozen=True, kw_only=True):
     signature: str | None = None
 
 
+class Pending(_Strict, frozen=True, kw_only=True):
+    """What was asked for and waits for the next approval. Until then it counts for nothing."""
+
+    shares: tuple[Share, ...] = ()
+    times: _Times = field(default_factory=dict)
+
+
 class Entry(_Strict, frozen=True, kw_only=True):
-    version: Literal[1]
+    version: Literal[1, 2]
     id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}\Z")]  # never changes: it is the ledger's key
     never_share: bool = False  # the post was live before Copydesk came
     check: Check | None = None
+    pending: Pending | None = None
     approval: Approval | None = None
     withdrawal: Withdrawal | None = None
 
@@ -68,7 +87,8 @@ def read_entry(snapshot: Snapshot, settings: Settings, slug: str) -> Entry | Non
 
 
 def entry_slug(settings: Settings, path: str) -> str | None:
-    return _slug_in(settings.entry_path, path)
+    before, after = settings.entry_path("\0").split("\0")
+    return path[len(before) : -len(after)] if path.startswith(before) and path.endswith(after) else None
 
 
 def entry_slugs(snapshot: Snapshot, settings: Settings) -> list[str]:
@@ -76,17 +96,8 @@ def entry_slugs(snapshot: Snapshot, settings: Settings) -> list[str]:
     return [slug for path in paths if (slug := entry_slug(settings, path))]
 
 
-def share_slug(settings: Settings, path: str) -> str | None:
-    return _slug_in(settings.share_path, path)
-
-
-def _slug_in(path_of: Callable[[str], str], path: str) -> str | None:
-    before, after = path_of("\0").split("\0")
-    return path[len(before) : -len(after)] if path.startswith(before) and path.endswith(after) else None
-
-
 def encode(entry: Entry) -> bytes:
-    return yamlfile.dump(msgspec.json.decode(msgspec.json.encode(entry))).encode()
+    return yamlfile.dump(with_version(msgspec.json.decode(msgspec.json.encode(entry)), _VERSION_1)).encode()
 
 
 def decode(data: bytes, path: str) -> Entry:

@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from copydesk.approval.entry import entry_slug, share_slug
+from copydesk.approval.entry import entry_slug
 from copydesk.approval.manifest import entry_history
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.ledger.store import LedgerView
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.paths import find_posts, locate, slug_of
+from copydesk.posts.share_texts import share_slug
 from copydesk.repo.worktree import Worktree
 
 

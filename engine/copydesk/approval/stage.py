@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from enum import StrEnum
 
 from copydesk.approval.entry import Approval, Entry
-from copydesk.ledger.record import Page, Record, confirmation, unsettled
+from copydesk.approval.shares import due_shares
+from copydesk.ledger.record import Record, unsettled
 
 
 class Stage(StrEnum):
@@ -37,10 +38,10 @@ def stage_of(hashes: Mapping[str, str], entry: Entry | None = None, record: Reco
         return Stage.PUBLISHED
     if record is None or record.page is None or record.page.files != hashes:
         return Stage.APPROVED
-    audience = due_audience(approval, record.page)
-    if not record.page.verified or (audience and not confirmation(record, "share", audience)):
+    unfinished = [share for share in due_shares(approval, record) if not share.is_done]
+    if not record.page.verified or not all(share.is_visible for share in unfinished):
         return Stage.BLOG_ONLY
-    if audience and not confirmation(record, "comment", audience):
+    if unfinished:
         return Stage.COMMENT_OWED
     return Stage.PUBLISHED
 
@@ -48,11 +49,6 @@ def stage_of(hashes: Mapping[str, str], entry: Entry | None = None, record: Reco
 def matching_approval(hashes: Mapping[str, str], entry: Entry | None) -> Approval | None:
     """The approval of exactly these bytes."""
     return entry.approval if entry and entry.approval and entry.approval.files == hashes else None
-
-
-def due_audience(approval: Approval, page: Page) -> str | None:
-    """A share is due only where the approver and the publisher mean the same audience."""
-    return approval.audience if approval.audience == page.audience else None
 
 
 def differences(hashes: Mapping[str, str], approved: Mapping[str, str]) -> dict[str, str]:

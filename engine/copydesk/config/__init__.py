@@ -1,18 +1,21 @@
 """The settings in `copydesk.yaml`, and their defaults."""
 
 import posixpath
-from datetime import UTC, tzinfo
-from typing import Annotated, Literal
+from datetime import UTC, timedelta, tzinfo
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from copydesk import generators
 from copydesk.generators.base import Generator
 
 FILE = "copydesk.yaml"
-VERSION = 1
+VERSION = 2
 LOCAL = "local"  # names the rehearsal's remote, and its audience
 UNNAMED_AUTHOR = "linkedin"  # the audience of someone who pastes, and has no app to learn their URN from
+LINKEDIN = "linkedin"  # the channel that has a section of its own, and its kind
+CHANNEL_NAME = "[a-z][a-z0-9_-]{0,39}"
 LEDGER_BRANCH = "copydesk-ledger"
 
 Dialect = Literal["commonmark", "python-markdown"]
@@ -72,6 +75,19 @@ class LinkedIn(Struct, frozen=True):
         return {"local": LOCAL, "off": None}.get(self.mode, self.author or UNNAMED_AUTHOR)
 
 
+class ChannelSettings(Struct, frozen=True):
+    kind: str = ""  # left out: the channel's name
+    account: str = ""
+    mode: Literal["local", "api", "paste", "off"] = "api"
+    delay: timedelta = timedelta(0)
+    options: dict[str, Any] = {}  # the kind's own, which only it can judge
+
+    @property
+    def audience(self) -> str:
+        """The account that an approval under these settings names."""
+        return LOCAL if self.mode == "local" else self.account
+
+
 class Research(Struct, frozen=True):
     searxng: str | None = None
     allow_private: bool = False
@@ -79,7 +95,7 @@ class Research(Struct, frozen=True):
 
 
 class Settings(Struct, frozen=True):
-    version: int = VERSION
+    version: int = 1
     posts: str = "content/posts"
     desk: str = "content"
     remote: str = LOCAL
@@ -90,6 +106,7 @@ class Settings(Struct, frozen=True):
     check: CheckSettings = CheckSettings()
     roles: Roles = Roles()
     linkedin: LinkedIn = LinkedIn()
+    channels: dict[str, ChannelSettings] = {}
     feeds: tuple[str, ...] = ()
     research: Research = Research()
 
@@ -111,6 +128,24 @@ class Settings(Struct, frozen=True):
         """The folders of the repository that are served from the site's root."""
         return self.site.static or tuple(map(self.in_site, self.generator.static))
 
+    @property
+    def all_channels(self) -> dict[str, ChannelSettings]:
+        """With LinkedIn first. On the local target each of the others is a rehearsal."""
+        own = self.linkedin
+        first = ChannelSettings(
+            LINKEDIN, own.author or UNNAMED_AUTHOR, own.mode, options={"version": own.version}
+        )
+        return {LINKEDIN: first} | {
+            name: replace(channel, mode="local")
+            if self.remote == LOCAL and channel.mode != "off"
+            else channel
+            for name, channel in self.channels.items()
+        }
+
+    @property
+    def active_channels(self) -> dict[str, ChannelSettings]:
+        return {name: channel for name, channel in self.all_channels.items() if channel.mode != "off"}
+
     def in_site(self, path: str) -> str:
         return posixpath.normpath(f"{self.site.root}/{path}")
 
@@ -118,8 +153,10 @@ class Settings(Struct, frozen=True):
         """The path, from the repository's root, of a file or folder of the desk."""
         return name if self.desk == "." else f"{self.desk}/{name}"
 
-    def share_path(self, slug: str) -> str:
-        return self.on_desk(f"linkedin/{slug}.txt")
+    def share_path(self, slug: str, channel: str = LINKEDIN, number: int = 1) -> str:
+        if (channel, number) == (LINKEDIN, 1):
+            return self.on_desk(f"{LINKEDIN}/{slug}.txt")
+        return self.on_desk(f"shares/{channel}/{slug}{f'.again-{number}' if number > 1 else ''}.txt")
 
     def entry_path(self, slug: str) -> str:
         return self.on_desk(f"manifest/{slug}.yaml")
@@ -132,3 +169,15 @@ class Settings(Struct, frozen=True):
 
     def sources_folder(self, slug: str) -> str:
         return self.on_desk(f"sources/{slug}")
+
+
+def channel_variable(name: str, what: Literal["TOKEN", "URL"]) -> str:
+    return f"COPYDESK_{name.upper().replace('-', '_')}_{what}"
+
+
+def is_secret_variable(variable: str) -> bool:
+    """One that leads to a channel, a forge or the host. No model, linter or build may have it."""
+    name = variable.upper()
+    return name.startswith("LINKEDIN_") or (
+        name.startswith("COPYDESK_") and name.endswith(("_TOKEN", "_URL"))
+    )

@@ -4,13 +4,14 @@ import posixpath
 import re
 import shlex
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 from typing import Any, Literal, get_args, get_origin
 from urllib.parse import urlsplit
 
 import msgspec
 
 from copydesk import config
-from copydesk.config import Settings
+from copydesk.config import ChannelSettings, Settings
 from copydesk.errors import BadInput, NewerFormat
 from copydesk.util import text, yamlfile
 
@@ -62,6 +63,8 @@ def _section(kind: Any, given: object, parent: Key, problems: list[Problem]) -> 
             problems.append((key, "is given twice"))
         elif value is None:
             continue
+        elif key == ("channels",):
+            values[name] = _channels(value, problems)
         elif inner := _struct_in(fields[name]):
             values[name] = _section(inner, value, key, problems)
         else:
@@ -70,6 +73,58 @@ def _section(kind: Any, given: object, parent: Key, problems: list[Problem]) -> 
             except ValueError as error:
                 problems.append((key, str(error)))
     return kind(**values)
+
+
+def _channels(given: object, problems: list[Problem]) -> dict[str, ChannelSettings]:
+    if not isinstance(given, dict):
+        problems.append(
+            (("channels",), "must hold a line for each channel, such as `bluesky: {account: ada.example}`")
+        )
+        return {}
+    channels: dict[str, ChannelSettings] = {}
+    for written, fields in given.items():
+        name, key = written.lower(), ("channels", _normalized_key(written))
+        fields = {_normalized_key(k): v for k, v in fields.items()} if isinstance(fields, dict) else {}
+        common = {
+            field: fields.pop(field) for field in ("kind", "account", "mode", "delay") if field in fields
+        }
+        channel = _section(ChannelSettings, common, key, problems)
+        channel = msgspec.structs.replace(channel, kind=channel.kind.lower() or name, options=fields)
+        if cause := _channel_problem(name, channel, channels):
+            problems.append((key, cause))
+        channels[name] = channel
+    return channels
+
+
+def _channel_problem(name: str, channel: ChannelSettings, others: dict[str, ChannelSettings]) -> str | None:
+    if name == config.LINKEDIN:
+        return "belongs at the top of the file, as `linkedin:`"
+    if name in ("forge", "deploy", "page") or not re.fullmatch(config.CHANNEL_NAME, name):
+        return "must be a short name of letters, digits and dashes, other than forge, deploy and page"
+    if _normalized_key(name) in map(_normalized_key, others):
+        return "is given twice"
+    if channel.account.partition(" ")[0] == config.LOCAL or not channel.account.isprintable():
+        return "cannot have this `account`; for a rehearsal, set `mode: local`"
+    if not channel.account and channel.mode in ("api", "paste"):
+        return "needs an `account`: the handle that posts or, for a webhook or `paste`, any label"
+    # What a person pastes can go to two networks under one handle.
+    same = (
+        other for other, one in others.items() if (one.kind, one.account) == (channel.kind, channel.account)
+    )
+    if channel.account and channel.kind != "paste" and (twin := next(same, None)):
+        return f"has the same kind and `account` as `{twin}`, so only one of them would get a post"
+    return None
+
+
+def _duration(value: object) -> timedelta:
+    units = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+    names = "s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?"
+    unit = rf"\s*([0-9]{{1,5}}(?:\.[0-9]+)?)\s*({names})(?![a-z])"
+    if not re.fullmatch(f"0|({unit})+", written := str(value).lower()):
+        raise ValueError("must be a length of time with its unit, such as 45m, 2h or 1d")
+    return sum(
+        (timedelta(**{units[name[0]]: float(n)}) for n, name in re.findall(unit, written)), timedelta()
+    )
 
 
 def _struct_in(kind: Any) -> Any:
@@ -88,6 +143,8 @@ def _value(kind: Any, value: Any, key: Key) -> Any:
         if (flag := yamlfile.boolean(value)) is None:
             raise ValueError("must be true or false")
         return flag
+    if kind is timedelta:
+        return _duration(value)
     if choices := _choices(kind):
         choice = "off" if yamlfile.boolean(value) is False else str(value).lower()
         if choice not in choices:
@@ -185,7 +242,7 @@ def _conflicts(settings: Settings) -> Iterator[Problem]:
     """Values that are well formed, but wrong for their key or beside another."""
     site, linkedin = settings.site, settings.linkedin
     if settings.version < 1:
-        yield ("version",), f"must be {config.VERSION}"
+        yield ("version",), f"must be 1 or {config.VERSION}"
     if settings.posts == settings.desk:
         yield ("desk",), "must not be the posts folder itself"
     if site.output and site.branch:

@@ -6,16 +6,15 @@ from typing import NamedTuple
 from flask import redirect
 from flask.typing import ResponseReturnValue
 
-from copydesk.approval.decisions import audience_for
 from copydesk.approval.finding import Finding
 from copydesk.approval.status import PostState
 from copydesk.checks.catalogue import UNWAIVABLE
 from copydesk.desk.lookup import digest_of
 from copydesk.desk.render import error_page, page, post_href
 from copydesk.errors import CopydeskError, Held
-from copydesk.flows.approve import describe_audience, still_passes
+from copydesk.flows.approve import describe_audience, is_approved_as, still_passes
+from copydesk.flows.choose_shares import choose_shares
 from copydesk.flows.draft.check_nodes import judges_of
-from copydesk.ledger.record import possibly_posted_attempts
 from copydesk.util.text import command
 from copydesk.workspace import Workspace
 
@@ -23,20 +22,19 @@ REFUSED = "Nothing was approved"
 
 
 class ApproveForm(NamedTuple):
-    shown: str  # a digest of the hashes and the audience
+    shown: str  # a digest of the hashes, the channels and the times
     needed: bool
     sharing: str
     judges: tuple[str, ...]  # those that pressing would run first
 
 
 def approve_form(blog: Workspace, state: PostState) -> ApproveForm:
-    audience = _audience(blog, state)
-    sent = audience and state.record and possibly_posted_attempts(state.record, "share", audience)
+    choice = choose_shares(blog.repo, blog.settings, state)
     check, subject = state.entry and state.entry.check, state.subject
     return ApproveForm(
-        digest_of(state.hashes, audience),
-        not (state.approval and state.approval.audience == audience),
-        "no second share: it has had its one" if sent else describe_audience(blog.settings, state, audience),
+        digest_of(state.hashes, repr(choice)),
+        not is_approved_as(state, choice),
+        describe_audience(blog.settings, state, choice),
         () if check and subject and still_passes(blog.settings, check, subject) else judges_of(blog.settings),
     )
 
@@ -52,10 +50,12 @@ def approve_post(blog: Workspace, state: PostState, shown: str) -> ResponseRetur
     slug = state.slug
     try:
         # Asked before the check too, so that no model is paid to read what cannot be approved.
-        _require_unchanged(shown, digest_of(state.hashes, _audience(blog, state)))
+        _require_unchanged(
+            shown, digest_of(state.hashes, repr(choose_shares(blog.repo, blog.settings, state)))
+        )
         proposal = blog.propose(slug)
         if proposal.check:
-            _require_unchanged(shown, digest_of(proposal.subject.hashes, proposal.audience))
+            _require_unchanged(shown, digest_of(proposal.subject.hashes, repr(proposal.choice)))
             if not proposal.passed:
                 findings = proposal.check.findings
                 return page(
@@ -69,10 +69,6 @@ def approve_post(blog: Workspace, state: PostState, shown: str) -> ResponseRetur
     except CopydeskError as error:
         return error_page(409, REFUSED, error, slug)
     return redirect(post_href(slug), 303)
-
-
-def _audience(blog: Workspace, state: PostState) -> str | None:
-    return audience_for(blog.settings, state.subject, state.entry) if state.subject else None
 
 
 def _require_unchanged(shown: str, now: str) -> None:

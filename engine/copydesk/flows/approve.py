@@ -7,15 +7,17 @@ from copydesk import config
 from copydesk.approval import decisions
 from copydesk.approval.advice import waits_for
 from copydesk.approval.entry import Check, read_entry
+from copydesk.approval.shares import ShareChoice, choice_in
 from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
-from copydesk.channels.linkedin.text_format import share_text
 from copydesk.checks.catalogue import RULES, UNWAIVABLE
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
+from copydesk.flows.choose_shares import choose_shares
 from copydesk.flows.draft.check_nodes import judges_of
 from copydesk.flows.draft.drafter import examine
-from copydesk.ledger.record import possibly_posted_attempts
+from copydesk.ledger.progress import Share, progress_of
+from copydesk.posts.share_texts import read_share_text
 from copydesk.repo.commits import require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.worktree import Worktree
@@ -26,12 +28,16 @@ from copydesk.util.text import command
 class Proposal:
     slug: str
     subject: Subject
-    check: Check | None  # None when these bytes are approved already, for this audience
+    check: Check | None  # None when these bytes are approved already, for these channels
     waived: tuple[str, ...] = ()
-    audience: str | None = None
-    share: str | None = None  # the text, if it would be sent
+    choice: ShareChoice = ShareChoice()  # noqa: RUF009
+    share: str | None = None  # LinkedIn's first text, if it would be sent
     sharing: str = ""  # in words: where it would go, or why nowhere
     waits: str | None = None
+
+    @property
+    def audience(self) -> str | None:
+        return self.choice.audience
 
     @property
     def passed(self) -> bool:
@@ -39,24 +45,38 @@ class Proposal:
 
 
 def propose(
-    repo: Repo, settings: Settings, state: PostState, waive: Collection[str], tell: Callable[[str], None]
+    repo: Repo,
+    settings: Settings,
+    state: PostState,
+    waive: Collection[str],
+    tell: Callable[[str], None],
+    channels: Collection[str] = (),
 ) -> Proposal:
     require_ready(repo)
     worktree, slug = Worktree(repo), state.slug
     subject = _approvable(worktree, settings, state)
     _require_waivable(waive)
-    audience = decisions.audience_for(settings, subject, state.entry)
-    if state.approval and state.approval.audience == audience:
+    choice = choose_shares(repo, settings, state, channels)
+    if is_approved_as(state, choice):
         return Proposal(slug, subject, None)
     check = state.entry.check if state.entry else None
     if not (check and still_passes(settings, check, subject)):
         check = examine(repo, settings, worktree, slug, waive, tell)
     waived = tuple(rule for rule in check.failed_rules if rule in waive)
-    sent = bool(audience and state.record and possibly_posted_attempts(state.record, "share", audience))
-    path, would_send = settings.share_path(slug), audience and not sent and check.verdict == "passed"
-    text = share_text(worktree.read(path), path) if would_send else None
-    sharing = "no second share: it has had its one" if sent else describe_audience(settings, state, audience)
-    return Proposal(slug, subject, check, waived, audience, text, sharing, waits_for(subject.post, settings))
+    would_send = choice.audience and not _was_sent(state, choice.audience) and check.verdict == "passed"
+    text = read_share_text(worktree, settings.share_path(slug)) if would_send else None
+    sharing = describe_audience(settings, state, choice)
+    return Proposal(slug, subject, check, waived, choice, text, sharing, waits_for(subject.post, settings))
+
+
+def is_approved_as(state: PostState, choice: ShareChoice) -> bool:
+    return bool(state.approval and choice_in(state.approval) == choice)
+
+
+def _was_sent(state: PostState, audience: str) -> bool:
+    return bool(
+        progress_of(state.record, Share(config.LINKEDIN, config.LINKEDIN, audience)).possibly_posted(0)
+    )
 
 
 def accept(repo: Repo, settings: Settings, proposal: Proposal, *, commit: bool = True) -> None:
@@ -65,14 +85,22 @@ def accept(repo: Repo, settings: Settings, proposal: Proposal, *, commit: bool =
     if not proposal.passed:
         cause = f"`{proposal.slug}` fails its check ({', '.join(proposal.check.failed_rules)})"
         raise Held(f"{cause}, so it was not approved", fix=command("check", proposal.slug))
-    decisions.approve(repo, settings, proposal.subject, proposal.check, proposal.waived, commit=commit)
+    decisions.approve(
+        repo, settings, proposal.subject, proposal.check, proposal.waived, proposal.choice, commit=commit
+    )
 
 
-def describe_audience(settings: Settings, state: PostState, audience: str | None) -> str:
+def describe_audience(settings: Settings, state: PostState, choice: ShareChoice) -> str:
+    """Where LinkedIn's first share would go, or why nowhere."""
+    audience = choice.audience
+    if audience and _was_sent(state, audience):
+        return "no second share: it has had its one"
     if audience == config.LOCAL:
         return "to the stand-in on this machine; nothing goes to LinkedIn"
     if audience:
         return "in public, " + ("pasted by you" if settings.linkedin.mode == "paste" else f"as {audience}")
+    if choice.left_out:
+        return "none on LinkedIn: other channels were chosen"
     if state.entry and state.entry.never_share:
         return "no share: the post was live before Copydesk"
     if settings.linkedin.mode == "off":

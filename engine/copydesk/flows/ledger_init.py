@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from copydesk import config
 from copydesk.approval.entry import Approval, entry_slug
 from copydesk.approval.gate.remedies import commit_with
 from copydesk.approval.manifest import entry_versions
-from copydesk.channels.linkedin.text_format import share_text
+from copydesk.approval.shares import approved_shares
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.ledger.attempts import DEADLINE, new_attempt
-from copydesk.ledger.record import Outcome, Record, Step, appended, decode, possibly_posted_attempts
+from copydesk.ledger.progress import progress_of
+from copydesk.ledger.record import Outcome, Record, appended, decode
 from copydesk.ledger.store import LedgerView, commit_records, tips_seen
+from copydesk.posts.share_texts import read_share_text
 from copydesk.repo import history
 from copydesk.repo.locks import locked
 from copydesk.repo.remote import Remote
 from copydesk.repo.snapshot import Committed
 from copydesk.util import clock
 
-_STEPS: tuple[Step, ...] = ("share", "comment")
 _README = b"""Copydesk records here what it has published and shared, so that nothing is shared twice.
 Never delete, rewind or merge this branch.
 """
@@ -75,7 +75,9 @@ def _merged_records(views: list[LedgerView]) -> dict[str, Record]:
         known = records.get(record.id, record)
         later = max(record, known, key=lambda one: len(one.events))
         merged = appended(known, *record.events, *record.attempts, *record.outcomes)
-        records[record.id] = replace(merged, slug=later.slug, page=later.page)
+        records[record.id] = replace(
+            merged, slug=later.slug, page=later.page, accounts=record.accounts | known.accounts
+        )
     return records
 
 
@@ -98,13 +100,21 @@ def _hold_unaccounted(
     held = set()
     for path, entry in entry_versions(remote.repo, settings.on_desk("manifest"), tips):
         slug, approval = entry_slug(settings, path), entry.approval
-        if not slug or not approval or not approval.audience or approval.audience == config.LOCAL:
+        if not slug or not approval:
             continue
-        record = records.get(entry.id, Record(id=entry.id, slug=slug))
-        for step in _STEPS:
-            if not possibly_posted_attempts(record, step, approval.audience):
-                text = _share_text(remote, settings, slug, approval, tips) if step == "share" else ""
-                attempt = new_attempt(step, approval.audience, text)
+        for share in approved_shares(approval):
+            record = records.get(entry.id, Record(id=entry.id, slug=slug))
+            progress = progress_of(record, share)
+            # The ledger may have lost a thread's later parts, and kept its first.
+            for index in range(0 if share.is_rehearsal else progress.length):
+                if progress.possibly_posted(index):
+                    continue
+                text_path = settings.share_path(slug, share.channel, share.number)
+                text = "" if index else _share_text(remote, text_path, approval, tips)
+                audience = progress.possibly_posted(0)[0].audience if progress.parts else share.account
+                attempt = new_attempt(
+                    share, audience, index, progress.parts[index].text if progress.parts else text
+                )
                 attempt = replace(attempt, at=approval.at, deadline=approval.at + DEADLINE, machine="")
                 detail = "it was approved, and the ledger had lost track of it"
                 outcome = Outcome(attempt.nonce, "unknown", clock.now(), detail=detail)
@@ -113,10 +123,10 @@ def _hold_unaccounted(
     return sorted(held)
 
 
-def _share_text(remote: Remote, settings: Settings, slug: str, approval: Approval, tips: list[str]) -> str:
-    repo, path = remote.repo, settings.share_path(slug)
+def _share_text(remote: Remote, path: str, approval: Approval, tips: list[str]) -> str:
+    repo = remote.repo
     for tip in tips:
         if commit := commit_with(Committed(repo, repo.resolve(tip)), approval.files, [path]):
             with suppress(CopydeskError):
-                return share_text(Committed(repo, commit).read(path), path)
+                return read_share_text(Committed(repo, commit), path)
     return ""

@@ -1,20 +1,20 @@
-"""Settling an attempt whose outcome is unknown: by a person's word or, for a Page, by looking it up."""
+"""Settling an attempt whose outcome is unknown: by a person's word, or by looking it up."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from copydesk import config
-from copydesk.approval.stage import due_audience
+from copydesk.approval.shares import approved_shares, due_shares
 from copydesk.approval.status import PostState
-from copydesk.channels.linkedin import api, token
-from copydesk.channels.linkedin.calls import is_page
-from copydesk.channels.linkedin.text_format import share_text
-from copydesk.channels.linkedin.urns import post_url, urn_in
+from copydesk.channels.connection import channel_errors, connect
+from copydesk.channels.protocol import Channel, Reply
+from copydesk.channels.registry import channel_of, delivery_of, outcome_from, replies_of, share_link
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.ledger.attempts import new_attempt, settle, with_outcomes
-from copydesk.ledger.record import Attempt, Outcome, Record, attempts_at, confirmation, outcome_of, unsettled
-from copydesk.ledger.store import Ledger, LedgerView
+from copydesk.ledger.progress import Progress, part_name, progress_of, reconcile_command, share_of
+from copydesk.ledger.record import Attempt, Outcome, Record, outcome_of, unsettled
+from copydesk.ledger.store import Ledger
+from copydesk.posts.share_texts import read_share_text
 from copydesk.repo.remote import Remote
 from copydesk.repo.snapshot import BlobSnapshot
 from copydesk.util import clock
@@ -25,12 +25,13 @@ _BY_A_PERSON = "confirmed by"
 
 
 @dataclass(frozen=True)
-class OpenAttempts:
-    """One post's unsettled attempts, and the result of looking them up on LinkedIn."""
+class OpenShare:
+    """A share that is in doubt, and what its network had to say about it."""
 
-    attempts: list[tuple[Attempt, Outcome | None]]
+    progress: Progress
+    attempts: list[Attempt]
     where: str = ""
-    found: str | None = None  # the lookup settled it, with this link
+    found: str | None = None  # the look-up settled it, with this link
     notes: list[str] = field(default_factory=list)
 
 
@@ -38,137 +39,135 @@ def open_ledger(remote: Remote) -> Ledger:
     return Ledger(remote, *remote.fetch(LEDGER_BRANCH))
 
 
-def open_attempts(record: Record | None) -> list[Attempt]:
-    return (unsettled(record) or unsettled(record, "offered")) if record else []
+def open_shares(state: PostState, channel: str | None) -> list[OpenShare]:
+    """Those with an unknown outcome, then those that wait to be pasted."""
+    record, found = state.record, list[OpenShare]()
+    approval = state.entry.approval if state.entry else None
+    for attempt in (*unsettled(record), *unsettled(record, "offered")) if record else ():
+        if channel in (None, attempt.channel) and not any(attempt in one.progress.attempts for one in found):
+            named = (progress_of(record, share) for share in approved_shares(approval))
+            fitting = (one for one in named if attempt in (*one.open("unknown"), *one.open("offered")))
+            progress = next(fitting, progress_of(record, share_of(attempt)))
+            found.append(OpenShare(progress, progress.open("unknown") or progress.open("offered")))
+    return found
 
 
-def inquire(ledger: Ledger, settings: Settings, state: PostState) -> OpenAttempts:
-    record, attempts = state.record, open_attempts(state.record)
-    if record is None or not attempts:
-        return OpenAttempts([])
-    first = attempts[0]
-    listed = [(attempt, outcome_of(record, attempt)) for attempt in attempts]
-    share = confirmation(record, "share", first.audience)
-    where = _where_to_look(first.audience, share)
-    if not (is_page(first.audience) and settings.linkedin.mode == "api"):
-        return OpenAttempts(listed, where)
+def inquire(ledger: Ledger, settings: Settings, share: OpenShare) -> OpenShare:
+    progress, channel = share.progress, channel_of(share.progress.share, settings)
+    if progress.share.is_rehearsal:
+        return replace(share, where="the stand-in's feed (copydesk serve)")
+    share = replace(share, where=channel.where_to_look(next(iter(replies_of(progress)), None)))
+    active = settings.active_channels.get(progress.share.channel)
+    if not (active and (active.mode, active.kind) == ("api", progress.share.kind) and channel.can_look_up()):
+        return share
     try:
-        return OpenAttempts([], found=_look_up(ledger, settings, record, attempts))
+        return replace(share, found=_look_up(ledger, settings, progress))
     except CopydeskError as failure:
-        return OpenAttempts(listed, where, notes=[failure.summary])
+        return replace(share, notes=[failure.summary])
 
 
-def mark_posted(ledger: Ledger, settings: Settings, state: PostState, link: str, by: str) -> list[str]:
-    """Returns the steps that are now confirmed. `link` is the share's, also when the comment is in doubt."""
-    record, now, detail = state.record, clock.now(), f"{_BY_A_PERSON} {by}"
-    attempts = open_attempts(record) or _manual_attempts(ledger, settings, state, link)
-    assert record is not None
-    urn = _urn(link, attempts[0].audience)
-    outcomes = [
-        Outcome(a.nonce, "confirmed", now, urn if a.step == "share" else None, detail) for a in attempts
-    ]
-    settle(ledger, record.id, *attempts, *outcomes)
-    return list(dict.fromkeys(attempt.step for attempt in attempts))
-
-
-def mark_not_posted(ledger: Ledger, state: PostState, by: str, *, force: bool) -> list[str]:
-    """Returns the steps that the next `publish` may try again."""
-    attempts = open_attempts(state.record)
-    if state.record is None or not attempts:
-        raise Held(f"`{state.slug}` has no attempt in doubt", fix=command("log", state.slug))
-    post_id = state.record.id
-
-    def decide(view: LedgerView) -> list[Record]:
-        record = view.record(post_id)
-        assert record is not None
-        if not force:
-            for attempt in attempts:
-                _require_expired(record, attempt, state.slug)
-        if any(confirmation(record, attempt.step, attempt.audience) for attempt in attempts):
-            raise Held("it has just been confirmed as posted", fix=command("log", state.slug))
-        return [with_outcomes(record, *outcomes)]
-
-    outcomes = [Outcome(a.nonce, "not-posted", clock.now(), detail=f"according to {by}") for a in attempts]
-    ledger.update(decide, f"Record {post_id}: not-posted")
-    return list(dict.fromkeys(attempt.step for attempt in attempts))
-
-
-def _require_expired(record: Record, attempt: Attempt, slug: str) -> None:
-    over = attempt.deadline + MARGIN
-    if outcome_of(record, attempt) is None and clock.now() < over:
-        seconds = int((over - clock.now()).total_seconds())
-        raise Held(
-            f"the machine `{attempt.machine}` may still be sending this {attempt.step}",
-            fix=f"Wait {seconds} s and look again. If that publisher is surely dead: "
-            + command("reconcile", slug, flags="--not-posted --force"),
-        )
-
-
-def _manual_attempts(ledger: Ledger, settings: Settings, state: PostState, link: str) -> list[Attempt]:
-    """With no open attempt, `--posted` means that a person did the next due step by hand.
-
-    A link to a different post replaces the link that a person gave before.
-    """
-    record, approval = state.record, state.approval
-    audience = due_audience(approval, record.page) if approval and record and record.page else None
-    if record is None or record.page is None or audience is None or confirmation(record, "comment", audience):
-        raise Held(f"`{state.slug}` has no share or comment to settle", fix=command("status", state.slug))
-    share = confirmation(record, "share", audience)
-    if share and share.urn:
-        if not _is_another_post(_urn(link, audience), share.urn):
-            return [new_attempt("comment", audience, record.page.url)]
-        if not share.detail.startswith(_BY_A_PERSON):
-            raise BadInput(
-                f"that is another post's link: the share is {post_url(share.urn)}",
-                fix=command("log", state.slug),
-            )
-    if share:
-        return [attempt for attempt in attempts_at(record, "share", audience) if attempt.nonce == share.nonce]
-    # The words go on record too, so that they are not sent again under another slug.
-    files, path = BlobSnapshot(ledger.remote.repo, record.page.blobs), settings.share_path(record.slug)
-    return [new_attempt("share", audience, share_text(files.read(path), path) if files.has(path) else "")]
-
-
-def _is_another_post(urn: str, known: str) -> bool:
-    """One post has a different number under each kind of URN, so only two of one kind can be told apart."""
-    return urn != known and urn.rpartition(":")[0] == known.rpartition(":")[0]
-
-
-def _urn(link: str, audience: str) -> str:
+def mark_posted(
+    ledger: Ledger, settings: Settings, state: PostState, name: str, link: str, by: str
+) -> list[str]:
+    """Returns the parts that are now confirmed. For LinkedIn `link` is the share's, also for a comment."""
+    doubtful = next(iter(open_shares(state, name)), None)
+    progress = doubtful.progress if doubtful else _unfinished(state, name)
+    channel = channel_of(progress.share, settings)
     try:
-        return urn_in(link)
+        reply = replace(channel.read_link(link), detail=f"{_BY_A_PERSON} {by}")
     except BadInput as error:
-        if audience == config.LOCAL:
+        if progress.share.is_rehearsal:
             error.fix = "Give the URN that the stand-in's feed shows under the share: copydesk serve"
         raise
+    attempts = doubtful.attempts if doubtful else _made_by_hand(ledger, settings, progress, channel, reply)
+    # The link is that of the first part in doubt. A pasted thread's other parts are confirmed with it.
+    linked = attempts[0].index if progress.parts else 0
+    unlinked = Reply("confirmed", detail=reply.detail)
+    outcomes = [outcome_from(a, reply if a.index == linked else unlinked) for a in attempts]
+    settle(ledger, progress.record.id, progress.share, *attempts, *outcomes)
+    return list(dict.fromkeys(part_name(progress.share, attempt.index) for attempt in attempts))
 
 
-def _where_to_look(audience: str, share: Outcome | None) -> str:
-    if audience == config.LOCAL:
-        return "the stand-in's feed (copydesk serve)"
-    if share and share.urn:
-        return post_url(share.urn)
-    if is_page(audience):
-        return f"https://www.linkedin.com/company/{audience.rpartition(':')[2]}/posts/"
-    return "https://www.linkedin.com/in/me/recent-activity/all/"
+def mark_not_posted(ledger: Ledger, state: PostState, name: str, by: str, *, force: bool) -> list[str]:
+    """Returns the parts that the next `publish` may try again."""
+    doubtful = next(iter(open_shares(state, name)), None)
+    if doubtful is None:
+        raise _nothing_open(state, f"`{state.slug}` has no attempt in doubt", name, "log")
+    share, attempts, post_id = doubtful.progress.share, doubtful.attempts, doubtful.progress.record.id
+    outcomes = [Outcome(a.nonce, "not-posted", clock.now(), detail=f"according to {by}") for a in attempts]
+
+    def change(record: Record) -> Record:
+        for attempt in () if force else attempts:
+            over = attempt.deadline + MARGIN
+            if outcome_of(record, attempt) is None and clock.now() < over:
+                left = int((over - clock.now()).total_seconds())
+                raise Held(
+                    f"the machine `{attempt.machine}` may still be sending this {attempt.step}",
+                    fix=f"Wait {left} s and look again. If that publisher "
+                    f"is surely dead: {reconcile_command(state.slug, share, '--not-posted --force')}",
+                )
+        if len(progress_of(record, share).confirmed) > attempts[0].index:
+            raise Held("it has just been confirmed as posted", fix=command("log", state.slug))
+        return with_outcomes(record, share, *outcomes)
+
+    ledger.amend(post_id, change, f"Record {post_id}: not-posted")
+    return list(dict.fromkeys(part_name(share, attempt.index) for attempt in attempts))
 
 
-def _look_up(ledger: Ledger, settings: Settings, record: Record, attempts: list[Attempt]) -> str:
-    """Confirm what the Page shows, and return the share's link. Finding nothing settles nothing."""
-    audience = attempts[0].audience
-    client = api.Client(api.api_url(), token.require().value, audience, settings.linkedin.version)
-    share = confirmation(record, "share", audience)
-    urn = share.urn if share else None
-    for attempt in attempts:
-        if attempt.step == "share":
-            found = client.find_shares(attempt.text, attempt.at) if attempt.text else []
-            made = urn = found[-1] if found else None
-        else:
-            text = attempt.text or (record.page.url if record.page else "")
-            made = client.find_comment(urn, text) if urn else None
-        if made is None:
+def _unfinished(state: PostState, name: str) -> Progress:
+    due = due_shares(state.approval, state.record) if state.approval and state.record else []
+    if progress := next((one for one in due if one.share.channel == name and not one.is_done), None):
+        return progress
+    raise _nothing_open(state, f"`{state.slug}` has no share or comment to settle", name, "status")
+
+
+def _nothing_open(state: PostState, cause: str, name: str, verb: str) -> Held:
+    others = [reconcile_command(state.slug, one.progress.share) for one in open_shares(state, None)]
+    return Held(f"{cause} on {name}", fix=others[0] if others else command(verb, state.slug))
+
+
+def _made_by_hand(
+    ledger: Ledger, settings: Settings, progress: Progress, channel: Channel, link: Reply
+) -> list[Attempt]:
+    """With nothing in doubt, a link stands for the next part that is due, made by a person.
+
+    The link of another post corrects the one that a person gave before.
+    """
+    share, record, index = progress.share, progress.record, len(progress.confirmed)
+    assert record.page is not None
+    if not index:
+        # The words go on record too, so that they are not sent again under another slug.
+        files = BlobSnapshot(ledger.remote.repo, record.page.blobs)
+        path = settings.share_path(record.slug, share.channel, share.number)
+        return [new_attempt(share, share.account, 0, read_share_text(files, path) if files.has(path) else "")]
+    last = progress.confirmed[-1]
+    earlier = [attempt for attempt in progress.attempts if attempt.nonce == last.nonce]
+    if progress.lacks_id:
+        return earlier
+    if progress.parts or not channel.is_other_post(link.id or "", last.urn or ""):
+        text = progress.parts[index].text if progress.parts else record.page.url
+        return [new_attempt(share, earlier[0].audience, index, text)]
+    if last.detail.startswith(_BY_A_PERSON):
+        return earlier
+    shared = share_link(progress) or last.urn
+    raise BadInput(f"that is another post's link: the share is {shared}", fix=command("log", record.slug))
+
+
+def _look_up(ledger: Ledger, settings: Settings, progress: Progress) -> str:
+    """Confirm what the network shows, and return the share's link. Finding nothing settles nothing."""
+    share, post_id = progress.share, progress.record.id
+    channel, account_id = connect(share.channel, settings.active_channels[share.channel])
+    while attempts := [
+        a for a in progress.open("unknown") or progress.open("offered") if a.index == len(progress.confirmed)
+    ]:
+        if attempts[0].audience not in (account_id, channel.account):
             raise Held(
-                f"The Page does not list this {attempt.step}. That proves nothing: its lists lag behind."
+                f"It was attempted as another account than {channel.account}, so it was not looked up."
             )
-        settle(ledger, record.id, Outcome(attempt.nonce, "confirmed", clock.now(), made, "found on the Page"))
-    return post_url(urn or "")
+        with channel_errors(channel):
+            found = channel.look_up(delivery_of(progress, attempts))
+        if not found or found.verdict != "confirmed":
+            raise Held(f"{channel.title} does not list it. That proves nothing: it may yet arrive.")
+        settle(ledger, post_id, share, outcome_from(attempts[-1], found))
+        progress = progress_of(ledger.view.record(post_id), share)
+    return share_link(progress) or channel.title

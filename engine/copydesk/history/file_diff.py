@@ -5,11 +5,11 @@ import re
 from codecs import BOM_UTF8
 from typing import Literal, NamedTuple
 
-from copydesk.approval.entry import share_slug
 from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.history.versions import Version
 from copydesk.history.word_diff import Passage, compare_words, differs_only_in_normalization
+from copydesk.posts.share_texts import share_slug
 from copydesk.repo.git import Repo
 from copydesk.site.build import pictures
 from copydesk.util.limits import MB

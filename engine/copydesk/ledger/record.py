@@ -1,7 +1,7 @@
 """What the ledger holds for one post, and what can be concluded from its attempts."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -10,8 +10,16 @@ from msgspec.structs import replace
 from copydesk import config
 from copydesk.config.parse import refuse_newer
 from copydesk.errors import Held
+from copydesk.util.format_version import with_version
 
-VERSION = 1
+VERSION = 2
+_VERSION_1 = {
+    "": "version id slug page events attempts outcomes",
+    "page": "path files blobs date address url audience former previous verified problem",
+    "events": "what at url sha256",
+    "attempts": "nonce step audience text at deadline machine",
+    "outcomes": "nonce verdict at urn detail fix",
+}
 
 Hashes = dict[str, str]  # path -> SHA-256 of the bytes as Git stores them
 Step = Literal["share", "comment"]
@@ -33,6 +41,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     previous: dict[str, str] = {}  # the blobs of the version that an external host may still be showing
     verified: bool = False
     problem: str | None = None  # why it is not verified, or why its share could not be attempted
+    skipped: tuple[str, ...] = ()  # approved shares whose channel or account the settings no longer had
 
 
 class Event(Struct, frozen=True):
@@ -42,14 +51,31 @@ class Event(Struct, frozen=True):
     sha256: str  # of the post's own file
 
 
-class Attempt(Struct, frozen=True):
+class Part(Struct, frozen=True, omit_defaults=True):
+    """One post of a thread, or one step towards an article, ready to be sent."""
+
+    text: str
+    data: dict[str, Any] = {}  # whatever else its channel needs to send it
+
+
+class Attempt(Struct, frozen=True, omit_defaults=True):
     nonce: str
     step: Step
-    audience: str
+    audience: str  # the network's lasting id for the account
     text: str
     at: datetime
     deadline: datetime
     machine: str
+    channel: str = config.LINKEDIN  # its name at the time, which decides nothing
+    kind: str = config.LINKEDIN
+    number: int = 1
+    part: int = 0
+    parts: tuple[Part, ...] = ()  # with the first part: all of them
+
+    @property
+    def index(self) -> int:
+        """Its place among the share's parts. LinkedIn's comment is the second."""
+        return self.part or int(self.step == "comment")
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True):
@@ -59,18 +85,24 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     urn: str | None = None
     detail: str = ""
     fix: str | None = None
+    url: str | None = None
+    data: dict[str, str] = {}
 
 
 class Record(Struct, frozen=True, kw_only=True):
     """Events, attempts and outcomes are only ever appended, and outlive a withdrawal."""
 
-    version: int = VERSION
+    version: int = 1
     id: str
     slug: str
     page: Page | None = None
     events: tuple[Event, ...] = ()
     attempts: tuple[Attempt, ...] = ()
     outcomes: tuple[Outcome, ...] = ()
+    accounts: dict[
+        str, tuple[str, ...]
+    ] = {}  # the ids that an approved channel and account turned out to have
+    holds: dict[str, str] = {}  # why a share could not be attempted, by its name
 
 
 def outcome_of(record: Record, attempt: Attempt) -> Outcome | None:
@@ -84,29 +116,22 @@ def verdict_of(record: Record, attempt: Attempt) -> Verdict:
     return outcome.verdict if outcome else "unknown"
 
 
-def attempts_at(record: Record, step: Step, audience: str) -> list[Attempt]:
-    return [a for a in record.attempts if a.step == step and _may_be_same_account(a.audience, audience)]
-
-
-def confirmation(record: Record, step: Step, audience: str) -> Outcome | None:
-    """The outcome that shows this step done: the first with an id, if any has one."""
-    outcomes = (outcome_of(record, attempt) for attempt in attempts_at(record, step, audience))
-    confirmed = [outcome for outcome in outcomes if outcome and outcome.verdict == "confirmed"]
-    return min(confirmed, key=lambda outcome: outcome.urn is None, default=None)
-
-
 def unsettled(record: Record, verdict: Verdict = "unknown") -> list[Attempt]:
-    """The attempts with this verdict, except at steps that another attempt has confirmed."""
-    return [
-        attempt
-        for attempt in record.attempts
-        if verdict_of(record, attempt) == verdict and not confirmation(record, attempt.step, attempt.audience)
-    ]
+    """The attempts with this verdict, except at parts that another attempt has confirmed."""
+
+    def is_confirmed(attempt: Attempt) -> bool:
+        same = (a for a in record.attempts if (a.number, a.index) == (attempt.number, attempt.index))
+        confirmed = (a for a in same if verdict_of(record, a) == "confirmed")
+        return any(is_same_account(a, attempt.kind, attempt.audience) for a in confirmed)
+
+    return [a for a in record.attempts if verdict_of(record, a) == verdict and not is_confirmed(a)]
 
 
-def possibly_posted_attempts(record: Record, step: Step, audience: str) -> list[Attempt]:
-    attempts = attempts_at(record, step, audience)
-    return [attempt for attempt in attempts if verdict_of(record, attempt) not in ("refused", "not-posted")]
+def is_same_account(attempt: Attempt, kind: str, account_id: str) -> bool:
+    """What was pasted on LinkedIn with no `linkedin.author` set may have gone to any real account there."""
+    both = (attempt.audience, account_id)
+    unnamed = kind == config.LINKEDIN and config.UNNAMED_AUTHOR in both and config.LOCAL not in both
+    return attempt.kind == kind and (attempt.audience == account_id or unnamed)
 
 
 def appended(record: Record, *entries: Event | Attempt | Outcome) -> Record:
@@ -120,14 +145,10 @@ def appended(record: Record, *entries: Event | Attempt | Outcome) -> Record:
     )
 
 
-def _may_be_same_account(audience: str, other: str) -> bool:
-    """A share that was pasted with no `linkedin.author` set may have gone to any real account."""
-    both = (audience, other)
-    return audience == other or (config.UNNAMED_AUTHOR in both and config.LOCAL not in both)
-
-
 def encode(record: Record) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(record), indent=2) + b"\n"
+    fields = msgspec.json.decode(msgspec.json.encode(record))
+    used = {key: value for key, value in fields.items() if value or key in _VERSION_1[""].split()}
+    return msgspec.json.format(msgspec.json.encode(with_version(used, _VERSION_1)), indent=2) + b"\n"
 
 
 def decode(data: bytes, path: str) -> Record:

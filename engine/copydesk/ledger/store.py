@@ -1,8 +1,10 @@
 """The ledger branch: reading it, and writing to it with compare-and-swap."""
 
 import random
+import threading
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from functools import cached_property, partial
 
 from copydesk.config import LEDGER_BRANCH
@@ -48,6 +50,43 @@ class Ledger:
     def __init__(self, remote: Remote, tip: str | None) -> None:
         self.remote = remote
         self.view = _checked_view(remote, tip)
+        self._lock = threading.Lock()
+        self._waiting: list[tuple[str, Callable[[Record], Record], str, Future[None]]] = []
+
+    def refresh(self) -> None:
+        with self._lock:
+            self.accept(*self.remote.fetch(LEDGER_BRANCH))
+
+    def amend(self, post_id: str, change: Callable[[Record], Record], subject: str) -> None:
+        """Change a record, from any thread. Changes that wait together go in one commit, with one push."""
+        done: Future[None] = Future()
+        self._waiting.append((post_id, change, subject, done))
+        with self._lock:
+            if not done.done():
+                self._write_waiting()
+        done.result()
+
+    def _write_waiting(self) -> None:
+        batch = [self._waiting.pop(0) for _ in range(len(self._waiting))]
+        errors: dict[Future[None], Exception] = {}
+
+        def decide(view: LedgerView) -> list[Record]:
+            errors.clear()
+            changed: dict[str, Record] = {}
+            for post_id, change, _, done in batch:
+                try:
+                    if record := changed.get(post_id) or view.record(post_id):
+                        changed[post_id] = change(record)
+                except Exception as error:  # It is raised in the thread that asked for this change.
+                    errors[done] = error
+            return list(changed.values())
+
+        try:
+            self.update(decide, "; ".join(dict.fromkeys(subject for _, _, subject, _ in batch)))
+        except Exception as error:
+            errors = {done: error for *_, done in batch}
+        for *_, done in batch:
+            done.set_exception(errors[done]) if done in errors else done.set_result(None)
 
     def accept(self, tip: str | None) -> None:
         if tip != self.view.tip:

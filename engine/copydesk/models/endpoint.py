@@ -10,7 +10,6 @@ from copydesk.net.guard import is_loopback
 from copydesk.util import log
 
 OPENAI_URL = "https://api.openai.com/v1"
-LINKEDIN_VARIABLES = "LINKEDIN_"
 
 
 def address(role: Role) -> str:
@@ -38,7 +37,7 @@ def key(name: str, role: Role) -> str | None:
     variable = key_variable(role)
     if variable is None:
         return None
-    if variable.upper().startswith(LINKEDIN_VARIABLES):
+    if config.is_secret_variable(variable):
         raise Held(
             f"`roles.{name}.api_key_env` names {variable}, which no model is given",
             fix=f"Name the model's own key in {config.FILE}.",

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from copydesk.config import is_secret_variable
 from copydesk.errors import Held
-from copydesk.models.endpoint import LINKEDIN_VARIABLES
 from copydesk.repo.git import environment
 from copydesk.util import limits, log
 
@@ -24,7 +24,7 @@ class Ran(NamedTuple):
 
 def run(what: str, command: Sequence[str], folder: Path, stdin: bytes, timeout: float) -> Ran:
     """Files stand in for pipes, which a child left running in the background would keep open."""
-    env = {name: value for name, value in environment().items() if not name.startswith(LINKEDIN_VARIABLES)}
+    env = {name: value for name, value in environment().items() if not is_secret_variable(name)}
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         given.write(stdin)
         given.seek(0)

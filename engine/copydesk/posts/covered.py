@@ -8,6 +8,7 @@ from copydesk.config import Settings
 from copydesk.posts.paths import bundle_of, is_desk_file, slug_of
 from copydesk.posts.post import Post
 from copydesk.posts.references import is_local
+from copydesk.posts.share_texts import share_slug, text_paths
 from copydesk.repo.snapshot import Snapshot
 
 # Path prefixes that stand for a folder of the site. They are tried on every external site, named or not.
@@ -22,13 +23,12 @@ def covered_files(snapshot: Snapshot, settings: Settings, post: Post) -> list[st
     files = {
         path for path in (*named, *_bundled(snapshot, settings, post)) if path and may_cover(settings, path)
     }
-    share = settings.share_path(post.slug)
-    return sorted({post.path, *files, *([share] if _exists(snapshot, share) else [])})
+    return sorted({post.path, *files, *text_paths(snapshot, settings, post.slug)})
 
 
 def may_cover(settings: Settings, path: str) -> bool:
     """Another post has its own approval, and the desk's files are not for readers."""
-    return not slug_of(settings, path) and not is_desk_file(settings, path)
+    return not slug_of(settings, path) and not is_desk_file(settings, path) and not share_slug(settings, path)
 
 
 def cover_path(snapshot: Snapshot, settings: Settings, post: Post) -> str | None:

@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 
 from copydesk import config
 from copydesk.approval.signing import approvers_in
+from copydesk.channels.connection import require_public_page
 from copydesk.channels.linkedin import api, oauth, token
 from copydesk.channels.linkedin.calls import is_page
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import require_destination
-from copydesk.flows.publish.share import require_public_page
 from copydesk.ledger.store import Ledger
 from copydesk.models.matrix import matrix
 from copydesk.repo.commits import identity
@@ -87,8 +87,8 @@ def _remote(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
 
 def _site(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
     require_destination(settings, settings.branch)
-    if settings.linkedin.mode != "off":
-        require_public_page(settings)
+    for name in settings.active_channels:
+        require_public_page(settings, name)
     yield Diagnosis("site", "ok", f"{settings.site.kind}, at {settings.site.url or 'the local target'}")
 
 

@@ -25,7 +25,10 @@ def within(seconds: float, work: Callable[[], R]) -> R:
 
 def parallel_map(work: Callable[[T], R], inputs: Sequence[T], threads: int = 32) -> Iterator[R]:
     """Results in the order of their inputs."""
+    if len(inputs) < 2:
+        yield from map(work, inputs)
+        return
     from multiprocessing.pool import ThreadPool
 
-    with ThreadPool(max(1, min(threads, len(inputs)))) as pool:
+    with ThreadPool(min(threads, len(inputs))) as pool:
         yield from pool.imap(work, inputs)

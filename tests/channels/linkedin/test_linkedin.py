@@ -17,7 +17,7 @@ from support.linkedin import MEMBER, PAGE, VERSION, picture, running
 
 
 def share(site, text, image=None):
-    return site.client.send(share_call(site.author, VERSION, text, image, "A tide"), 5).urn
+    return site.client.send(share_call(site.author, VERSION, text, image, "A tide"), 5).id
 
 
 def test_any_text_is_shown_whole(tmp_path):
@@ -109,7 +109,7 @@ def test_a_page_is_searched_through_short_pages(tmp_path):
             last = site.client.send(comment_call(PAGE, VERSION, urn, f"Link {n}"), 5)
         assert site.client.find_shares("Tides (all) #sea", clock.now()) == [urn]
         assert site.client.find_shares("Tides (all) #sea", clock.now() + timedelta(hours=1)) == []
-        assert site.client.find_comment(urn, "Link 4") == str(last.urn)
+        assert site.client.find_comment(urn, "Link 4") == str(last.id)
         assert site.client.find_comment(urn, "Link 5") is None
         site.change(finder_lag=60)
         assert site.client.find_shares("Other 1", clock.now()) == []

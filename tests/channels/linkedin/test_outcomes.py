@@ -36,7 +36,7 @@ def site(tmp_path):
 def call_for(endpoint, site):
     if endpoint == "share":
         return SHARE
-    return comment_call(MEMBER, VERSION, site.client.send(SHARE, 5).urn, "https://blog.example/a_(b)/")
+    return comment_call(MEMBER, VERSION, site.client.send(SHARE, 5).id, "https://blog.example/a_(b)/")
 
 
 @pytest.mark.parametrize("endpoint", ["share", "comment"])
@@ -46,7 +46,7 @@ def test_each_fault_gets_its_verdict_from_one_request(site, endpoint, fault, ver
     site.fail(endpoint, fault)
     before = len(site.log)
     reply = site.client.send(call, 0.7 if fault == "hang" else 5)
-    assert (reply.verdict, reply.urn, reply.propagating) == (verdict, None, False)
+    assert (reply.verdict, reply.id, reply.retry_after) == (verdict, None, None)
     assert len(site.log) == before + 1
 
 
@@ -54,7 +54,7 @@ def test_a_share_and_its_comment_are_confirmed_with_their_ids(site):
     reply = site.client.send(call_for("comment", site), 5)
     [share] = site.shares()
     [comment] = share.comments
-    assert (reply.verdict, reply.urn) == ("confirmed", f"urn:li:comment:({share.activity},{comment.id})")
+    assert (reply.verdict, reply.id) == ("confirmed", f"urn:li:comment:({share.activity},{comment.id})")
     assert comment.text == "https://blog.example/a_(b)/"
 
 
@@ -69,13 +69,13 @@ def test_a_failure_to_connect_or_of_tls_posts_nothing(site, call):
 
 def test_a_duplicate_names_a_candidate(site):
     first, second = site.client.send(SHARE, 5), site.client.send(SHARE, 5)
-    assert (first.verdict, second.verdict, second.urn) == ("confirmed", "unknown", first.urn)
+    assert (first.verdict, second.verdict, second.id) == ("confirmed", "unknown", first.id)
 
 
 def test_a_comment_that_comes_too_soon_is_worth_another_attempt(site):
     site.change(comment_delay=60)
     reply = site.client.send(call_for("comment", site), 5)
-    assert (reply.verdict, reply.propagating) == ("refused", True)
+    assert (reply.verdict, reply.retry_after) == ("refused", 1)
 
 
 def test_refusals_name_their_fix(site):

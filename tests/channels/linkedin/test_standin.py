@@ -87,7 +87,7 @@ def test_the_feed_shows_text_as_text_with_its_image_and_link(tmp_path):
     with running(tmp_path) as site, loopback.serving(feed_app(tmp_path, lambda link: "/tides/")) as url:
         assert "Nothing is shared yet" in httpx2.get(url).text
         image = site.client.upload(picture())
-        urn = site.client.send(share_call(MEMBER, VERSION, "<script> (all)", image, '"Sea"'), 5).urn
+        urn = site.client.send(share_call(MEMBER, VERSION, "<script> (all)", image, '"Sea"'), 5).id
         site.client.send(comment_call(MEMBER, VERSION, urn, "Read https://blog.example/tides/"), 5)
         page, source = httpx2.get(url).text, f"images/{image.rpartition(':')[2]}"
         for part in ("&lt;script&gt; (all)", 'href="/tides/"', f'src="{source}"', "This is a rehearsal"):

@@ -9,7 +9,8 @@ from itertools import product
 
 import pytest
 
-from copydesk.ledger.record import confirmation, outcome_of
+from copydesk.ledger.progress import Share, progress_of
+from copydesk.ledger.record import outcome_of
 from copydesk.net.loopback import Response
 from support.git import git
 from support.ledgers import LEDGER, records, use_site_branch
@@ -71,7 +72,10 @@ def watch(public):
         last = record.attempts[-1] if record.attempts else None
         if last is None or last.step != step or outcome_of(record, last):
             wrong.append(f"a {step} that was not on record")
-        if step == "comment" and not confirmation(record, "share", public.linkedin.author):
+        if (
+            step == "comment"
+            and not progress_of(record, Share("linkedin", "linkedin", public.linkedin.author)).confirmed
+        ):
             wrong.append("a comment before the share was confirmed")
 
     public.linkedin.meanwhile = look

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from copydesk.flows.publish.dry_run import IMAGE_URN, SHARE_URN
+from copydesk.channels.linkedin.channel import IMAGE_URN, SHARE_URN
 from support.git import git
 from support.ledgers import use_site_branch
 

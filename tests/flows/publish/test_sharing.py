@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from copydesk.flows.publish import share as sharing
+from copydesk.channels.linkedin import channel as sharing
 from support.blog import post_text
 from support.ledgers import once
 

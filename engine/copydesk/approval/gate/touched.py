@@ -3,12 +3,13 @@
 import posixpath
 from urllib.parse import quote
 
-from copydesk.approval.entry import entry_slug, entry_slugs, share_slug
+from copydesk.approval.entry import entry_slug, entry_slugs
 from copydesk.approval.signing import trusted_entry
 from copydesk.approval.subject import find_subject
 from copydesk.config import Settings
 from copydesk.posts.covered import may_cover
 from copydesk.posts.paths import bundle_of, find_posts, slug_of
+from copydesk.posts.share_texts import share_slug
 from copydesk.repo import history
 from copydesk.repo.snapshot import Committed
 

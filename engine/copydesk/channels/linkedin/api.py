@@ -11,10 +11,10 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
+from copydesk.channels.credentials import protected_host
 from copydesk.channels.linkedin import calls, outcome, text_format, urns
-from copydesk.channels.linkedin.calls import Call
-from copydesk.channels.linkedin.outcome import Reply
 from copydesk.channels.linkedin.token import bearer
+from copydesk.channels.protocol import Call, Reply
 from copydesk.errors import BadInput, Held
 from copydesk.net import client
 from copydesk.net.client import NoResponse, Response
@@ -35,7 +35,7 @@ CLOCK_SKEW = timedelta(minutes=5)
 def api_url() -> str:
     """No file can change this address, because the token is sent to it."""
     url = os.environ.get("COPYDESK_LINKEDIN_URL", "").strip().rstrip("/") or API_URL
-    if _private_host(url) is None or re.search(r"[\s?#@]", url):
+    if protected_host(url) is None or re.search(r"[\s?#@]", url):
         raise BadInput(
             "COPYDESK_LINKEDIN_URL must be a plain https address, or an http address on this machine",
             fix="Correct it, or unset it to reach LinkedIn itself.",
@@ -77,7 +77,7 @@ class Client:
         urn, address = str(_part(slot, "image")), str(_part(slot, "uploadUrl"))
         if not re.fullmatch(r"urn:li:image:[\w=+/-]+", urn):
             raise Held(f"{failure}: LinkedIn's answer names no image")
-        host = _private_host(address)
+        host = protected_host(address)
         if not urns.on_linkedin(host) and host != urlsplit(self.url).hostname:
             raise Held(f"{failure}: the address given for it is not LinkedIn's, and may not see the token")
         headers = {"Content-Type": media_type, **bearer(self.token)}
@@ -145,16 +145,6 @@ class Client:
         if isinstance(answer, Response) and 200 <= answer.status < 300:
             return answer.json()
         raise Held(f"{failure}: {outcome.describe(answer, self.token)}", fix=outcome.fix_for(answer))
-
-
-def _private_host(url: str) -> str | None:
-    """The host of an address, provided that nobody on the way can read what is sent to it."""
-    try:
-        parts = urlsplit(url)
-        private = parts.scheme == "https" or (parts.scheme == "http" and is_loopback(url))
-        return parts.hostname if private and parts.port != 0 and "\\" not in parts.netloc else None
-    except ValueError:
-        return None
 
 
 def _next_start(paging: object, read: int) -> int | None:

@@ -1,21 +1,13 @@
 """The requests that LinkedIn is sent, as data. None holds the token, so any may be printed."""
 
-from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from copydesk.channels.linkedin import text_format
+from copydesk.channels.protocol import Call
 
 ALT_LIMIT = 4086
 PAGE_SIZE = 100
-
-
-@dataclass(frozen=True)
-class Call:
-    method: str
-    path: str  # with its query, percent-encoded as it is sent
-    headers: dict[str, str]
-    body: dict[str, Any] | None  # sent as JSON
 
 
 def is_page(author: str) -> bool:

@@ -1,12 +1,12 @@
 """What an answer proves about a share or a comment. Whatever proves nothing is unknown."""
 
 import re
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import unquote
 
 from copydesk.channels.linkedin import urns
 from copydesk.channels.linkedin.token import SIGN_IN
+from copydesk.channels.protocol import Reply
 from copydesk.net.client import NoResponse, Response
 from copydesk.util.redact import redacted
 
@@ -24,16 +24,6 @@ _NOT_PROPAGATED = re.compile("unable to obtain activity|domain authorization end
 _COMMENT_ID = re.compile(rf"urn:li:comment:\((?:{urns.POST}|activity:[0-9]+),[0-9]+\)|[0-9]{{1,30}}")
 
 
-@dataclass(frozen=True)
-class Reply:
-    verdict: Literal["confirmed", "refused", "unknown"]
-    urn: str | None = None  # when unknown: an earlier share that LinkedIn named, for a person to confirm
-    detail: str = ""
-    fix: str | None = None
-    propagating: bool = False  # a refused comment whose share may not have reached every server yet
-    thread: str | None = None  # for a refused comment: the name by which LinkedIn wants the share called
-
-
 def judge(answer: Response | NoResponse, token: str, *, comment: bool) -> Reply:
     detail = describe(answer, token)
     if isinstance(answer, NoResponse):
@@ -47,9 +37,11 @@ def judge(answer: Response | NoResponse, token: str, *, comment: bool) -> Reply:
         named = None if comment else re.search(rf"duplicate of ({urns.POST})", said)
         return Reply("unknown", named[1] if named else None, detail)
     if comment and answer.status == 404 and _NOT_PROPAGATED.search(said):
-        return Reply("refused", None, detail, "A new share takes up to a minute to accept comments.", True)
+        return Reply(
+            "refused", None, detail, "A new share takes up to a minute to accept comments.", retry_after=1
+        )
     if comment and answer.status == 400 and (thread := re.search(rf"actual threadUrn: ({urns.POST})", said)):
-        return Reply("refused", None, detail, thread=thread[1])
+        return Reply("refused", None, detail, data={"thread": thread[1]})
     if comment and answer.status == 403:
         return Reply("refused", None, detail, _COMMENT_FORBIDDEN)
     return Reply("refused", None, detail, fix_for(answer))

@@ -3,13 +3,14 @@
 import json
 import os
 import re
-import shlex
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from copydesk.channels.credentials import config_folder, read_secret, write_secret
+from copydesk.config import LINKEDIN, channel_variable
 from copydesk.errors import BadInput, CopydeskError, Held
-from copydesk.util import clock, files, log
+from copydesk.util import clock, log
 
 VARIABLE = "LINKEDIN_ACCESS_TOKEN"
 VERSION = 1
@@ -29,25 +30,16 @@ class Token:
 
 
 def path() -> Path:
-    folder = Path(os.environ.get("XDG_CONFIG_HOME", ""))
-    return (folder if folder.is_absolute() else Path.home() / ".config") / "copydesk" / "linkedin.json"
+    return config_folder() / "linkedin.json"
 
 
 def load() -> Token | None:
     # CI gives a secret that is not set as an empty variable.
-    if value := os.environ.get(VARIABLE, "").strip():
-        return Token(value)
-    file = path()
-    try:
-        data, mode = file.read_bytes(), file.stat().st_mode
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        raise BadInput(f"the token cannot be read: {error.strerror}", file=str(file), fix=SIGN_IN) from None
-    if os.name == "posix" and mode & 0o077:
-        fix = f"Run: chmod 600 {shlex.quote(str(file))}"
-        raise BadInput("other users of this machine can open the token", file=str(file), fix=fix)
-    return _parse(data, str(file))
+    for variable in (channel_variable(LINKEDIN, "TOKEN"), VARIABLE):
+        if value := os.environ.get(variable, "").strip():
+            return Token(value)
+    data = read_secret(path(), SIGN_IN)
+    return None if data is None else _parse(data, str(path()))
 
 
 def require() -> Token:
@@ -65,13 +57,7 @@ def save(token: Token) -> Path:
         "expires": token.expires and token.expires.isoformat(),
         "scopes": token.scopes,
     }
-    file = path()
-    try:
-        files.write_whole(file, json.dumps(saved, indent=2).encode() + b"\n", 0o600)
-    except OSError as error:
-        fix = "Point XDG_CONFIG_HOME at a folder that you can write to, and run `copydesk login` again."
-        raise Held(f"the token cannot be saved: {error.strerror}", file=str(file), fix=fix) from None
-    return file
+    return write_secret(path(), json.dumps(saved, indent=2).encode() + b"\n")
 
 
 def expiry_warning() -> str | None:

@@ -17,6 +17,7 @@ from copydesk.posts.covered import candidates, covered_files, is_inside, resolve
 from copydesk.posts.paths import is_desk_file, locate, slug_of
 from copydesk.posts.post import Post
 from copydesk.posts.references import is_local
+from copydesk.posts.share_texts import text_paths
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import limits, yamlfile
 
@@ -84,7 +85,7 @@ def check_files(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[
         if not snapshot.has(path):
             message = "No approval can cover a symlink or a submodule. Put a copy of the file in its place."
             yield SYMLINK.finding(path, 1, message)
-        elif path not in (post.path, settings.share_path(post.slug)):
+        elif path not in (post.path, *text_paths(snapshot, settings, post.slug)):
             try:
                 yield from _content(snapshot, path)
             except CopydeskError as error:

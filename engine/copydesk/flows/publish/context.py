@@ -1,5 +1,7 @@
 """One run of the publisher: what it read from the remote, and the posts that it works on."""
 
+import threading
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -7,8 +9,10 @@ from dataclasses import dataclass, field, replace
 from copydesk import config
 from copydesk.approval.entry import Approval
 from copydesk.approval.status import PostState
+from copydesk.channels.connection import Connection, connect, rehearse
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
+from copydesk.ledger.progress import Progress, Share, progress_of
 from copydesk.ledger.record import Page, Record
 from copydesk.ledger.store import Ledger
 from copydesk.posts.post import Post
@@ -27,6 +31,7 @@ class Job:
     post: Post
     approval: Approval
     error: CopydeskError | None = None  # what stopped it in this run
+    holds: dict[Share, CopydeskError] = field(default_factory=dict)  # what stopped one of its shares
 
 
 @dataclass
@@ -36,10 +41,14 @@ class PublishRun:
     named: list[str]
     tell: Callable[[str], None]
     servers: ExitStack = field(default_factory=ExitStack)
-    stand_in: str | None = None
     source: Committed = field(init=False)
     settings: Settings = field(init=False)
     ledger: Ledger = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._connections: dict[str, Connection | CopydeskError] = {}
+        self._fetching = threading.Lock()
+        self._latest: tuple[float, str | None] = (-1, None)
 
     @property
     def repo(self) -> Repo:
@@ -64,6 +73,33 @@ class PublishRun:
         tip, ledger_tip = self.remote.fetch(self.branch, LEDGER_BRANCH)
         self.ledger.accept(ledger_tip)
         return tip != self.source.commit
+
+    def latest_tip(self) -> str | None:
+        """The remote's branch, by a fetch that began after this call. Threads that ask together share one."""
+        asked = time.monotonic()
+        with self._fetching:
+            if self._latest[0] <= asked:
+                self._latest = (time.monotonic(), self.remote.fetch(self.branch)[0])
+            return self._latest[1]
+
+    def connection(self, name: str) -> Connection:
+        """A channel signs in once a run, and one that is down is not waited for again with each post."""
+        if name not in self._connections:
+            channel = self.settings.active_channels[name]
+            try:
+                self._connections[name] = (
+                    rehearse(name, channel, self.repo.state, self.servers)
+                    if channel.mode == "local"
+                    else connect(name, channel)
+                )
+            except CopydeskError as error:
+                self._connections[name] = error
+        if isinstance(found := self._connections[name], CopydeskError):
+            raise found
+        return found
+
+    def progress(self, job: Job, share: Share) -> Progress:
+        return progress_of(self.record(job), share)
 
     def record(self, job: Job) -> Record:
         return self.ledger.view.record(job.id) or Record(id=job.id, slug=job.state.slug)

@@ -2,26 +2,35 @@
 
 from dataclasses import dataclass, field, replace
 
-from copydesk.approval.advice import advise
-from copydesk.approval.stage import Stage, due_audience
-from copydesk.channels.linkedin import api, standin
-from copydesk.channels.linkedin.calls import Call, comment_call, share_call, upload_call
+from copydesk.approval.advice import advise, advise_share
+from copydesk.approval.shares import due_shares, waits_until
+from copydesk.approval.stage import Stage
+from copydesk.channels.connection import channel_errors
+from copydesk.channels.content import content_of
+from copydesk.channels.linkedin import api
+from copydesk.channels.protocol import Call
+from copydesk.channels.registry import channel_of, replies_of
 from copydesk.errors import CopydeskError
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.page_records import changed_records, site_outputs
 from copydesk.flows.publish.select import select_posts
-from copydesk.flows.publish.share import require_sendable, text_of
+from copydesk.flows.publish.share_guards import is_pasted, require_sendable
 from copydesk.flows.publish.write import known_post_ids
-from copydesk.ledger.record import Record, confirmation
-from copydesk.posts.covered import cover_path
+from copydesk.ledger.progress import Progress
+from copydesk.ledger.record import Record
 from copydesk.repo.local_target import site_folder
 from copydesk.repo.remote import Remote
 from copydesk.site.deploy.branch import plan_branch
 from copydesk.site.deploy.folder import plan_folder
 
-# These two exist only once LinkedIn has answered.
-IMAGE_URN = "urn:li:image:FROM-THE-UPLOAD"
-SHARE_URN = "urn:li:share:FROM-THE-SHARE"
+
+@dataclass
+class PlannedShare:
+    channel: str
+    account: str
+    texts: list[str] = field(default_factory=list)  # those that are still to be sent
+    pasted: bool = False
+    note: str | None = None  # why it would not go in this run
 
 
 @dataclass
@@ -32,6 +41,7 @@ class PlannedPost:
     paste: str | None = None
     note: str | None = None  # why it would go no further
     held: bool = False
+    shares: list[PlannedShare] = field(default_factory=list)  # all but LinkedIn's first, which is above
 
 
 @dataclass
@@ -78,30 +88,38 @@ def _site_plan(run: PublishRun, changed: dict[str, Record]) -> DryRun:
 
 def _plan_post(run: PublishRun, job: Job, record: Record) -> PlannedPost:
     state = replace(job.state, record=record)
-    if job.error or record.page is None or state.stage is Stage.UNCONFIRMED:
+    if job.error or record.page is None:
         why = job.error.summary if job.error else advise(state, run.settings).reason
         return PlannedPost(state.slug, note=why, held=True)
-    planned, audience = PlannedPost(state.slug, record.page.url), due_audience(job.approval, record.page)
-    if audience is None or confirmation(record, "comment", audience):
-        return planned
-    try:
-        _add_requests(run, job, record, audience, planned)
-    except CopydeskError as error:
-        planned.note, planned.held = f"its share would be held: {error.summary}", True
+    planned = PlannedPost(state.slug, record.page.url)
+    if state.stage is Stage.UNCONFIRMED:
+        planned.note, planned.held = advise(state, run.settings).reason, True
+    for progress in due_shares(job.approval, record):
+        if progress.state in ("sent", "unknown"):
+            continue
+        share = PlannedShare(progress.share.channel, progress.share.account)
+        try:
+            calls = _plan_share(run, job, progress, record.page.url, share)
+        except CopydeskError as error:
+            share.note, planned.held, calls = f"its share would be held: {error.summary}", True, []
+        if not progress.share.is_version_1:
+            planned.shares.append(share)
+        elif share.note:
+            planned.note = share.note
+        else:
+            planned.requests = calls
+            planned.paste = share.texts[0] if share.pasted and not progress.confirmed else None
     return planned
 
 
-def _add_requests(run: PublishRun, job: Job, record: Record, audience: str, planned: PlannedPost) -> None:
-    settings, share = run.settings.linkedin, confirmation(record, "share", audience)
-    author, version = standin.AUTHOR if settings.mode == "local" else audience, settings.version
-    if share is None:
-        require_sendable(run, job, audience, run.ledger.view)
-        if settings.mode == "paste":
-            planned.paste = text_of(run, job)
-            return
-        image = IMAGE_URN if cover_path(run.source, run.settings, job.post) else None
-        planned.requests += [upload_call(author, version)] if image else []
-        planned.requests.append(share_call(author, version, text_of(run, job), image, job.post.title))
-    if settings.mode != "paste":
-        urn = (share and share.urn) or SHARE_URN
-        planned.requests.append(comment_call(author, version, urn, planned.url or ""))
+def _plan_share(run: PublishRun, job: Job, progress: Progress, url: str, planned: PlannedShare) -> list[Call]:
+    share, channel = progress.share, channel_of(progress.share, run.settings)
+    content = content_of(run.source, run.settings, job.post, share, url)
+    with channel_errors(channel):
+        texts = [part.text for part in progress.parts] or channel.texts(content)
+    planned.texts, planned.pasted = texts[len(progress.confirmed) :], is_pasted(run, share)
+    if waits_until(run.settings, job.approval, progress):
+        planned.note = advise_share(job.state.slug, run.settings, job.approval, progress).reason
+    elif not progress.confirmed:
+        require_sendable(run, job, progress, next(iter(texts), ""))
+    return [] if planned.pasted else channel.planned_calls(content, replies_of(progress))

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from copydesk.approval.gate.remedies import commit_with
 from copydesk.approval.manifest import entry_versions
+from copydesk.approval.shares import is_served
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.select import Selection
@@ -97,12 +98,10 @@ def _page(run: PublishRun, job: Job, old: Page | None) -> Page | None:
     # An address that was verified on an external host is better known than any worked out again.
     address = unchanged.address if unchanged and unchanged.verified and external else _address(run, job)
     url, audience = page_url(site_url(settings), address), settings.linkedin.audience
+    skipped = tuple(share.name for share in job.approval.shares if not is_served(settings, share))
     if unchanged and unchanged.url == url:
-        return (
-            unchanged
-            if unchanged.audience == audience
-            else replace(unchanged, audience=audience, problem=None)
-        )
+        problem = unchanged.problem if unchanged.audience == audience else None
+        return replace(unchanged, audience=audience, problem=problem, skipped=skipped)
     former = dict.fromkeys((*old.former, old.address) if old else ())
     return Page(
         path=job.post.path,
@@ -112,6 +111,7 @@ def _page(run: PublishRun, job: Job, old: Page | None) -> Page | None:
         address=address,
         url=url,
         audience=audience,
+        skipped=skipped,
         former=tuple(earlier for earlier in former if earlier != address),
         previous=_previous_blobs(run, job, old) if external else {},
     )

@@ -1,25 +1,37 @@
 """Running the publish route, from a hook, from CI or by hand, and saying how each post ended."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 from copydesk import config
-from copydesk.approval.advice import PUBLISH, advise
+from copydesk.approval.advice import PUBLISH, Advice, advise, advise_share
+from copydesk.approval.shares import due_shares, waits_until
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState
-from copydesk.channels.linkedin.urns import post_url
+from copydesk.channels.content import content_of
+from copydesk.channels.registry import channel_of, share_link
+from copydesk.channels.share_status import ShareStatus, share_statuses
+from copydesk.config import LINKEDIN
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.route import PublishState, publish_route
-from copydesk.flows.publish.share import text_of
 from copydesk.graph import GraphRecursionError
-from copydesk.ledger.record import confirmation, unsettled
+from copydesk.ledger.progress import Progress, Share, progress_of
 from copydesk.posts.covered import cover_path
 from copydesk.repo.locks import locked
 from copydesk.repo.remote import Remote
 
 STEP_LIMIT = 100  # the route's only cycle is starting again because the remote moved
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A share for a person to paste."""
+
+    channel: str
+    texts: list[str]
+    link: str | None  # opens the network's editor, filled in
 
 
 @dataclass(frozen=True)
@@ -30,9 +42,11 @@ class PublishResult:
     next: str = ""
     held: bool = False  # it was due or named, and ended short of `published`
     url: str | None = None
-    share: str | None = None  # the share's link, or `local` for the stand-in
-    paste: str | None = None  # the text for a person to paste
-    cover: str | None = None  # the file to attach to it
+    share: str | None = None  # LinkedIn's first share: its link, or `local` for the stand-in
+    paste: str | None = None  # its text, for a person to paste
+    cover: str | None = None  # the file to attach to what is pasted
+    shares: list[ShareStatus] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)  # on the other channels
 
 
 @dataclass(frozen=True)
@@ -80,18 +94,45 @@ def _results(run: PublishRun, final: PublishState) -> Iterator[PublishResult]:
 
 
 def _job_result(run: PublishRun, job: Job) -> PublishResult:
-    state = run.state(job)
-    result = _result(run, state, job.error, held=state.stage is not Stage.PUBLISHED or bool(job.error))
-    record, audience = run.record(job), job.approval.audience
-    share = confirmation(record, "share", audience) if audience else None
-    link = config.LOCAL if share and audience == config.LOCAL else share and share.urn and post_url(share.urn)
-    offered = any(attempt.step == "share" for attempt in unsettled(record, "offered"))
-    paste = text_of(run, job) if offered and not job.error and state.stage is Stage.BLOG_ONLY else None
-    cover = cover_path(run.source, run.settings, job.post) if paste else None
-    url = record.page.url if record.page else None
-    return replace(result, url=url, share=link or None, paste=paste, cover=cover)
+    state, record = run.state(job), run.record(job)
+    unfinished = [share for share in due_shares(job.approval, record) if not share.is_done]
+    waiting = [share for share in unfinished if waits_until(run.settings, job.approval, share)]
+    held = bool(job.error) or state.stage is Stage.UNCONFIRMED or unfinished != waiting
+    result = _result(run, state, job.error, held=held or state.stage is Stage.APPROVED)
+    if job.holds and not job.error:
+        advice = [_advice(run, job, share) for share in unfinished if share not in waiting] or [Advice("")]
+        reasons, steps = (dict.fromkeys(column) for column in zip(*advice, strict=True))
+        result = replace(result, reason="\n".join(reasons) or result.reason, next="\n".join(steps))
+    offered = (
+        one for one in unfinished if one.state == "offered" and not (one.confirmed or one.share in job.holds)
+    )
+    offers = {} if job.error else {one.share.name: _offer(run, job, one) for one in offered}
+    first = progress_of(record, Share(LINKEDIN, LINKEDIN, job.approval.audience or ""))
+    return replace(
+        result,
+        url=record.page.url if record.page else None,
+        share=config.LOCAL if first.confirmed and first.share.is_rehearsal else share_link(first),
+        cover=cover_path(run.source, run.settings, job.post) if offers else None,
+        paste=offers.pop(LINKEDIN).texts[0] if LINKEDIN in offers else None,
+        offers=list(offers.values()),
+    )
+
+
+def _advice(run: PublishRun, job: Job, progress: Progress) -> Advice:
+    """This run's own error says more than the ledger's note of it, which may not have been written."""
+    share = progress.share
+    if error := job.holds.get(share):
+        return Advice(("" if share.is_version_1 else f"{share.name}: ") + error.summary, error.fix or PUBLISH)
+    return advise_share(job.state.slug, run.settings, job.approval, progress)
+
+
+def _offer(run: PublishRun, job: Job, progress: Progress) -> Offer:
+    share, channel = progress.share, channel_of(progress.share, run.settings)
+    content = content_of(run.source, run.settings, job.post, share, run.page(job).url)
+    texts = [content.article] if content.article else channel.texts(content)
+    return Offer(share.channel, texts, channel.paste_link(content))
 
 
 def _result(run: PublishRun, state: PostState, error: CopydeskError | None, *, held: bool) -> PublishResult:
     reason, step = (error.summary, error.fix or PUBLISH) if error else advise(state, run.settings)
-    return PublishResult(state.slug, state.stage, reason, step, held)
+    return PublishResult(state.slug, state.stage, reason, step, held, shares=share_statuses(state))

@@ -9,16 +9,16 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Annotated, Any, TypedDict
 
-from copydesk.approval.stage import Stage, due_audience
+from copydesk.approval.stage import Stage
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.select import Refusal, Selection, select_posts
-from copydesk.flows.publish.share import make_comment, make_share
+from copydesk.flows.publish.share import open_shares, owed_replies, send_first_parts, send_replies
 from copydesk.flows.publish.verify import verify_pages
 from copydesk.flows.publish.write import write_pages
 from copydesk.graph import END, START, CompiledStateGraph, StateGraph
-from copydesk.ledger.record import confirmation
 
 Update = dict[str, Any]
+_ENDINGS = ("published", "blog-only", "unconfirmed", "comment-owed")
 
 
 class PublishState(TypedDict, total=False):
@@ -51,42 +51,33 @@ def verify(state: PublishState) -> Update:
     verify_pages(run, jobs)
 
     def next_node(job: Job) -> str:
-        stage = run.state(job).stage
-        if stage is Stage.UNCONFIRMED:
-            return "unconfirmed"
         if job.error:
-            return "blog-only"
-        return "share" if due_audience(job.approval, run.page(job)) else "published"
+            return "unconfirmed" if run.state(job).stage is Stage.UNCONFIRMED else "blog-only"
+        return "share" if open_shares(run, job) else _ending(run, job)
 
     return _route(jobs, next_node)
 
 
 def share(state: PublishState) -> Update:
-    run = state["run"]
-
-    def shared(job: Job) -> bool:
-        return confirmation(run.record(job), "share", job.approval.audience or "") is not None
-
-    def next_node(job: Job) -> str:
-        if not shared(job):
-            make_share(run, job)
-        if run.state(job).stage is Stage.UNCONFIRMED:
-            return "unconfirmed"
-        return "comment" if shared(job) else "blog-only"
-
-    return _route(state["routed"]["share"], next_node)
+    """The first part of each share, on all channels at once."""
+    run, jobs = state["run"], state["routed"]["share"]
+    for job in jobs:
+        send_first_parts(run, job)
+    return _route(jobs, lambda job: "comment" if owed_replies(run, job) else _ending(run, job))
 
 
 def comment(state: PublishState) -> Update:
-    run = state["run"]
+    """What follows a confirmed first part: LinkedIn's comment, the rest of a thread, an article's release."""
+    run, jobs = state["run"], state["routed"]["comment"]
+    for job in jobs:
+        send_replies(run, job)
+    return _route(jobs, lambda job: _ending(run, job))
 
-    def next_node(job: Job) -> str:
-        if run.state(job).stage is Stage.COMMENT_OWED:
-            make_comment(run, job)
-        stage = run.state(job).stage
-        return stage.value if stage in (Stage.PUBLISHED, Stage.UNCONFIRMED) else "comment-owed"
 
-    return _route(state["routed"]["comment"], next_node)
+def _ending(run: PublishRun, job: Job) -> str:
+    """`approved` here means that another publisher has replaced the page meanwhile."""
+    stage = run.state(job).stage
+    return "blog-only" if stage is Stage.APPROVED else stage.value
 
 
 def _route(jobs: Iterable[Job], next_node: Callable[[Job], str]) -> Update:
@@ -114,14 +105,14 @@ def publish_route() -> CompiledStateGraph[PublishState]:
     graph = StateGraph(PublishState)
     for node in (gate, refused, write, verify, share, comment):
         graph.add_node(node)
-    for name in ("published", "approved", "blog-only", "unconfirmed", "comment-owed"):
+    for name in ("approved", *_ENDINGS):
         graph.add_node(name, _end_node(name))
         graph.add_edge(name, END)
     graph.add_edge(START, "gate")
     graph.add_edge("refused", END)
     graph.add_conditional_edges("gate", _after_gate, ["write", "refused"])
     graph.add_conditional_edges("write", _edges_taken, ["verify", "approved", "gate", END])
-    graph.add_conditional_edges("verify", _edges_taken, ["share", "published", "blog-only", "unconfirmed"])
-    graph.add_conditional_edges("share", _edges_taken, ["comment", "blog-only", "unconfirmed"])
-    graph.add_conditional_edges("comment", _edges_taken, ["published", "comment-owed", "unconfirmed"])
+    graph.add_conditional_edges("verify", _edges_taken, ["share", *_ENDINGS])
+    graph.add_conditional_edges("share", _edges_taken, ["comment", *_ENDINGS])
+    graph.add_conditional_edges("comment", _edges_taken, list(_ENDINGS))
     return graph.compile()

@@ -8,6 +8,7 @@ from datetime import datetime
 from copydesk.config import Settings
 from copydesk.posts.covered import candidates, covered_files, resolve
 from copydesk.posts.post import Post, read_post
+from copydesk.posts.share_texts import text_paths
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build import layout, pictures
 from copydesk.site.build.page import PageInput
@@ -87,10 +88,10 @@ class PlacedPost:
 
 
 def assets_of(settings: Settings, files: Snapshot, post: Post) -> list[str]:
-    """The covered files that readers get: never the source or the share text, nor a stray dotfile."""
+    """The covered files that readers get: never the source or a share text, nor a stray dotfile."""
     if not post.cover and not post.shown and "/index" not in post.path:
         return []
-    private = (post.path, settings.share_path(post.slug))
+    private = (post.path, *text_paths(files, settings, post.slug))
     assets = [
         path for path in covered_files(files, settings, post) if path not in private and files.has(path)
     ]
