@@ -108,7 +108,7 @@ class Workspace:
     def new(self, title: str, *, brief: bool = False) -> Path:
         """Start a post or a brief, and return its file. Nothing is committed until it is checked."""
         from copydesk.posts.new import new_post
-        from copydesk.repo.commits import on_disk
+        from copydesk.repo.commits import is_taken, on_disk
         from copydesk.util.files import write_whole
 
         if not title.strip():
@@ -118,7 +118,7 @@ class Workspace:
         else:
             path, data = new_post(Worktree(self.repo), self.settings, title, clock.now())
         file = on_disk(self.repo, path)
-        if file.exists():
+        if is_taken(self.repo, path):
             raise BadInput("it exists already", file=path, fix="Edit that file, or choose another title.")
         write_whole(file, data)
         return file
@@ -161,9 +161,10 @@ class Workspace:
 
     def rename(self, old: Name, new: str) -> dict[str, str]:
         """Returns each file that moved, with its new path."""
-        from copydesk.approval.renaming import rename
+        from copydesk.approval.renaming import finished_rename, rename
 
-        return rename(self.repo, self.settings, self.slugs([old])[0], new)
+        done = finished_rename(self.repo, self.settings, str(old), new)
+        return done or rename(self.repo, self.settings, self.slugs([old])[0], new)
 
     def publish(self, names: Iterable[Name] = (), *, tell: Tell = _quiet) -> "PublishReport":
         """Publish what is due at the tip of the remote's branch."""

@@ -15,7 +15,16 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts.covered import is_inside, resolve
 from copydesk.posts.paths import bundle_of, find_posts, is_markdown, locate, slug_of
-from copydesk.repo.commits import Message, commit_edits, commit_files, identity, on_disk, require_ready
+from copydesk.repo import history
+from copydesk.repo.commits import (
+    CopyOf,
+    Message,
+    commit_edits,
+    commit_files,
+    identity,
+    is_taken,
+    require_ready,
+)
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
@@ -33,10 +42,10 @@ def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]
     if subject.problem:
         raise subject.problem
     moves = _covered_moves(worktree, settings, subject, new) | _desk_moves(worktree, settings, old, new)
-    taken = [path for path in (*moves.values(), settings.entry_path(new)) if on_disk(repo, path).exists()]
+    taken = [path for path in (*moves.values(), settings.entry_path(new)) if is_taken(repo, path)]
     if taken := locate(worktree, settings, new) + taken:
         raise BadInput(f"`{new}` is taken", file=taken[0], fix="Choose another name.")
-    files: dict[str, bytes | None] = {to: on_disk(repo, path).read_bytes() for path, to in moves.items()}
+    files: dict[str, bytes | CopyOf | None] = {to: CopyOf(path) for path, to in moves.items()}
     files |= dict.fromkeys(set(moves) - _used_by_others(worktree, settings, old))
     if worktree.has(settings.entry_path(old)) or snapshot_at(repo).has(settings.entry_path(old)):
         files[settings.entry_path(new)] = encode(_renamed_entry(repo, settings, old, new, moves))
@@ -45,6 +54,17 @@ def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]
     commit_edits(repo, moves, Message(f"Edit the notes on {old}", "edit", old))
     commit_files(repo, files, _message(old, new))
     return moves
+
+
+def finished_rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]:
+    """The post's move, if it is committed already, as by a run that was killed before it could say so."""
+    require_ready(repo)
+    worktree, slug = Worktree(repo), _new_slug(repo, settings, old)
+    paths = (
+        [] if locate(worktree, settings, slug) else locate(worktree, settings, _new_slug(repo, settings, new))
+    )
+    commits = history.log(repo, paths) if paths and repo.resolve("HEAD") else []
+    return {old: paths[0]} if commits and commits[0].trailers.get("Renamed-From") == slug else {}
 
 
 def _finish_manual_move(worktree: Worktree, settings: Settings, old: str, new: str) -> dict[str, str]:
@@ -58,13 +78,13 @@ def _finish_manual_move(worktree: Worktree, settings: Settings, old: str, new: s
     target = entry_to_change(repo, settings, new)
     desk = _desk_moves(worktree, settings, old, new)
     taken = [settings.entry_path(new)] if target.approval or target.withdrawal else []
-    taken += (path for path in desk.values() if on_disk(repo, path).exists())
+    taken += (path for path in desk.values() if is_taken(repo, path))
     if taken:
         raise BadInput(f"`{new}` is taken", file=taken[0], fix="Remove that file, or choose another name.")
     gone = {path: _moved_with_post(path, old_path, moved.path) for path in approved if not worktree.has(path)}
     gone |= {old_path: moved.path, settings.share_path(old): settings.share_path(new)}
     moves = {old_path: moved.path} | {path: to for path, to in gone.items() if to in moved.hashes} | desk
-    files: dict[str, bytes | None] = {to: on_disk(repo, path).read_bytes() for path, to in desk.items()}
+    files: dict[str, bytes | CopyOf | None] = {to: CopyOf(path) for path, to in desk.items()}
     files |= dict.fromkeys([*desk, settings.entry_path(old)])
     files[settings.entry_path(new)] = encode(_renamed_entry(repo, settings, old, new, moves))
     commit_edits(repo, [*moves, *moved.hashes], Message(f"Move {old} to {new}", "edit", new))

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from copydesk.checks.rules.placeholders import HTML_COMMENT
-from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Settings
 from copydesk.models.prompts import tagged
 from copydesk.posts.brief import Source, read_brief, read_sources, visible_files
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import decode
 
 

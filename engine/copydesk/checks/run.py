@@ -10,7 +10,7 @@ from copydesk.checks.adopted import relax_if_adopted
 from copydesk.checks.catalogue import RULES, UNWAIVABLE, run_checks
 from copydesk.checks.rule import ParsedPost
 from copydesk.checks.rules.placeholders import conflict_findings
-from copydesk.checks.rules.secrets import secret_findings, secrets_in
+from copydesk.checks.rules.secrets import secret_findings
 from copydesk.checks.rules.structure import FRONT_MATTER, MARKDOWN, UNREADABLE
 from copydesk.config import Settings
 from copydesk.errors import BadInput
@@ -18,6 +18,7 @@ from copydesk.posts import frontmatter, markdown
 from copydesk.posts.post import Post
 from copydesk.posts.references import references
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import decode, one_line
 
 _MAX_PER_RULE_AND_FILE = 50  # more would help neither a person nor a model

@@ -15,7 +15,7 @@ from copydesk.ideas.tools import Toolbox
 from copydesk.models.prompts import prompt, tagged
 from copydesk.posts.brief import Brief, read_brief, read_sources
 from copydesk.posts.markdown import plain
-from copydesk.repo.commits import Message, commit_edits, commit_files, on_disk
+from copydesk.repo.commits import Message, commit_edits, commit_files
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot
 from copydesk.repo.worktree import Worktree
@@ -61,7 +61,7 @@ def commit_findings(repo: Repo, settings: Settings, slug: str, inquiry: Mapping[
     if pages or found.notes:
         commit_edits(repo, [path], Message(f"Edit the brief of {slug}", "edit", slug))
         files = source_files(settings, slug, pages, worktree.under(settings.sources_folder(slug)))
-        files[path] = with_findings(on_disk(repo, path).read_bytes(), found.notes, pages)
+        files[path] = with_findings(Worktree(repo).read(path), found.notes, pages)
         trailers = model_trailers(inquiry["model"], inquiry["tokens_in"], inquiry["tokens_out"])
         subject = f"Research {slug}: {text.count(len(pages), 'new source')}"
         body = "The researcher was stopped at the step limit." if at_limit else ""

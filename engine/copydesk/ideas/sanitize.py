@@ -3,8 +3,8 @@
 import html
 import re
 
-from copydesk.checks.rules.secrets import secrets_in
 from copydesk.ideas.addresses import as_link
+from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import one_line, printable
 
 _PRIVATE_KEY = re.compile(

@@ -2,17 +2,29 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+import shutil
+from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
-from copydesk.errors import BadInput
+from copydesk.errors import BadInput, Held
 from copydesk.repo.git import Repo
+from copydesk.repo.index import (
+    IndexEntry,
+    Staged,
+    index_entries,
+    is_sparse,
+    set_entries,
+    stage,
+    staged_changes,
+)
 from copydesk.repo.locks import locked
 from copydesk.repo.porcelain import porcelain
+from copydesk.repo.undo import DiskFile, note_plan, plan_file, read_disk, undo_plan, write_disk
 from copydesk.util.files import write_whole
-from copydesk.util.text import one_line, printable
+from copydesk.util.secret_patterns import secrets_in
+from copydesk.util.text import argument, one_line, printable
 
 _IN_PROGRESS = {
     "MERGE_HEAD": "merge",
@@ -40,8 +52,17 @@ class Message(NamedTuple):
         return "\n\n".join(filter(None, [one_line(self.subject), body, footer])) + "\n"
 
 
+class CopyOf(NamedTuple):
+    """The committed file at another path, with its execute bit. Outside a sparse checkout, so is the copy."""
+
+    path: str
+
+
 def require_ready(repo: Repo) -> None:
-    """Raise if a commit now would fail, be lost on `--abort`, or be on no branch."""
+    """Raise if a commit now would fail, be lost on `--abort`, or be on no branch.
+
+    If a command was killed while it committed, its files are put back.
+    """
     for marker, operation in _IN_PROGRESS.items():
         if (repo.git_dir / marker).exists():
             raise BadInput(
@@ -54,6 +75,9 @@ def require_ready(repo: Repo) -> None:
             fix="Go back with `git switch -`, or start a branch with `git switch -c NAME`.",
         )
     identity(repo)
+    if plan_file(repo).exists():
+        with locked(repo, "commit"):
+            undo_plan(repo)
 
 
 def identity(repo: Repo) -> str:
@@ -69,29 +93,69 @@ def identity(repo: Repo) -> str:
 
 def commit_edits(repo: Repo, paths: Iterable[str], message: Message | None) -> bool:
     """Commit these paths as the user left them, through the user's own hooks. False if none had changed."""
+    if not (wanted := set(paths)):
+        return False
     with locked(repo, "commit"):
-        return _commit(repo, list(paths), message, hooks=True)
+        before = index_entries(repo, wanted)
+        seen = wanted - {path for path, entry in before.items() if entry.is_overlooked}
+        _save_staged_versions(repo, seen, message)
+        head = repo.resolve("HEAD")
+        try:
+            stage(repo, seen)
+            return _commit_staged(repo, wanted, message, hooks=True)
+        except BaseException:
+            # Ctrl-C can come once the commit is made, and the old index would then undo it.
+            if repo.resolve("HEAD") == head and index_entries(repo, wanted) != before:
+                set_entries(repo, {path: before.get(path) for path in seen})
+            raise
 
 
-def commit_files(repo: Repo, files: Mapping[str, bytes | None], message: Message | None) -> bool:
+def commit_files(repo: Repo, files: Mapping[str, bytes | CopyOf | None], message: Message | None) -> bool:
     """Write these files (None removes one) and commit them; with no message, only stage them.
 
     Hooks are off, because a formatter could slip other bytes in. On any failure the files are put back.
     """
     with locked(repo, "commit"):
-        places = {path: on_disk(repo, path) for path in files}
-        before = {path: place.read_bytes() if place.is_file() else None for path, place in places.items()}
-        head = repo.resolve("HEAD")
+        undo_plan(repo)
+        sources = [file.path for file in files.values() if isinstance(file, CopyOf)]
+        before = index_entries(repo, {*files, *sources})
+        overlooked = {path: entry for path, entry in before.items() if entry.is_overlooked}
+        checked_out = {path for path, entry in overlooked.items() if _is_checked_out(repo, path, entry)}
+        _save_staged_versions(repo, files.keys() - overlooked.keys(), message)
+        disk: dict[str, DiskFile | None] = dict.fromkeys(files)
+        entries: dict[str, IndexEntry | None] = {}
+        for path, file in files.items():
+            on_disk(repo, path)
+            if file is None:
+                entries[path] = None
+            elif isinstance(file, CopyOf):
+                disk[path], entries[path] = read_disk(on_disk(repo, file.path)), before[file.path]
+            elif entry := overlooked.get(path) or _new_sparse_entry(repo, path):
+                blob = repo.run("hash-object", "-w", "--stdin", f"--path={path}", stdin=file)
+                entries[path] = entry._replace(blob=blob.decode().strip())
+                disk[path] = DiskFile(file) if path in checked_out else None
+            else:
+                disk[path] = DiskFile(file)
+        note_plan(repo, disk, before)
         try:
             # Writing comes before removing, so a moved file is always somewhere.
-            for path in sorted(files, key=lambda path: files[path] is None):
-                _write_or_remove(places[path], files[path])
-            return _commit(repo, list(files), message, hooks=False)
+            for path in sorted(disk, key=lambda path: disk[path] is None):
+                write_disk(repo.root / path, disk[path])
+            set_entries(repo, entries)
+            stage(repo, files.keys() - entries.keys())
+            changed = _commit_staged(repo, files, message, hooks=False)
         except BaseException:
-            if repo.resolve("HEAD") == head:
-                for path in sorted(before, key=lambda path: before[path] is None):
-                    _write_or_remove(places[path], before[path])
+            undo_plan(repo)
             raise
+        plan_file(repo).unlink()
+        return changed
+
+
+def is_taken(repo: Repo, path: str) -> bool:
+    """Whether a new file here would replace one, even an ignored one or one outside a sparse checkout."""
+    if on_disk(repo, path).exists():
+        return True
+    return is_sparse(repo) and repo.paths("ls-files", "-z", "-t", "--", path) == [f"S {path}"]
 
 
 def on_disk(repo: Repo, path: str) -> Path:
@@ -104,46 +168,67 @@ def on_disk(repo: Repo, path: str) -> Path:
     return place
 
 
-def _write_or_remove(place: Path, data: bytes | None) -> None:
-    if data is None:
-        place.unlink(missing_ok=True)
-        with suppress(OSError):
-            os.removedirs(place.parent)
-    elif not place.is_file() or place.read_bytes() != data:
-        write_whole(place, data)
-
-
-def _commit(repo: Repo, paths: list[str], message: Message | None, *, hooks: bool) -> bool:
-    if not paths:
+def _is_checked_out(repo: Repo, path: str, entry: IndexEntry) -> bool:
+    """For a file that Git overlooks, and that is about to be replaced or moved."""
+    if not on_disk(repo, path).is_file():
         return False
-    wanted, head = set(paths), repo.resolve("HEAD")
-    staged_before = [e for e in repo.paths("ls-files", "--stage", "-z") if e.partition("\t")[2] in wanted]
-    try:
-        repo.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_nul_joined(paths))
-        changed = wanted.intersection(repo.paths("diff", "--cached", "--name-only", "--no-renames", "-z"))
-        if changed and message:
-            _commit_only(repo, sorted(changed), message, hooks=hooks)
-        return bool(changed)
-    except BaseException:
-        # Ctrl-C can come once the commit is made, and the old index would then undo it.
-        if repo.resolve("HEAD") == head:
-            repo.attempt("update-index", "--force-remove", "-z", "--stdin", stdin=_nul_joined(paths))
-            repo.attempt("update-index", "-z", "--index-info", stdin=_nul_joined(staged_before))
-        raise
+    if repo.ask("hash-object", "--", path) != entry.blob:
+        flags = ("--no-skip-worktree", "--no-assume-unchanged")
+        raise Held(
+            "it has changes that Git was told to overlook, and they would be lost",
+            file=path,
+            fix=" && ".join(f"git update-index {flag} -- {argument(path)}" for flag in flags),
+        )
+    return True
 
 
-def _commit_only(repo: Repo, paths: list[str], message: Message, *, hooks: bool) -> None:
-    # Both go by file, since an adoption has more paths than a command line holds.
-    paths_file, message_file = repo.state / "commit-paths", repo.state / "commit-message"
-    write_whole(paths_file, _nul_joined(f":(literal){path}" for path in paths))
+def _new_sparse_entry(repo: Repo, path: str) -> IndexEntry | None:
+    """A new file in a folder that a sparse checkout leaves out stays out too."""
+    folder = (repo.root / path).parent
+    if folder.exists() or not is_sparse(repo):
+        return None
+    tags = {line[0] for line in repo.paths("ls-files", "-z", "-t", "--", str(folder))}
+    return IndexEntry("100644", "", skipped=True) if tags == {"S"} else None
+
+
+def _save_staged_versions(repo: Repo, paths: Collection[str], message: Message | None) -> None:
+    """A version that is neither in HEAD nor on the disk gets a commit, before the index forgets it."""
+    staged = {path: one.staged for path, one in staged_changes(repo).items() if path in paths and one.staged}
+    only = [path for path in staged if repo.ask("hash-object", "--", path) != staged[path].blob]
+    for path in only:
+        drop = f"git restore --staged -- {argument(path)}"
+        if secrets := secrets_in(repo.objects.read(staged[path].blob, path).decode(errors="replace")):
+            cause = f"a version that is only staged holds what looks like {secrets[0][1]}"
+            raise Held(cause, file=path, fix=f"Drop that version, and keep the one on the disk: {drop}")
+        if message is None:
+            fix = f"Keep it with `git commit`, or drop it: {drop}"
+            raise Held("a version of it is only staged, and would be lost", file=path, fix=fix)
+    if only and message:
+        subject = f"Keep the staged version of {message.slug or only[0]}"
+        _commit_staged(repo, only, Message(subject, "edit", message.slug), hooks=False)
+
+
+def _commit_staged(repo: Repo, paths: Collection[str], message: Message | None, *, hooks: bool) -> bool:
+    changes = staged_changes(repo)
+    others = {path: change for path, change in changes.items() if path not in paths}
+    if message and changes != others:
+        _commit_without(repo, others, message, hooks=hooks)
+    return changes != others
+
+
+def _commit_without(repo: Repo, others: Mapping[str, Staged], message: Message, *, hooks: bool) -> None:
+    """Commit from a copy of the index. `git commit --only` reads the disk, and skips what Git overlooks."""
+    index, message_file = repo.git_dir / "copydesk-index", repo.state / "commit-message"
+    index.with_suffix(".lock").unlink(missing_ok=True)  # a killed run's
+    shutil.copy2(repo.git_dir / "index", index)
+    scratch = copy(repo)
+    scratch.env = repo.env | {"GIT_INDEX_FILE": str(index)}
+    set_entries(scratch, {path: change.committed for path, change in others.items()})
     write_whole(message_file, str(message).encode())
     porcelain(
         repo.root,
         *([] if hooks else ["-c", f"core.hooksPath={os.devnull}"]),
-        *["commit", "--quiet", "--only", "--cleanup=whitespace", f"--file={message_file}"],
-        *[f"--pathspec-from-file={paths_file}", "--pathspec-file-nul"],
+        *["commit", "--quiet", "--cleanup=whitespace", f"--file={message_file}"],
+        index=index,
     )
-
-
-def _nul_joined(lines: Iterable[str]) -> bytes:
-    return b"".join(os.fsencode(line) + b"\0" for line in lines)
+    index.unlink()

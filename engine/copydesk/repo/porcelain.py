@@ -7,14 +7,15 @@ from copydesk.repo.git import REDIRECTING, GitError, Repo, open_git_dir, open_re
 from copydesk.util import log
 
 
-def porcelain(folder: Path, *args: str) -> str:
+def porcelain(folder: Path, *args: str, index: Path | None = None) -> str:
     from git import Git
 
     # GitPython can add to the environment, but cannot take from it.
     unset = [word for name in REDIRECTING if name in os.environ for word in ("env", "-u", name)]
+    variables = [*unset, *(["env", f"GIT_INDEX_FILE={index}"] if index else [])]
     with log.timed("git", *args) as outcome:
         status, out, err = Git(folder).execute(
-            [*unset, "git", *args], with_extended_output=True, with_exceptions=False
+            [*variables, "git", *args], with_extended_output=True, with_exceptions=False
         )
         outcome.append(f"exit {status}")
     if status:

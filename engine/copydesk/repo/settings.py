@@ -8,6 +8,7 @@ from copydesk.config.parse import parse_settings
 from copydesk.errors import BadInput
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot
+from copydesk.repo.worktree import Worktree
 from copydesk.util import limits
 
 
@@ -19,6 +20,8 @@ def settings_in(snapshot: Snapshot) -> Settings | None:
 def working_settings(repo: Repo) -> Settings:
     file = repo.root / config.FILE
     if not file.is_file():
+        if outside_checkout := settings_in(Worktree(repo)):
+            return outside_checkout
         raise BadInput(f"{repo.root} has no {config.FILE}", fix="Set it up with: copydesk init")
     limits.refuse_above(limits.TEXT_BYTES, file.stat().st_size, config.FILE)
     return _parsed(repo, file.read_bytes())

@@ -18,20 +18,23 @@ _SETTLED_NS = 2_000_000_000
 
 
 class Worktree(Snapshot):
-    """Tracked files and new ones; what Git ignores is not there."""
+    """Tracked files and new ones; what Git ignores is not there.
+
+    A file that Git overlooks, as outside a sparse checkout or with assume-unchanged, is read from the index.
+    """
 
     def __init__(self, repo: Repo) -> None:
         super().__init__(repo)
         self._prefix = f"{repo.root}/"
         self._stats: dict[str, os.stat_result | None] = {}
+        self._overlooked: dict[str, int] = {}  # the mode of each; `_index` fills it
         self._blobs: dict[str, str] = {}
         self._filtered: set[str] = set()
         self._lock = threading.Lock()
         self._hasher = Coprocess([*repo.git, "hash-object", "--stdin-paths"], repo.root, repo.env)
 
     def has(self, path: str) -> bool:
-        status = self._stat(path)
-        return status is not None and stat.S_ISREG(status.st_mode)
+        return stat.S_ISREG(self._mode(path))
 
     def blob(self, path: str) -> str | None:
         if path not in self._blobs:
@@ -42,7 +45,7 @@ class Worktree(Snapshot):
 
     def is_link(self, path: str) -> bool:
         # Git lists nothing below a link, so anything that it lists and that is no regular file is one.
-        if self._stat(path) is not None:
+        if self._mode(path):
             return not self.has(path)
         return "/" in path and self.is_link(path.rpartition("/")[0])
 
@@ -50,11 +53,15 @@ class Worktree(Snapshot):
         paths = self._sorted
         if folder != ".":
             paths = paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
-        return [path for path in paths if self._stat(path) is not None]
+        return [path for path in paths if self._mode(path)]
+
+    def overlooked(self) -> list[str]:
+        """The files for which the disk may hold something else, or nothing."""
+        return [path for path in self._index if path in self._overlooked]
 
     def read(self, path: str) -> bytes:
         blob = self._existing(path)
-        if path in self._filtered:
+        if path in self._filtered or path in self._overlooked:
             if blob != self._index[path]:
                 self.repo.run("hash-object", "-w", "--", path)
             return super().read(path)
@@ -67,12 +74,14 @@ class Worktree(Snapshot):
     def _index(self) -> dict[str, str]:
         """Each path, with the blob id that the index has for it, or '' if it is new."""
         listing = {}
-        for line in self.repo.paths("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard"):
+        for line in self.repo.paths("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"):
             if line.startswith("? "):
                 listing[line[2:].rstrip("/")] = ""
             else:
                 facts, _, path = line.partition("\t")
                 listing[path] = facts[9:-2]
+                if facts[0] == "S" or facts[0].islower():
+                    self._overlooked[path] = int(facts[2:8], 8)
         return listing
 
     @cached_property
@@ -86,6 +95,13 @@ class Worktree(Snapshot):
             return "sha1" if len(known) == 40 else "sha256"
         return self.repo.ask("rev-parse", "--show-object-format") or "sha1"
 
+    def _mode(self, path: str) -> int:
+        """0 if there is no such file."""
+        if path in self._index and path in self._overlooked:
+            return self._overlooked[path]
+        status = self._stat(path)
+        return status.st_mode if status else 0
+
     def _stat(self, path: str) -> os.stat_result | None:
         if path not in self._stats:
             try:
@@ -95,7 +111,7 @@ class Worktree(Snapshot):
         return self._stats[path]
 
     def _stored_id(self, path: str) -> str:
-        raw = self._raw_id(path)
+        raw = self._index[path] if path in self._overlooked else self._raw_id(path)
         if raw == self._index[path]:
             return raw
         # Only Git knows what line-end conversion and clean filters make of a file.

@@ -17,7 +17,7 @@ from copydesk.flows.ledger_init import init_ledger
 from copydesk.ledger.store import last_known
 from copydesk.repo import porcelain
 from copydesk.repo import remote as remotes
-from copydesk.repo.commits import Message, commit_files, identity, require_ready
+from copydesk.repo.commits import Message, commit_files, identity, is_taken, require_ready
 from copydesk.repo.git import Repo, open_repo
 from copydesk.repo.local_target import bare_folder
 from copydesk.repo.remote import SelfRemote
@@ -52,7 +52,7 @@ class Initialised:
 
 def init(folder: Path, *, ci: bool = False) -> Initialised:
     repo = _repository(folder.resolve())
-    if not (repo.root / config.FILE).exists():
+    if not is_taken(repo, config.FILE):
         done = _start(repo, folder.resolve())
     elif _awaits_adoption(repo, settings := working_settings(repo)):
         done = _set_up(repo, (repo.root / config.FILE).read_bytes())
@@ -105,7 +105,7 @@ def _set_up(repo: Repo, text: bytes, detected: Detected | None = None) -> Initia
     files = {settings.on_desk("style.md"): bundled("content/style.md").encode()}
     files |= settings.generator.desk_ignore_files(settings.desk, settings.site.root)
     files |= adoption.entries if adoption else {}
-    new = {path: data for path, data in files.items() if not (repo.root / path).exists()}
+    new = {path: data for path, data in files.items() if not is_taken(repo, path)}
     commit_files(repo, new | {config.FILE: text}, Message("Set up Copydesk", "init"))
     return Initialised(repo, settings, True, detected, adoption)
 
@@ -167,7 +167,7 @@ def _write_github_workflows(repo: Repo, settings: Settings) -> WorkflowFiles:
         f".github/workflows/copydesk-{name}.yml": fill_template(f"hooks/github-{name}.yml", **parts).encode()
         for name in ("gate", "publish")
     }
-    new = {path: data for path, data in files.items() if not (repo.root / path).exists()}
+    new = {path: data for path, data in files.items() if not is_taken(repo, path)}
     commit_files(repo, new, Message("Gate and publish from GitHub Actions", "init"))
     return WorkflowFiles(list(new), [path for path in files if path not in new], source)
 

@@ -10,6 +10,7 @@ from copydesk.errors import CopydeskError
 from copydesk.ledger.record import Hashes
 from copydesk.repo import history
 from copydesk.repo.git import Repo
+from copydesk.repo.index import is_sparse
 from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util.slugify import slugify
@@ -27,7 +28,7 @@ def for_changed_bytes(head: Committed, now: PostState) -> list[Remedy]:
     paths = list(differences(now.hashes, approved))
     remedies = [Remedy("approve it", command("approve", now.slug))] if now.subject else [_withdraw(now.slug)]
     if source := commit_with(head, approved, paths):
-        restore = _restore(source, paths, "Restore the approved bytes")
+        restore = _restore(head.repo, source, paths, "Restore the approved bytes")
         keep = _keep_edits(head.repo, paths)
         remedies.append(Remedy("restore the approved bytes", keep + restore))
         if now.subject:
@@ -50,7 +51,7 @@ def for_moved(gone: PostState, touched: list[PostState]) -> list[Remedy]:
 
 def for_lost_approval(base: Committed, settings: Settings, now: PostState) -> list[Remedy]:
     path = settings.entry_path(now.slug)
-    restore = Remedy("restore the entry", _restore(base.commit or "", [path], "Restore the entry"))
+    restore = Remedy("restore the entry", _restore(base.repo, base.commit or "", [path], "Restore the entry"))
     approve = [Remedy("approve it", command("approve", now.slug))] if now.subject else []
     return [*approve, _withdraw(now.slug), restore]
 
@@ -103,9 +104,10 @@ def _keep_edits(repo: Repo, paths: list[str]) -> str:
     return f"git add -- {files} && git commit -m 'Keep the latest edits' -- {files} && " if edited else ""
 
 
-def _restore(commit: str, paths: list[str], subject: str) -> str:
+def _restore(repo: Repo, commit: str, paths: list[str], subject: str) -> str:
+    flags = "-SW --ignore-skip-worktree-bits" if is_sparse(repo) else "-SW"
     files = " ".join(map(_from_root, paths))
-    return f"git restore -SW --source={commit[:12]} -- {files} && git commit -m '{subject}' -- {files}"
+    return f"git restore {flags} --source={commit[:12]} -- {files} && git commit -m '{subject}' -- {files}"
 
 
 def _from_root(path: str) -> str:

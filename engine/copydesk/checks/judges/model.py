@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from copydesk.approval.finding import Finding, Severity
 from copydesk.checks.evidence import Evidence, conversation
-from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Role, Settings
 from copydesk.models.answer import Answer, Unreadable
 from copydesk.models.prompts import tagged
@@ -18,6 +17,7 @@ from copydesk.posts import frontmatter
 from copydesk.posts.post import Post
 from copydesk.repo.snapshot import Snapshot
 from copydesk.search.quotes import Searchable
+from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import decode, one_line
 
 UNVERIFIED = "Unverified, since the draft does not hold this quote:"

@@ -10,11 +10,13 @@ from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import readable_entries
 from copydesk.approval.subject import Subject
 from copydesk.checks.rules.judged import BUILD
-from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Settings
 from copydesk.models import program
 from copydesk.posts.paths import find_posts
 from copydesk.repo.snapshot import Snapshot
+from copydesk.repo.worktree import Worktree
+from copydesk.util.files import write_whole
+from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import one_line
 
 TIMEOUT = 600
@@ -63,8 +65,11 @@ def _copy_tree(snapshot: Snapshot, settings: Settings, copy: Path, left_out: set
     root, site = snapshot.repo.root, Path(settings.site.root)
     # Generators ask Git for dates and authors.
     snapshot.repo.run("clone", "--quiet", "--shared", "--no-checkout", "--template=", str(root), str(copy))
+    overlooked = set(Worktree(snapshot.repo).overlooked())
     for path in snapshot.under("."):
         if path not in left_out:
+            if path in overlooked and snapshot.has(path):
+                write_whole(copy / path, snapshot.content(path))
             _copy(root / path, copy / path)
     for theme in (root / site).glob("themes/*"):
         _copy(theme, copy / site / "themes" / theme.name)

@@ -2,7 +2,6 @@
 
 from copydesk.approval.finding import Finding
 from copydesk.checks.rule import Rule
-from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.net.client import NoResponse, Session
@@ -10,6 +9,7 @@ from copydesk.posts import frontmatter
 from copydesk.posts.post import Post
 from copydesk.posts.references import references
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import decode, one_line
 from copydesk.util.threads import parallel_map
 

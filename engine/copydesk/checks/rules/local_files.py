@@ -10,7 +10,7 @@ from typing import Literal
 
 from copydesk.approval.finding import Finding
 from copydesk.checks.rule import ParsedPost, Rule
-from copydesk.checks.rules.secrets import SECRET, secrets_in
+from copydesk.checks.rules.secrets import SECRET
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
 from copydesk.posts.covered import candidates, covered_files, is_inside, resolve
@@ -20,6 +20,7 @@ from copydesk.posts.references import is_local
 from copydesk.posts.share_texts import text_paths
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import limits, yamlfile
+from copydesk.util.secret_patterns import secrets_in
 
 MISSING_IMAGE = Rule(
     "missing-image", "error", "A local image, video or sound is missing.", revisable=True, adopted="by-files"

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from copydesk.channels.linkedin import text_format
 from copydesk.checks.rules.placeholders import placeholder_in
-from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Dialect
 from copydesk.errors import BadInput
 from copydesk.flows.draft.commit_text import commit_step, rules_broken
@@ -19,6 +18,7 @@ from copydesk.posts.post import Post, body_of
 from copydesk.repo import history
 from copydesk.repo.commits import Message
 from copydesk.repo.locks import locked
+from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import decode
 
 _TARGET_LENGTH = 240  # no further paragraph is begun after this many characters

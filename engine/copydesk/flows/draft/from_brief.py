@@ -5,7 +5,6 @@ from contextlib import suppress
 from secrets import token_hex
 
 from copydesk.checks.evidence import evidence_files
-from copydesk.checks.rules.secrets import secrets_in
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft.context import DraftRun
 from copydesk.models.replies import WriterReply
@@ -16,9 +15,10 @@ from copydesk.posts.frontmatter_edit import quoted
 from copydesk.posts.new import new_post
 from copydesk.posts.paths import bundle_of, locate, slug_of
 from copydesk.posts.post import parse_post
-from copydesk.repo.commits import Message, commit_edits, commit_files, on_disk
+from copydesk.repo.commits import CopyOf, Message, commit_edits, commit_files
 from copydesk.repo.snapshot import snapshot_at
 from copydesk.util import clock
+from copydesk.util.secret_patterns import secrets_in
 
 
 def rename_to_site_slug(run: DraftRun) -> None:
@@ -35,7 +35,7 @@ def rename_to_site_slug(run: DraftRun) -> None:
         path: path.replace(settings.sources_folder(old), settings.sources_folder(new), 1)
         for path in evidence_files(run.snapshot, settings, old)
     } | {brief.path: settings.brief_path(new)}
-    files = {target: on_disk(run.repo, path).read_bytes() for path, target in moves.items()}
+    files = {target: CopyOf(path) for path, target in moves.items()}
     message = Message(f"Name {old} as the site does: {new}", "brief", new)
     commit_files(run.repo, {**files, **dict.fromkeys(moves)}, message)
     run.commits.append(message.subject)

@@ -5,7 +5,6 @@ import posixpath
 from copydesk.approval.finding import Finding
 from copydesk.checks.evidence import Evidence, conversation, read_evidence
 from copydesk.checks.judges.model import read_draft
-from copydesk.checks.rules.secrets import secrets_in
 from copydesk.config import Role
 from copydesk.errors import Held
 from copydesk.flows.draft.commit_text import commit_step
@@ -21,6 +20,7 @@ from copydesk.posts.covered import covered_files
 from copydesk.posts.paths import bundle_of
 from copydesk.posts.post import parse_post
 from copydesk.repo.commits import Message
+from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import decode
 
 _LONG = 600  # characters of a body, of which a revision must keep at least a third
