@@ -23,7 +23,7 @@ PROCESSES.set_forkserver_preload(
         *("pytest", "httpx2", "httpcore2", "PIL.PngImagePlugin", "filelock", "jinja2.sandbox", "markdown_it"),
         *(
             "copydesk.workspace",
-            "copydesk.channels.linkedin.cover",
+            "copydesk.channels.cover",
             "copydesk_cli.main",
             "copydesk_cli.render.publish_report",
         ),

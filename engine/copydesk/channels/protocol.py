@@ -24,6 +24,17 @@ class CoverImage(NamedTuple):
     url: str | None = None  # where the site serves it, if that is known
 
 
+class CoverLimits(NamedTuple):
+    """What `cover.fit_cover` keeps an image within."""
+
+    title: str  # the network's name
+    max_bytes: int
+    formats: tuple[str, ...] = ("JPEG", "PNG")  # as Pillow names them; a copy is one of these two
+    pixels: int = 4096 * 4096  # a cover with this many, or more, is copied
+    frames: int = 1
+    longest_side: int = 4096  # of a copy
+
+
 @dataclass(frozen=True)
 class Content:
     """The approved post, as a channel may use it."""

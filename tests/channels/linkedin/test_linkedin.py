@@ -6,11 +6,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from copydesk.channels.cover import fit_cover
 from copydesk.channels.linkedin import api, text_format
+from copydesk.channels.linkedin.api import COVER
 from copydesk.channels.linkedin.calls import comment_call, share_call
-from copydesk.channels.linkedin.cover import for_linkedin
-from copydesk.channels.linkedin.standin.answers import as_json
 from copydesk.channels.linkedin.urns import post_url, urn_in
+from copydesk.channels.standin_server import json_response
 from copydesk.errors import BadInput, Held
 from copydesk.util import clock
 from support.linkedin import MEMBER, PAGE, VERSION, picture, running
@@ -60,7 +61,7 @@ def test_a_cover_of_any_format_reaches_the_feed(tmp_path, kind):
 
 def test_conversion_keeps_transparency_and_meets_the_limits():
     def converted(data):
-        return Image.open(BytesIO(for_linkedin(data)[0]))
+        return Image.open(BytesIO(fit_cover(data, COVER)[0]))
 
     assert converted(picture("WEBP", "RGBA", colour=(0, 0, 0, 0))).getpixel((0, 0))[3] == 0
     assert converted(picture("TIFF", "I;16", colour=32768)).getpixel((0, 0)) == (128, 128, 128)
@@ -72,7 +73,7 @@ def test_conversion_keeps_transparency_and_meets_the_limits():
 @pytest.mark.parametrize("data", [b"", b"<svg/>", picture()[:60]])
 def test_a_cover_that_cannot_be_converted_is_held(data):
     with pytest.raises(Held, match="PNG or JPEG"):
-        for_linkedin(data)
+        fit_cover(data, COVER)
 
 
 @pytest.mark.parametrize("endpoint", ["upload", "image", "image_status"])
@@ -95,7 +96,7 @@ def test_an_image_that_never_gets_ready_is_held_unless_that_is_hidden(tmp_path, 
 def test_the_token_goes_to_no_other_host(tmp_path):
     with running(tmp_path / "a") as site, running(tmp_path / "b") as other:
         slot = {"image": "urn:li:image:D1", "uploadUrl": other.url.replace("127.0.0.1", "localhost")}
-        site.fail("upload", as_json(200, {"value": slot}))
+        site.fail("upload", json_response({"value": slot}))
         with pytest.raises(Held, match="not LinkedIn's"):
             site.client.upload(picture())
         assert other.log == []

@@ -14,11 +14,12 @@ from urllib.parse import urlsplit
 from copydesk.channels.credentials import protected_host
 from copydesk.channels.linkedin import calls, outcome, text_format, urns
 from copydesk.channels.linkedin.token import bearer
-from copydesk.channels.protocol import Call, Reply
+from copydesk.channels.protocol import Call, CoverLimits, Reply
 from copydesk.errors import BadInput, Held
 from copydesk.net import client
 from copydesk.net.client import NoResponse, Response
 from copydesk.net.guard import is_loopback
+from copydesk.util import limits
 
 API_URL = "https://api.linkedin.com"
 
@@ -30,6 +31,8 @@ UNSEEN_PROCESSING_SECONDS = 20  # for a token that may not ask how its image is 
 LOOPBACK_PACE = 0.002  # a stand-in has nothing to process
 MOST_PAGES = 500
 CLOCK_SKEW = timedelta(minutes=5)
+# LinkedIn states no limit in bytes; this much is known to work.
+COVER = CoverLimits("LinkedIn", 8 * limits.MB, ("JPEG", "PNG", "GIF"), pixels=36_152_320, frames=250)
 
 
 def api_url() -> str:
@@ -69,9 +72,9 @@ class Client:
 
     def upload(self, image: bytes) -> str:
         """The URN of the image, once it is ready. An upload publishes nothing, so it is safe to repeat."""
-        from copydesk.channels.linkedin import cover
+        from copydesk.channels.cover import fit_cover
 
-        data, media_type = cover.for_linkedin(image)
+        data, media_type = fit_cover(image, COVER)
         failure = "the cover was not uploaded"
         slot = self._accepted(self.ask(calls.upload_call(self.author, self.version)), failure).get("value")
         urn, address = str(_part(slot, "image")), str(_part(slot, "uploadUrl"))

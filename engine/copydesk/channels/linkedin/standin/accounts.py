@@ -4,8 +4,9 @@ import secrets
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode
 
-from copydesk.channels.linkedin.standin.answers import Refusal, as_json
+from copydesk.channels.linkedin.standin.answers import Refusal
 from copydesk.channels.linkedin.standin.behaviour import Behaviour
+from copydesk.channels.standin_server import json_response
 from copydesk.net.loopback import Request, Response
 
 _MEMBER = frozenset({"openid", "profile", "w_member_social"})
@@ -72,7 +73,9 @@ class Accounts:
             return _error(400, "invalid_redirect_uri", "The redirect_uri does not match the code")
         token = secrets.token_urlsafe(375)
         self._issued[token] = _Grant(scopes, behaviour.new_token_refusals)
-        return as_json(200, {"access_token": token, "expires_in": 5184000, "scope": ",".join(sorted(scopes))})
+        return json_response(
+            {"access_token": token, "expires_in": 5184000, "scope": ",".join(sorted(scopes))}
+        )
 
 
 def _offered(behaviour: Behaviour) -> frozenset[str]:
@@ -87,4 +90,4 @@ def _unauthorized(state: str) -> Refusal:
 
 
 def _error(status: int, error: str, description: str) -> Response:
-    return as_json(status, {"error": error, "error_description": description})
+    return json_response({"error": error, "error_description": description}, status)

@@ -1,18 +1,12 @@
 """Answers in LinkedIn's shapes."""
 
-import json
-
-from copydesk.net.loopback import Response
-
-
-def as_json(status: int, body: object, headers: dict[str, str] | None = None) -> Response:
-    return Response(status, json.dumps(body).encode(), {"Content-Type": "application/json"} | (headers or {}))
+from copydesk.channels.standin_server import json_response
 
 
 class Refusal(Exception):
     def __init__(self, status: int, message: str, code: str | None = None, **more: object) -> None:
         named = {"code": code} if code else {}
-        self.response = as_json(status, {"status": status, "message": message, **named, **more})
+        self.response = json_response({"status": status, "message": message, **named, **more}, status)
 
 
 def denied(resource: str) -> Refusal:

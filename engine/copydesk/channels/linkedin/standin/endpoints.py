@@ -7,9 +7,10 @@ from urllib.parse import urlencode
 import msgspec
 
 from copydesk.channels.linkedin.standin import schema
-from copydesk.channels.linkedin.standin.answers import Refusal, as_json, bad_input, denied
+from copydesk.channels.linkedin.standin.answers import Refusal, bad_input, denied
 from copydesk.channels.linkedin.standin.behaviour import Behaviour
 from copydesk.channels.linkedin.standin.storage import Comment, Store, StoredShare, image_type, new_number
+from copydesk.channels.standin_server import json_response
 from copydesk.net.loopback import Request, Response
 
 
@@ -33,7 +34,7 @@ class Visit:
 
 def userinfo(visit: Visit) -> Response:
     visit.need("userinfo.GET", "openid")
-    return as_json(200, {"sub": visit.behaviour.member.rpartition(":")[2], "name": "Rehearsal"})
+    return json_response({"sub": visit.behaviour.member.rpartition(":")[2], "name": "Rehearsal"})
 
 
 def start_upload(visit: Visit) -> Response:
@@ -48,7 +49,7 @@ def start_upload(visit: Visit) -> Response:
         "uploadUrl": f"http://{visit.request.headers['Host']}/dms-uploads/{name}",
         "uploadUrlExpiresAt": int(time.time() + 3600) * 1000,
     }
-    return as_json(200, {"value": slot})
+    return json_response({"value": slot})
 
 
 def receive_image(visit: Visit) -> Response:
@@ -68,7 +69,7 @@ def image_status(visit: Visit) -> Response:
     if data is None:
         raise Refusal(404, "Could not find entity", "NOT_FOUND")
     status = visit.behaviour.image_status if data else "WAITING_UPLOAD"
-    return as_json(200, {"id": visit.key, "status": status})
+    return json_response({"id": visit.key, "status": status})
 
 
 def create_share(visit: Visit) -> Response:
@@ -105,7 +106,7 @@ def create_comment(visit: Visit) -> Response:
     comment = Comment(new_number(), new.actor, new.message.text, time.time())
     visit.store.save(msgspec.structs.replace(share, comments=(*share.comments, comment)))
     body = _comment_json(share, comment, "commentUrn" if versioned else "$URN")
-    return as_json(201, body, {"x-restli-id": comment.id})
+    return json_response(body, 201, {"x-restli-id": comment.id})
 
 
 def list_shares(visit: Visit) -> Response:
@@ -162,7 +163,7 @@ def _page_of(visit: Visit, elements: list[dict[str, object]]) -> Response:
     end = int(start) + min(int(count), visit.behaviour.page_size)
     link = {"rel": "next", "href": f"{visit.request.path}?{urlencode(query | {'start': str(end)})}"}
     paging = {"start": int(start), "count": int(count), "links": [link] if end < len(elements) else []}
-    return as_json(200, {"elements": elements[int(start) : end], "paging": paging})
+    return json_response({"elements": elements[int(start) : end], "paging": paging})
 
 
 def _share_json(share: StoredShare) -> dict[str, object]:

@@ -1,12 +1,9 @@
-"""The stand-in's routing, the checks that every request meets, and faults on demand."""
+"""The stand-in's routes, and the checks that every request meets."""
 
 import re
-import threading
-from collections import defaultdict, deque
 from dataclasses import replace
-from http import HTTPStatus
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 from urllib.parse import unquote
 
 from copydesk.channels.linkedin.standin import endpoints
@@ -14,71 +11,51 @@ from copydesk.channels.linkedin.standin.accounts import Accounts
 from copydesk.channels.linkedin.standin.answers import Refusal
 from copydesk.channels.linkedin.standin.behaviour import Behaviour
 from copydesk.channels.linkedin.standin.storage import Store, StoredShare
+from copydesk.channels.standin_server import Fault, StandInServer
 from copydesk.net.loopback import Request, Response
-
-# A number is that status with LinkedIn's JSON, except 502, which is a gateway's HTML.
-Fault = int | Literal["hang", "drop", "no-id"] | Response
-
-HANG_SECONDS = 120
 
 _COMMENTS = "/(?:v2|rest)/socialActions/([^/]+)/comments"
 _ROUTES = {
-    "authorize": ("GET /oauth/v2/authorization()", None),
-    "token": ("POST /oauth/v2/accessToken()", None),
-    "userinfo": ("GET /v2/userinfo()", endpoints.userinfo),
-    "upload": ("POST /rest/images()", endpoints.start_upload),
+    "authorize": ("GET /oauth/v2/authorization", None),
+    "token": ("POST /oauth/v2/accessToken", None),
+    "userinfo": ("GET /v2/userinfo", endpoints.userinfo),
+    "upload": ("POST /rest/images", endpoints.start_upload),
     "image": ("PUT /dms-uploads/([^/]+)", endpoints.receive_image),
     "image_status": ("GET /rest/images/([^/]+)", endpoints.image_status),
-    "share": ("POST /rest/posts()", endpoints.create_share),
+    "share": ("POST /rest/posts", endpoints.create_share),
     "comment": (f"POST {_COMMENTS}", endpoints.create_comment),
-    "shares": ("GET /rest/posts()", endpoints.list_shares),
+    "shares": ("GET /rest/posts", endpoints.list_shares),
     "comments": (f"GET {_COMMENTS}", endpoints.list_comments),
 }
 _GOOD_DAY = Behaviour()
 
 
-class StandIn:
+class StandIn(StandInServer):
+    routes: ClassVar = {endpoint: pattern for endpoint, (pattern, _) in _ROUTES.items()}
+
     def __init__(self, folder: Path, behaviour: Behaviour = _GOOD_DAY) -> None:
+        super().__init__()
         self.behaviour = behaviour
-        self.log: list[Request] = []
         self.store = Store(folder)
         self._accounts = Accounts()
-        self._faults: defaultdict[str, deque[tuple[Fault, bool]]] = defaultdict(deque)
-        self._lock = threading.Lock()
-        self._released = threading.Event()
-
-    def __call__(self, request: Request) -> Response | None:
-        endpoint, key = _route(request)
-        with self._lock:
-            self.log.append(request)
-            if not self._faults[endpoint]:
-                return self._answer(request, endpoint, key)
-            fault, stored = self._faults[endpoint].popleft()
-            if stored:
-                self._answer(request, endpoint, key)
-        if fault == "hang":
-            self._released.wait(HANG_SECONDS)
-        return _faulty(fault)
 
     def shares(self) -> list[StoredShare]:
         return self.store.shares()
 
-    def requests(self, endpoint: str) -> list[Request]:
-        return [request for request in self.log if _route(request)[0] == _known(endpoint)]
-
-    def fail(self, endpoint: str, fault: Fault, *, stored: bool = False, times: int = 1) -> None:
-        """Spoil the endpoint's next answers. With `stored`, the request takes effect all the same."""
-        with self._lock:
-            self._faults[_known(endpoint)].extend([(fault, stored or fault == "no-id")] * times)
+    def fail(
+        self, endpoint: str, fault: Fault | Literal["no-id"], *, stored: bool = False, times: int = 1
+    ) -> None:
+        spoiled = Response(201) if fault == "no-id" else fault
+        super().fail(endpoint, spoiled, stored=stored or fault == "no-id", times=times)
 
     def change(self, **switches: object) -> None:
         self.behaviour = replace(self.behaviour, **switches)  # type: ignore[arg-type]
 
-    def release(self) -> None:
-        """End every hang, now and from now on."""
-        self._released.set()
+    def error(self, status: int, message: str) -> Response:
+        return Refusal(status, message).response
 
-    def _answer(self, request: Request, endpoint: str, key: str) -> Response:
+    def answer(self, request: Request, endpoint: str, groups: tuple[str, ...]) -> Response:
+        key = "".join(groups)
         if endpoint == "authorize":
             return self._accounts.authorize(request, self.behaviour)
         if endpoint == "token":
@@ -95,19 +72,6 @@ class StandIn:
             return handler(visit)
         except Refusal as refusal:
             return refusal.response
-
-
-def _known(endpoint: str) -> str:
-    if endpoint not in _ROUTES:
-        raise ValueError(f"the endpoints are {', '.join(_ROUTES)}")
-    return endpoint
-
-
-def _route(request: Request) -> tuple[str, str]:
-    for endpoint, (pattern, _) in _ROUTES.items():
-        if found := re.fullmatch(pattern, f"{request.method} {request.path}"):
-            return endpoint, found[1]
-    return "", ""
 
 
 def _check_version(request: Request, behaviour: Behaviour) -> None:
@@ -130,13 +94,3 @@ def _check_protocol(request: Request, key: str) -> None:
         raise Refusal(400, "Syntax exception in path variables", "ILLEGAL_ARGUMENT")
     if request.method == "POST" and request.headers.get_content_type() != "application/json":
         raise Refusal(415, "The body must be application/json")
-
-
-def _faulty(fault: Fault) -> Response | None:
-    if isinstance(fault, Response):
-        return fault
-    if isinstance(fault, str):
-        return Response(201) if fault == "no-id" else None
-    if fault == 502:
-        return Response(502, b"<h1>Bad Gateway</h1>", {"Content-Type": "text/html"})
-    return Refusal(fault, HTTPStatus(fault).phrase).response
