@@ -14,7 +14,7 @@ SECTIONS = {
     "Set up": ["init", "demo", "login", "doctor", "hooks", "ledger"],
     "Find a subject": ["scan", "ideas", "brief", "research"],
     "Write and approve": ["new", "check", "advance", "approve", "withdraw", "rename"],
-    "Publish": ["gate", "publish", "reconcile"],
+    "Publish": ["gate", "audit", "publish", "reconcile"],
     "Look": ["status", "log", "diff", "serve", "graph", "eval"],
 }
 

@@ -96,6 +96,7 @@ class Record(Struct, frozen=True, kw_only=True):
     id: str
     slug: str
     page: Page | None = None
+    removing: Page | None = None  # a withdrawn page, until its address is seen without it
     events: tuple[Event, ...] = ()
     attempts: tuple[Attempt, ...] = ()
     outcomes: tuple[Outcome, ...] = ()

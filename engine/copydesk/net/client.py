@@ -114,6 +114,7 @@ class Session:
     redirects: int
     public_only: bool = False  # the address guard; it turns proxies off, which connect where it cannot see
     keep_alive: bool = False  # reuse connections until `close`
+    only_host: str | None = None  # a redirect to any other is the answer, and is not followed
 
     def __post_init__(self) -> None:
         self._clients: dict[tuple[bool, bool], httpx2.Client] = {}
@@ -134,7 +135,7 @@ class Session:
                 if request.url.scheme not in ("http", "https"):
                     raise NotWeb
                 with closing(self.client_for(str(request.url)).send(request, stream=True)) as got:
-                    if got.next_request is None:
+                    if got.next_request is None or self._leaves(got.next_request.url):
                         body = _read(got, max_bytes, deadline) if max_bytes and got.is_success else b""
                         moved_to = str(got.url) if hop else ""
                         return Response(
@@ -146,6 +147,9 @@ class Session:
             raise TooManyRedirects
 
         return _attempt("GET", url, seconds, follow)
+
+    def _leaves(self, url: "httpx2.URL") -> bool:
+        return self.only_host not in (None, url.netloc.decode())
 
     def client_for(self, url: str) -> "httpx2.Client":
         route = (True, True) if self.public_only else _route(url)
