@@ -13,6 +13,7 @@ from copydesk.approval.gate.pushes import (
     publishing_settings,
     updates_in,
 )
+from copydesk.repo import lfs_upload
 from copydesk.repo.git import Repo, open_git_dir, open_repo
 from copydesk.repo.remote import Remote, SelfRemote, absolute
 from copydesk.repo.snapshot import Committed, snapshot_at
@@ -26,15 +27,17 @@ def main(arguments: list[str]) -> None:
     lines = os.fsdecode(sys.stdin.buffer.read())
     with handled(arguments):
         if name == "pre-push":
-            passed = pre_push(updates_in(lines, sending=True), *rest)
+            repo, (remote, url) = open_repo(Path.cwd()), rest
+            if passed := pre_push(updates_in(lines, sending=True), remote, url, repo):
+                lfs_upload.upload(Remote(repo, remote, absolute(repo, url)), os.fsencode(lines))
         else:
             hook = pre_receive if name == "pre-receive" else post_receive
             passed = hook(updates_in(lines, sending=False))
     sys.exit(0 if passed else 1)
 
 
-def pre_push(updates: list[Update], name: str, url: str) -> bool:
-    repo, passed = open_repo(Path.cwd()), True
+def pre_push(updates: list[Update], name: str, url: str, repo: Repo | None = None) -> bool:
+    repo, passed = repo or open_repo(Path.cwd()), True
     protect_ledger(repo, updates)
     for update in updates:
         applying = [s for s in publishing_settings(repo, update) if is_destination(repo, s, name, url)]

@@ -9,7 +9,7 @@ from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.flows.approve import Proposal, accept, propose
 from copydesk.history.file_diff import changes_between
 from copydesk.history.revisions import PostHistory
-from copydesk.setup.git_hooks import is_installed
+from copydesk.setup.git_hooks import off_warning
 from copydesk.util.text import command, count, decode, one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.options import complete_slug
@@ -45,8 +45,8 @@ def approve(slugs: tuple[str, ...], yes: bool, no_commit: bool, waive: tuple[str
             fail(error)
             codes.append(error.exit_code)
     if 0 in codes:
-        if not is_installed(blog.repo):
-            warn("the gate is not installed in this clone; run `copydesk hooks install`")
+        if warning := off_warning(blog.repo):
+            warn(warning)
         push = blog.push_command()
         steps = [f"git commit, then {push}"] if no_commit else [row.next for row in blog.status(named)]
         next_step(push if push in steps else next(filter(None, steps), "copydesk status"))

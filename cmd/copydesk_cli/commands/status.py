@@ -8,6 +8,7 @@ from collections import Counter
 import click
 
 from copydesk.channels.linkedin.token import expiry_warning
+from copydesk.setup.git_hooks import off_warning
 from copydesk.util.text import count, one_line
 from copydesk.workspace import PostStatus, Workspace
 from copydesk_cli.options import json_option, slugs_argument
@@ -36,7 +37,7 @@ def status(slugs: tuple[str, ...], fetch: bool, as_json: bool) -> None:
     """Show each post's stage, why it is there, and what moves it on."""
     blog = Workspace()
     rows = blog.status(slugs, fetch=fetch)
-    if warning := expiry_warning():
+    for warning in filter(None, [expiry_warning(), off_warning(blog.repo)]):
         warn(warning)
     if as_json:
         say_json({"posts": rows})

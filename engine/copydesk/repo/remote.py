@@ -132,6 +132,9 @@ def push_command(repo: Repo, name: str, branch: str) -> str:
     """What a person types to get their commits onto a remote's branch."""
     current, remote = repo.branch(), named_or_origin(repo, name)
     name = remote.name if remote else name
+    if current not in (branch, None) and repo.git_dir != repo.common_dir:
+        # A linked worktree cannot switch to a branch that the main one has.
+        return f"git push {name} HEAD:{branch}"
     if current not in (branch, None):
         return f"git switch {branch} && git merge {argument(current or '')} && git push {name} {branch}"
     return "git push" if repo.setting(f"branch.{branch}.remote") == name else f"git push {name} {branch}"

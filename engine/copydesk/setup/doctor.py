@@ -15,9 +15,11 @@ from copydesk.ledger.store import Ledger
 from copydesk.models.matrix import matrix
 from copydesk.repo.commits import identity
 from copydesk.repo.git import Repo, open_git_dir
+from copydesk.repo.lfs_upload import not_uploaded
 from copydesk.repo.local_target import bare_folder, publishing_remote
 from copydesk.repo.remote import push_command
 from copydesk.repo.snapshot import Committed, snapshot_at
+from copydesk.repo.worktree import Worktree
 from copydesk.setup import git_hooks
 from copydesk.util import clock
 from copydesk.util.text import command, count
@@ -37,6 +39,7 @@ def diagnose(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
         "identity": _identity,
         "hooks": _hooks,
         "remote": _remote,
+        "lfs": _lfs,
         "site": _site,
         "token": _token,
         "version": _version,
@@ -62,7 +65,28 @@ def _hooks(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
         raise Held("the gate does not run before a push", fix="copydesk hooks install")
     if settings.remote == config.LOCAL and not git_hooks.is_installed(open_git_dir(bare_folder(repo))):
         raise Held("the local target has no receive hooks", fix="copydesk init")
+    is_linked = repo.git_dir != repo.common_dir
+    if is_linked and settings.remote == config.LOCAL and not repo.setting("remote.local.receivepack"):
+        raise Held("a linked worktree cannot push to the local target yet", fix="copydesk init")
     yield Diagnosis("hooks", "ok", "the gate runs before each push")
+
+
+def _lfs(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
+    files = Worktree(repo)
+    attributes = (path for path in files.under(".") if path.endswith(".gitattributes") and files.has(path))
+    if not any(b"filter=lfs" in files.read(path) for path in attributes):
+        return
+    if repo.ask("lfs", "version") is None or repo.setting("filter.lfs.clean") is None:
+        fix = "Install Git LFS, then run: git lfs install --skip-repo"
+        raise Held("files are kept in Git LFS, which is not set up here", fix=fix)
+    remote = publishing_remote(repo, settings)
+    there, pushed = remote.on_this_machine(), repo.resolve(remote.tracking_ref(settings.branch))
+    has_own_store = repo.setting("lfs.url") or files.has(".lfsconfig")
+    if there and pushed and not has_own_store and (missing := not_uploaded(repo, pushed, there)):
+        cause = f"`{remote.name}` lacks {count(len(missing), 'file')} of Git LFS, such as {missing[0]}"
+        raise Held(cause, fix=f"git lfs push --all {remote.name} {settings.branch}")
+    if git_hooks.is_installed(repo):
+        yield Diagnosis("lfs", "ok", "Copydesk's hook uploads the files of Git LFS with each push")
 
 
 def _remote(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:

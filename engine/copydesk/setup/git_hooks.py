@@ -2,9 +2,12 @@
 
 In Git's own hooks folder, a hook of the user's is renamed and still runs. A folder named by `core.hooksPath`
 may be tracked or serve other repositories, so it is left as it is: this clone gets a folder of its own, whose
-hooks call the ones there.
+hooks call the ones there. That folder is named in a file which Git's settings include last, so the user's own
+value stays in place, and a tool that sets it again does not switch the gate off.
 """
 
+import os
+import re
 import shlex
 import shutil
 import sys
@@ -12,6 +15,7 @@ from itertools import count
 from os.path import lexists
 from pathlib import Path
 
+from copydesk.errors import Held
 from copydesk.repo.git import Repo
 from copydesk.repo.porcelain import configure, porcelain
 from copydesk.util.bundled import fill_template
@@ -20,6 +24,7 @@ from copydesk.util.files import write_whole
 MARKER = b"\n# copydesk-hook:"
 SAVED = ".before-copydesk"
 _FORWARDING = "copydesk/hooks"
+_INCLUDED = f"{_FORWARDING}/config"
 
 # Not push-to-checkout, proc-receive or fsmonitor-watchman: those change Git's behaviour merely by existing.
 _FORWARDED = """
@@ -39,31 +44,53 @@ def hooks_folder(repo: Repo) -> Path:
 
 
 def is_installed(repo: Repo) -> bool:
-    """Whether each hook is ours, or is pre-commit's, which keeps ours as `.legacy` and runs it."""
     folder = hooks_folder(repo)
-    return all(_runs(folder / name) or _runs(folder / f"{name}.legacy") for name in hook_names(repo))
+    return all(_calls_us(repo, folder / name) for name in hook_names(repo))
+
+
+def off_warning(repo: Repo) -> str | None:
+    """For a person's clone. A CI runner pushes no posts, and has no use for hooks."""
+    if os.environ.get("CI", "").lower() not in ("", "0", "false") or is_installed(repo):
+        return None
+    return "the gate is off: it is not installed in this clone, or Git skips it; run `copydesk hooks install`"
 
 
 def install(repo: Repo) -> list[Path]:
     """Returns the user's own hooks that ours now call."""
-    folder, named = hooks_folder(repo), repo.setting("core.hooksPath")
+    _stop_forwarding(repo)
+    folder = hooks_folder(repo)
     if folder == (repo.common_dir / "hooks").resolve():
         return [own for name in hook_names(repo) for own in _install_in_place(folder, name)]
-    if not (named or "").endswith(_FORWARDING):
-        configure(repo, "copydesk.hooksPath", named or "")
-        configure(repo, "copydesk.hooksPathWasLocal", str(_local_hooks_path(repo) is not None).lower())
-    return _install_forwarding(repo, repo.ask("config", "--type=path", "copydesk.hooksPath") or "/dev/null")
+    _uninstall_in_place(repo)
+    _install_forwarding(repo)
+    if not is_installed(repo):
+        raise Held(
+            "`core.hooksPath` is set in a place that overrides this clone's settings, so the gate is off",
+            fix="Move it to the local settings. This shows it: git config --show-origin core.hooksPath",
+        )
+    return [hook for name in hook_names(repo) if (hook := folder / name).exists()]
 
 
 def uninstall(repo: Repo) -> bool:
     """Put back what was there before. False if none of ours was installed."""
-    if (_local_hooks_path(repo) or "").endswith(_FORWARDING):
-        if repo.setting("copydesk.hooksPathWasLocal") == "true":
-            configure(repo, "core.hooksPath", repo.setting("copydesk.hooksPath") or "")
-        else:
-            porcelain(repo.root, "config", "--local", "--unset", "core.hooksPath")
-        shutil.rmtree(repo.common_dir / _FORWARDING, ignore_errors=True)
-        return True
+    removed = [_stop_forwarding(repo), _uninstall_in_place(repo)]
+    shutil.rmtree(repo.common_dir / _FORWARDING, ignore_errors=True)
+    return any(removed)
+
+
+def _stop_forwarding(repo: Repo) -> bool:
+    included = repo.ask("config", "--local", "--fixed-value", "--unset-all", "include.path", _INCLUDED)
+    if not (_local_hooks_path(repo) or "").endswith(_FORWARDING):
+        return included is not None
+    # The first release replaced the user's value, and kept it under another name.
+    if repo.setting("copydesk.hooksPathWasLocal") == "true":
+        configure(repo, "core.hooksPath", repo.setting("copydesk.hooksPath") or "")
+    else:
+        porcelain(repo.root, "config", "--local", "--unset", "core.hooksPath")
+    return True
+
+
+def _uninstall_in_place(repo: Repo) -> bool:
     folder = repo.common_dir / "hooks"
     ours = [(name, hook) for name in hook_names(repo) for hook in folder.glob(f"{name}*") if _is_ours(hook)]
     for _, hook in ours:
@@ -84,17 +111,27 @@ def _install_in_place(folder: Path, name: str) -> list[Path]:
     return sorted(folder.glob(f"{name}{SAVED}*"))
 
 
-def _install_forwarding(repo: Repo, theirs: str) -> list[Path]:
+def _install_forwarding(repo: Repo) -> None:
     folder = repo.common_dir / _FORWARDING
+    write_whole(folder / "own-hooks", fill_template("hooks/own-hooks.sh").encode(), 0o777)
     for name in _FORWARDED.split():
-        own = shlex.quote(f"{theirs}/{name}")
+        own = f'"$("${{0%/*}}/own-hooks")/{name}"'
         if name in hook_names(repo):
             _write_shim(folder / name, own)
         else:
             write_whole(folder / name, fill_template("hooks/forward.sh", OWN=own).encode(), 0o777)
-    # Absolute, because a relative path would not be found from a linked worktree.
-    configure(repo, "core.hooksPath", str(folder))
-    return [hook for name in hook_names(repo) if (hook := repo.root / theirs / name).exists()]
+    # A relative path survives a move, but only an absolute one is found from a linked worktree. So the
+    # absolute one applies for as long as the clone stays where it is.
+    included, here = repo.common_dir / _INCLUDED, re.sub(r"[][*?\\]", r"\\\g<0>", str(repo.common_dir))
+    included.unlink(missing_ok=True)
+    for file, key, value in (
+        (folder / "config-here", "core.hooksPath", str(folder)),
+        (included, "core.hooksPath", os.path.relpath(folder, repo.home)),
+        (included, f"includeIf.gitdir:{here}.path", "config-here"),
+        (included, f"includeIf.gitdir:{here}/.path", "config-here"),
+    ):
+        repo.run("config", f"--file={file}", key, value)
+    repo.run("config", "--local", "--add", "include.path", _INCLUDED)
 
 
 def _write_shim(hook: Path, own: str) -> None:
@@ -108,6 +145,15 @@ def _local_hooks_path(repo: Repo) -> str | None:
 
 def _is_ours(hook: Path) -> bool:
     return hook.is_file() and MARKER in hook.read_bytes()[:200]
+
+
+def _calls_us(repo: Repo, hook: Path) -> bool:
+    """Ours; or pre-commit's, which keeps ours as `.legacy` and runs it, or has the gate among its own."""
+    if _runs(hook) or not os.access(hook, os.X_OK):
+        return _runs(hook)
+    listed = repo.root / ".pre-commit-config.yaml"
+    is_listed = listed.is_file() and re.search(rb"copydesk[- ]gate", listed.read_bytes()) is not None
+    return _runs(hook.with_name(f"{hook.name}.legacy")) or (is_listed and b"pre-commit" in hook.read_bytes())
 
 
 def _runs(hook: Path) -> bool:

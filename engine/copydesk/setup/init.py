@@ -130,6 +130,10 @@ def _make_local_target(repo: Repo, settings: Settings, *, first_push: bool) -> N
     # Relative, so that a workspace that is moved or copied pushes to its own.
     url = folder.relative_to(repo.home) if folder.is_relative_to(repo.home) else folder
     porcelain.set_remote(repo, config.LOCAL, url.as_posix())
+    # Git takes a relative address from the worktree that it is in, so its other end starts in the main one.
+    for program in ("receive", "upload"):
+        command = f'cd "$(git rev-parse --git-common-dir)/.." && git {program}-pack'
+        repo.run("config", f"remote.{config.LOCAL}.{program}pack", command)
     tip = repo.resolve(f"refs/heads/{branch}")
     if first_push and tip and bare.resolve(f"refs/heads/{branch}") is None:
         refspec = f"{tip}:refs/heads/{branch}"
