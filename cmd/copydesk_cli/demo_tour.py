@@ -13,8 +13,8 @@ from copydesk.channels.linkedin import standin
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.net import loopback
-from copydesk.posts.covered import candidates, is_inside
-from copydesk.posts.paths import is_markdown
+from copydesk.posts.covered import candidates
+from copydesk.posts.paths import is_inside, is_markdown
 from copydesk.posts.post import parse_post
 from copydesk.site.deploy.static_server import folder_app
 from copydesk.util import limits

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from copydesk.approval.entry import Approval
 from copydesk.approval.shares import approved_shares, due_shares, waits_until
-from copydesk.approval.stage import Stage, differences
+from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState
 from copydesk.config import Settings
 from copydesk.ledger.progress import Progress, part_name, progress_of, reconcile_command, share_of
@@ -80,8 +80,11 @@ def changes_in(state: PostState) -> str | None:
         return "it was deleted while approved"
     if state.subject.problem:
         return state.subject.problem.summary
+    # An approval under the first rule lists no included file, though one was there.
+    is_older = state.entry.approval.covers < state.subject.covers
     changes = [
-        f"{path} was {how}" for path, how in differences(state.hashes, state.entry.approval.files).items()
+        f"{path} was {'added or changed' if is_older and how == 'added' else how}"
+        for path, how in state.changes.items()
     ]
     more = f" and {count(len(changes) - 3, 'more file')}" if len(changes) > 3 else ""
     return f"{', '.join(changes[:3])}{more} since the approval" if changes else None

@@ -37,7 +37,12 @@ def approve(
     _require_unchanged(Worktree(repo), settings, slug, shown.hashes, "since it was shown")
     entry = replace(entry_to_change(repo, settings, slug), check=check, pending=None, withdrawal=None)
     approval = Approval(
-        by=identity(repo), at=clock.now(), waived=waived, files=shown.hashes, **choice._asdict()
+        by=identity(repo),
+        at=clock.now(),
+        waived=waived,
+        covers=shown.covers,
+        files=shown.hashes,
+        **choice._asdict(),
     )
     entry = signed(repo, slug, replace(entry, approval=approval), approvers_in(snapshot_at(repo), settings))
     files = {settings.entry_path(slug): encode(entry)}
@@ -87,7 +92,9 @@ def adoptions(live: Snapshot, settings: Settings) -> dict[str, bytes]:
     for slug, paths in find_posts(live, settings).items():
         subject = subject_at(live, settings, slug, paths)
         if subject.post and not subject.post.hidden and not subject.problem:
-            approval = Approval(by=by, at=now, audience=None, adopted=True, files=subject.hashes)
+            approval = Approval(
+                by=by, at=now, audience=None, adopted=True, covers=subject.covers, files=subject.hashes
+            )
             entry = replace(new_entry(slug, ()), never_share=True, approval=approval)
             entries[settings.entry_path(slug)] = encode(signed(live.repo, slug, entry, approvers))
     return entries

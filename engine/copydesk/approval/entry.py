@@ -34,6 +34,7 @@ class _Strict(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 class Check(_Strict, frozen=True, kw_only=True):
     verdict: Literal["passed", "failed", "rejected"]
     by: tuple[str, ...] = ()  # `rules`, and each other judge that ran
+    covers: Literal[1, 2] = 1  # the rule for covered files, where the second gives more than the first
     files: _Files
     findings: tuple[Finding, ...] = ()
 
@@ -51,6 +52,7 @@ class Approval(_Strict, frozen=True, kw_only=True):
     times: _Times = field(default_factory=dict)
     adopted: bool = False
     waived: tuple[str, ...] = ()
+    covers: Literal[1, 2] = 1
     files: _Files
     signature: str | None = None
 

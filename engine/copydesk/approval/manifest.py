@@ -8,6 +8,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from copydesk.approval.entry import VERSION, Check, Entry, decode, encode, entry_slugs, read_entry
+from copydesk.approval.left_alone import last_pushed, was_live_unguarded
 from copydesk.approval.subject import find_subject
 from copydesk.config import Settings
 from copydesk.errors import BadInput
@@ -37,7 +38,9 @@ def _blank_entry(worktree: Snapshot, settings: Settings, slug: str, working: Ent
     earlier = [*([working] if working else []), *entry_history(worktree.repo, settings, slug)]
     if known := next((entry for entry in earlier if entry.id not in taken), None):
         return Entry(version=VERSION, id=known.id, never_share=known.never_share)
-    return new_entry(slug, taken)
+    subject = find_subject(worktree, settings, slug)
+    was_live = subject and was_live_unguarded(last_pushed(worktree.repo, settings), settings, subject)
+    return replace(new_entry(slug, taken), never_share=bool(was_live))
 
 
 def new_entry(slug: str, taken: Collection[str]) -> Entry:

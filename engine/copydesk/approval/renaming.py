@@ -13,8 +13,8 @@ from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.posts.covered import is_inside, resolve
-from copydesk.posts.paths import bundle_of, find_posts, is_markdown, locate, slug_of
+from copydesk.posts.covered import resolve
+from copydesk.posts.paths import bundle_of, find_posts, is_inside, is_markdown, locate, slug_of
 from copydesk.repo import history
 from copydesk.repo.commits import (
     CopyOf,

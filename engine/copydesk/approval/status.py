@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from copydesk.approval.entry import Approval, Entry, entry_slugs
+from copydesk.approval.left_alone import is_left_alone, last_pushed, was_live_unguarded
+from copydesk.approval.manifest import new_entry
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
-from copydesk.approval.stage import Stage, matching_approval, stage_of
+from copydesk.approval.stage import Stage, differences, matching_approval, stage_of
 from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.config import Settings
-from copydesk.errors import CopydeskError
+from copydesk.errors import BadInput, CopydeskError
 from copydesk.ledger.record import Hashes, Record
 from copydesk.ledger.store import LedgerView
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.paths import find_posts, locate
+from copydesk.posts.urls import page_url, url_path
+from copydesk.repo.local_target import site_url
 from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 
@@ -28,7 +32,14 @@ class PostState:
 
     @property
     def hashes(self) -> Hashes:
-        return self.subject.hashes if self.subject else {}
+        return self.subject.judged_hashes(self.entry) if self.subject else {}
+
+    @property
+    def changes(self) -> dict[str, str]:
+        """Each file that is not as approved, with what happened to it."""
+        if not (self.entry and (approval := self.entry.approval)):
+            return {}
+        return differences(self.subject.hashes_for(approval) if self.subject else {}, approval.files)
 
     @property
     def stage(self) -> Stage:
@@ -58,7 +69,7 @@ def working_states(
         if slugs is None
         else {slug: paths for slug in slugs if (paths := locate(worktree, settings, slug))}
     )
-    approvers = approvers_in(head, settings)
+    approvers, live = approvers_in(head, settings), last_pushed(worktree.repo, settings)
 
     def state(slug: str) -> PostState:
         entry_error: CopydeskError | None
@@ -67,16 +78,36 @@ def working_states(
         if worktree.blob(path) != head.blob(path):
             entry, entry_error = _with_working_check(worktree, settings, slug, entry, entry_error)
         subject = subject_at(worktree, settings, slug, posts[slug]) if slug in posts else None
+        subject = subject and subject.since(live, worktree)
+        if subject and entry is None and was_live_unguarded(live, settings, subject):
+            entry = replace(new_entry(slug, ()), never_share=True)
         return PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error)
 
     if slugs is not None:
         return list(map(state, slugs))
     present = {*posts, *find_briefs(worktree, settings)}
-    found = list(map(state, sorted(present)))
+    found = [
+        one
+        for one in map(state, sorted(present))
+        if not (one.subject and is_left_alone(worktree, live, settings, one.subject))
+    ]
     # A post that was deleted while approved is still live, and will stop the next push.
     deleted = map(state, sorted(set(entry_slugs(head, settings)) - present))
     found += (one for one in deleted if one.entry and one.entry.approval)
     return with_orphans(found, ledger)
+
+
+def page_address(settings: Settings, state: PostState) -> str | None:
+    """Where the page is, or will be. None if that cannot be worked out, which `check` explains."""
+    page, post = state.record.page if state.record else None, state.subject.post if state.subject else None
+    if page and page.files == state.hashes:
+        return page.url
+    if post is None or post.problem or (settings.site.kind == "external" and not settings.site.url):
+        return None
+    try:
+        return page_url(site_url(settings), url_path(settings, post))
+    except BadInput:
+        return None
 
 
 def with_orphans(states: list[PostState], ledger: LedgerView) -> list[PostState]:

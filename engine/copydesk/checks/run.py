@@ -14,8 +14,9 @@ from copydesk.checks.rules.secrets import secret_findings
 from copydesk.checks.rules.structure import FRONT_MATTER, MARKDOWN, UNREADABLE
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.posts import frontmatter, markdown
-from copydesk.posts.post import Post
+from copydesk.posts import markdown
+from copydesk.posts.paths import is_markdown
+from copydesk.posts.post import Post, document_of
 from copydesk.posts.references import references
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util.secret_patterns import secrets_in
@@ -71,10 +72,14 @@ def _text_findings(snapshot: Snapshot, settings: Settings, post: Post) -> Iterat
         text = decode(snapshot.read(post.path), post.path)
         # Secrets and conflict markers matter even in a file that does not parse.
         yield from secret_findings(post.path, text)
-        document = frontmatter.split(text, post.path)
+        document = document_of(settings, post.path, text)
     except BadInput as error:
         yield FRONT_MATTER.from_error(error, post.path)
         yield from conflict_findings(post.path, text)
+        return
+    if not is_markdown(post.path):
+        # With no links, prose or blocks, only the rules that need no parser find anything.
+        yield from run_checks("check_text", ParsedPost(snapshot, settings, post, text, document, [], [], []))
         return
     body, dialect, above = document.body, settings.site.markdown, document.body_line - 1
     try:

@@ -41,6 +41,13 @@ class Site(Struct, frozen=True):
     cover_field: str = "cover"
 
 
+class Section(Struct, frozen=True):
+    """A further folder of posts."""
+
+    posts: str = ""
+    permalink: str | None = None  # left out: `/NAME/{slug}/`
+
+
 class CheckSettings(Struct, frozen=True):
     budget: Annotated[int, Meta(ge=0, le=100)] = 2
     links: bool = False
@@ -97,6 +104,7 @@ class Research(Struct, frozen=True):
 class Settings(Struct, frozen=True):
     version: int = 1
     posts: str = "content/posts"
+    sections: dict[str, Section] = {}
     desk: str = "content"
     remote: str = LOCAL
     branch: str = "main"
@@ -122,6 +130,16 @@ class Settings(Struct, frozen=True):
     def generator(self) -> Generator:
         """What builds the site."""
         return generators.load("builtin" if self.site.kind == "builtin" else self.site.generator or "unknown")
+
+    @property
+    def post_folders(self) -> dict[str, str]:
+        """Every guarded folder, by its section's name. The posts folder's own name is empty."""
+        return {"": self.posts} | {name: section.posts for name, section in self.sections.items()}
+
+    def permalink_of(self, section: str) -> str:
+        if not section:
+            return self.site.permalink
+        return self.sections[section].permalink or f"/{section}/{{slug}}/"
 
     @property
     def static_folders(self) -> tuple[str, ...]:

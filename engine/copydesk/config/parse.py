@@ -53,7 +53,7 @@ def _section(kind: Any, given: object, parent: Key, problems: list[Problem]) -> 
         problems.append((parent, "must hold `key: value` lines"))
         return kind()
     fields = kind.__annotations__
-    values = {}
+    values: dict[str, Any] = {}
     for written, value in given.items():
         name = _normalized_key(written)
         key = (*parent, name)
@@ -65,6 +65,8 @@ def _section(kind: Any, given: object, parent: Key, problems: list[Problem]) -> 
             continue
         elif key == ("channels",):
             values[name] = _channels(value, problems)
+        elif key == ("sections",):
+            values[name] = _post_sections(value, problems)
         elif inner := _struct_in(fields[name]):
             values[name] = _section(inner, value, key, problems)
         else:
@@ -125,6 +127,16 @@ def _duration(value: object) -> timedelta:
     return sum(
         (timedelta(**{units[name[0]]: float(n)}) for n, name in re.findall(unit, written)), timedelta()
     )
+
+
+def _post_sections(given: object, problems: list[Problem]) -> dict[str, config.Section]:
+    if not isinstance(given, dict):
+        problems.append((("sections",), "must hold a line for each, such as `notes: {posts: content/notes}`"))
+        return {}
+    return {
+        name: _section(config.Section, fields, ("sections", _normalized_key(name)), problems)
+        for name, fields in given.items()
+    }
 
 
 def _struct_in(kind: Any) -> Any:
@@ -245,6 +257,14 @@ def _conflicts(settings: Settings) -> Iterator[Problem]:
         yield ("version",), f"must be 1 or {config.VERSION}"
     if settings.posts == settings.desk:
         yield ("desk",), "must not be the posts folder itself"
+    for name, section in settings.sections.items():
+        key = ("sections", _normalized_key(name))
+        if not re.fullmatch(r"\w[\w-]*", name):
+            yield key, "must be a name of letters, digits and dashes, since it starts each of its slugs"
+        elif not section.posts:
+            yield key, "needs `posts`, the folder that holds them"
+        elif [settings.desk, *settings.post_folders.values()].count(section.posts) > 1:
+            yield (*key, "posts"), "must not be the desk, the posts folder or another section's"
     if site.output and site.branch:
         yield ("site", "branch"), "and `site.output` are both set; a site goes to one of them"
     if site.branch == settings.branch:

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from copydesk.approval.finding import Finding
 from copydesk.approval.status import PostState
 from copydesk.checks.catalogue import UNWAIVABLE
-from copydesk.desk.lookup import digest_of
+from copydesk.desk.lookup import digest_of, files_of
 from copydesk.desk.render import error_page, page, post_href
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.approve import describe_audience, is_approved_as, still_passes
@@ -32,7 +32,7 @@ def approve_form(blog: Workspace, state: PostState) -> ApproveForm:
     choice = choose_shares(blog.repo, blog.settings, state)
     check, subject = state.entry and state.entry.check, state.subject
     return ApproveForm(
-        digest_of(state.hashes, repr(choice)),
+        digest_of(files_of(state), repr(choice)),
         not is_approved_as(state, choice),
         describe_audience(blog.settings, state, choice),
         () if check and subject and still_passes(blog.settings, check, subject) else judges_of(blog.settings),
@@ -51,7 +51,7 @@ def approve_post(blog: Workspace, state: PostState, shown: str) -> ResponseRetur
     try:
         # Asked before the check too, so that no model is paid to read what cannot be approved.
         _require_unchanged(
-            shown, digest_of(state.hashes, repr(choose_shares(blog.repo, blog.settings, state)))
+            shown, digest_of(files_of(state), repr(choose_shares(blog.repo, blog.settings, state)))
         )
         proposal = blog.propose(slug)
         if proposal.check:

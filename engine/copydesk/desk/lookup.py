@@ -24,3 +24,8 @@ def state_of(blog: Workspace, slug: str) -> PostState:
 
 def digest_of(hashes: Hashes, audience: str | None = None) -> str:
     return hashlib.sha256(ascii((sorted(hashes.items()), audience)).encode()).hexdigest()
+
+
+def files_of(state: PostState) -> dict[str, str]:
+    """What a new approval would cover."""
+    return state.subject.hashes if state.subject else {}

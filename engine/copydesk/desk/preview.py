@@ -6,7 +6,7 @@ import secrets
 from flask import Response, request
 
 from copydesk.approval.status import PostState
-from copydesk.desk.lookup import digest_of, state_of
+from copydesk.desk.lookup import digest_of, files_of, state_of
 from copydesk.desk.render import segment
 from copydesk.desk.wsgi import forward
 from copydesk.errors import Held
@@ -27,7 +27,7 @@ class Previews:
         self._latest: tuple[str, dict[str, bytes]] = "", {}
 
     def href(self, state: PostState) -> str:
-        return f"{self.prefix}{segment(state.slug)}/{digest_of(state.hashes)}/"
+        return f"{self.prefix}{segment(state.slug)}/{digest_of(files_of(state))}/"
 
     def serve(self, blog: Workspace, slug: str, digest: str, file: str) -> Response:
         """The page is rendered for each request, and its images are served from that rendering."""

@@ -70,7 +70,10 @@ def propose(
 
 
 def is_approved_as(state: PostState, choice: ShareChoice) -> bool:
-    return bool(state.approval and choice_in(state.approval) == choice)
+    """False also for an older approval, which leaves out files that a new one would cover."""
+    approval, subject = state.approval, state.subject
+    is_whole = approval and subject and subject.hashes.keys() <= approval.files.keys()
+    return bool(approval and is_whole and choice_in(approval) == choice)
 
 
 def _was_sent(state: PostState, audience: str) -> bool:

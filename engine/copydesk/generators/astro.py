@@ -1,14 +1,17 @@
 import posixpath
 import re
+from collections.abc import Iterable
 
 from copydesk.generators.addresses import github_slug
 from copydesk.generators.base import ROOT_INDEX, SCRIPTS, FrontMatter, Generator
+from copydesk.generators.include_syntax import imported_texts, tag_arguments
 from copydesk.generators.site_config import SiteConfig, SiteFolder, join_url, js_string
 
 
 class Astro(Generator):
     markers = tuple(f"astro.config.{extension}" for extension in SCRIPTS)
     posts = "src/content/blog"
+    other_markup = (".mdoc", ".html")
     skips = ROOT_INDEX
     opening = r"\s*(---|\+\+\+)"
     static = ("public",)
@@ -48,3 +51,12 @@ class Astro(Generator):
     def new_fields(self, latest: FrontMatter | None) -> dict[str, str]:
         # Astro refuses to build a post that lacks a field of the site's schema.
         return {"description": ""} if latest and latest.get("description") else {}
+
+    def includes(self, text: str) -> Iterable[str]:
+        return [*imported_texts(text), *tag_arguments(text, "partial")]
+
+    def include_folders(self, site: SiteFolder, path: str) -> list[str]:
+        return [site.root, site.path("src")]
+
+    def include_spellings(self, name: str) -> list[str]:
+        return [re.sub("^[~@]/?", "", name)]

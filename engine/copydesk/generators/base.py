@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, Protocol, get_args
@@ -40,6 +40,8 @@ class Generator:
     opening = r"---[^\S\n]*$"  # how a file must start for its front matter to be seen
     formats: tuple[Format, ...] = get_args(Format)  # of front matter
     skips: str | None = None  # matches the paths, below the posts folder, of files that are not posts
+    other_markup: tuple[str, ...] = ()  # the extensions, besides Markdown's, that it builds a page from
+    other_markup_has_front_matter = True
     static: tuple[str, ...] = ("static",)  # served from the site's root
     searched: tuple[str, ...] = ()  # where else a path from the site's root may lead
     list_separator = "[,;]"  # between tags or categories that are written as one string
@@ -48,6 +50,7 @@ class Generator:
     # Hiding. List only what the generator itself hides: the gate cannot count on a theme.
     hides: tuple[tuple[str, str], ...] = ()  # field and value; the gate recommends the first
     ignores_key_case = False
+    hides_in_sections = True  # False if `hides` works only in its folder of blog posts
     holds_future = False  # a build leaves out a post whose date is ahead
 
     # Addresses
@@ -144,6 +147,26 @@ class Generator:
     def cover_prefix(self, site_url: str | None) -> str:
         """What precedes the path of a cover in a static folder."""
         return "/"
+
+    def includes(self, text: str) -> Iterable[str]:
+        """The paths, as written, of the files whose text this one takes in."""
+        return ()
+
+    def include_folders(self, site: SiteFolder, path: str) -> list[str]:
+        """Where such a path may start, besides the file's own folder. From the repository's root."""
+        return [site.root]
+
+    def include_spellings(self, name: str) -> list[str]:
+        """The file names that a written path may stand for."""
+        return [name]
+
+    def served_folders(self, site: SiteFolder, path: str) -> dict[str, str]:
+        """Further folders that the post at `path` can show files from, each with its path on the site."""
+        return {}
+
+    def cover_folders(self, site: SiteFolder) -> dict[str, str] | None:
+        """As `served_folders`, if a cover is served from no others. None if any static folder will do."""
+        return None
 
 
 def _is_plainly_set(text: str, front: FrontMatter, key: str, value: str) -> bool:

@@ -1,6 +1,9 @@
+import posixpath
 import re
+from collections.abc import Iterable
 
 from copydesk.generators.base import SCRIPTS, Generator
+from copydesk.generators.include_syntax import imported_texts
 from copydesk.generators.site_config import SiteConfig, SiteFolder, join_url, js_string
 
 
@@ -24,5 +27,15 @@ class Docusaurus(Generator):
             url=join_url(js_string(source, "url"), js_string(source, "baseUrl")),
             language=js_string(source, "defaultLocale"),
             posts=js_string(blog, "path") or "blog",
-            permalink=lambda section: f"/{js_string(blog, 'routeBasePath') or 'blog'}/{{dated_slug}}",
+            permalink=lambda section: (
+                f"/{js_string(blog, 'routeBasePath') or 'blog'}/{{dated_slug}}"
+                if section == posixpath.normpath(js_string(blog, "path") or "blog")
+                else f"/{section.removeprefix('src/pages')}/{{slug}}"
+            ),
         )
+
+    def includes(self, text: str) -> Iterable[str]:
+        return imported_texts(text)
+
+    def include_spellings(self, name: str) -> list[str]:
+        return [name.removeprefix("@site/")]

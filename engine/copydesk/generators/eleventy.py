@@ -1,14 +1,20 @@
 import posixpath
 import re
+from collections.abc import Iterable
 
 from copydesk.generators.addresses import ascii_slug, rename_fields
 from copydesk.generators.base import ROOT_INDEX, SCRIPTS, Generator
+from copydesk.generators.include_syntax import tag_arguments
 from copydesk.generators.site_config import SiteConfig, SiteFolder, js_string
 
 
 class Eleventy(Generator):
     markers = (".eleventy.js", *(f"eleventy.config.{extension}" for extension in SCRIPTS))
     skips = ROOT_INDEX
+    other_markup = (
+        *(".html", ".liquid", ".njk", ".webc", ".ejs", ".hbs", ".mustache", ".haml", ".pug", ".adoc"),
+        *(f".11ty.{extension}" for extension in SCRIPTS),
+    )
     opening = "---"
     static = ("public", "src", ".")
     searched = ("content",)
@@ -56,3 +62,36 @@ class Eleventy(Generator):
     def slug_in_url(self, folder: str, filename: str, given: str | None, is_bundle: bool) -> str:
         is_index = posixpath.basename(folder) == filename and not is_bundle  # `a/a.md` is served as `a/`
         return folder if is_index else posixpath.join(folder, filename)
+
+    def includes(self, text: str) -> Iterable[str]:
+        return tag_arguments(text, "include", "render", "renderFile", "import", "from", "extends")
+
+    def include_folders(self, site: SiteFolder, path: str) -> list[str]:
+        source = "".join(map(site.text, self.markers))
+        content, includes = js_string(source, "input") or ".", js_string(source, "includes") or "_includes"
+        return [site.path(f"{content}/{includes}"), site.path(content), site.root]
+
+    def include_spellings(self, name: str) -> list[str]:
+        return [name] if posixpath.splitext(name)[1] else [name, f"{name}.liquid"]
+
+    def served_folders(self, site: SiteFolder, path: str) -> dict[str, str]:
+        return self.cover_folders(site) or {}
+
+    def cover_folders(self, site: SiteFolder) -> dict[str, str] | None:
+        source = re.sub(r"^\s*//.*", "", "".join(map(site.text, self.markers)), flags=re.MULTILINE)
+        content, folders = posixpath.normpath(js_string(source, "input") or "."), {}
+        if re.search(r"(?i)templateFormats[^\]]*\bpng\b", source):
+            return None
+        for call in re.findall(r"addPassthroughCopy\(\s*(\{[^()]*\}|[\"'`][^\"'`]*.)", source):
+            pairs = re.findall(r"""["'`]?([\w./-]+)["'`]?\s*:\s*["'`]([\w./-]*)["'`]""", call)
+            for given, target in pairs if call[0] == "{" else [(call[1:-1], None)]:
+                name, star, glob = given.partition("*")
+                # Neither a single file nor a pattern for other kinds of file takes in a new cover.
+                if "png" not in glob and "." in (glob if star else posixpath.basename(name).lstrip(".")):
+                    continue
+                folder = posixpath.normpath(name)
+                if star and folder in (".", content):
+                    return None
+                at = folder.removeprefix(f"{content}/") if target is None else target
+                folders[site.path(folder)] = posixpath.normpath(f"/{at.lstrip('/')}").rstrip("/") + "/"
+        return folders

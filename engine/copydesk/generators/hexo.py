@@ -1,13 +1,17 @@
 import posixpath
+from collections.abc import Iterable
 
 from copydesk.generators.addresses import hyphenate, rename_fields
 from copydesk.generators.base import Generator
+from copydesk.generators.include_syntax import tag_arguments
 from copydesk.generators.site_config import SiteConfig, SiteFolder, is_on, lookup, string
 
 
 class Hexo(Generator):
     markers = ("_config.yml",)
     posts = "source/_posts"
+    other_markup = (".html", ".htm", ".ejs", ".njk", ".j2", ".swig", ".pug", ".adoc", ".rst", ".org")
+    hides_in_sections = False
     skips = r"(.*/)?_"
     opening = r"[^\S\n]*\S"  # no blank line on top
     formats = ("yaml", "headers")
@@ -38,7 +42,9 @@ class Hexo(Generator):
             language=string(data, "language"),
             posts=f"{source}/_posts",
             static=(source,),
-            permalink=lambda section: pattern,
+            permalink=lambda section: (
+                pattern if "_posts" in section else f"/{section.removeprefix(source)}/{{slug}}.html"
+            ),
             notes=notes if is_on(data, "render_drafts") else [],
         )
 
@@ -50,3 +56,11 @@ class Hexo(Generator):
 
     def default_categories(self, folder: str, static: tuple[str, ...]) -> list[str]:
         return ["uncategorized"]
+
+    def includes(self, text: str) -> Iterable[str]:
+        return tag_arguments(text, "include_code", "include", "include_markdown")
+
+    def include_folders(self, site: SiteFolder, path: str) -> list[str]:
+        data = site.data("_config.yml")
+        source, code = string(data, "source_dir") or "source", string(data, "code_dir") or "downloads/code"
+        return [site.path(f"{source}/{code}"), site.path(source), site.root]

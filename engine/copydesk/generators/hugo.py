@@ -3,16 +3,18 @@ import posixpath
 import re
 import shutil
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from copydesk.generators.addresses import keep_words, rename_fields
 from copydesk.generators.base import Generator
+from copydesk.generators.include_syntax import folders_above, shortcode_files
 from copydesk.generators.site_config import SiteConfig, SiteFolder, as_list, is_on, lookup, string
 
 _TIMEOUT = 60
+_SHORTCODE = re.compile(r"\{\{[<%]\s*+(\w[\w./-]*+)([^{}]*?)/?[>%]\}\}")
 _FIELDS = {
     "slug": "{slug_or_title}",
     "monthname": "{long_month}",
@@ -32,6 +34,7 @@ class Hugo(Generator):
         for extension in ("toml", "yaml", "yml", "json")
     )
     posts = "content/posts"
+    other_markup = (".html", ".htm", ".adoc", ".asciidoc", ".ad", ".rst", ".org", ".pandoc", ".pdc")
     opening = r"\s*(--- ?\n|\+\+\+|\{)"
     searched = ("assets", "content")
     hides = (("draft", "true"), ("headless", "true"), ("build.render", "never"))
@@ -140,6 +143,34 @@ class Hugo(Generator):
     def cover_prefix(self, site_url: str | None) -> str:
         # Hugo drops the site's own folder from an address that starts with a slash.
         return "/" if urlsplit(site_url or "/").path == "/" else ""
+
+    def includes(self, text: str) -> Iterable[str]:
+        return (file for call in _SHORTCODE.findall(text) for file in shortcode_files(*call))
+
+    def include_folders(self, site: SiteFolder, path: str) -> list[str]:
+        # `readFile` starts at the site or its content, `resources.Get` at the assets, `GetPage` anywhere.
+        above = folders_above(path, site.root)
+        named = map(site.path, ("content", "assets", "static", "layouts/partials", "layouts/_partials"))
+        return [
+            *above,
+            *named,
+            *(f"{folder}/{name}" for folder in above for name in ("_includes", "includes")),
+        ]
+
+    def include_spellings(self, name: str) -> list[str]:
+        return (
+            [name]
+            if posixpath.splitext(name)[1]
+            else [name, f"{name}.md", f"{name}/index.md", f"{name}.html"]
+        )
+
+    def served_folders(self, site: SiteFolder, path: str) -> dict[str, str]:
+        # Each language may have a content folder of its own, and a translation shows the original's pictures.
+        content = site.path(self.read_config(site, "").content)
+        above = [
+            folder for folder in folders_above(path, site.root) if folder.count("/") == content.count("/")
+        ]
+        return dict.fromkeys([content, *above], "/")
 
 
 def _permalink(pattern: str, section: str) -> str:

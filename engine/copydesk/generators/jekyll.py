@@ -1,11 +1,12 @@
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from copydesk import generators
 from copydesk.generators.addresses import hyphenate, rename_fields
 from copydesk.generators.base import FrontMatter, Generator
+from copydesk.generators.include_syntax import tag_arguments
 from copydesk.generators.site_config import SiteConfig, SiteFolder, as_list, is_on, join_url, lookup, string
 
 _STYLES = {
@@ -26,6 +27,18 @@ _FIELDS = {
 class Jekyll(Generator):
     markers = ("_config.yml", "_config.yaml", "_config.toml")
     posts = posts_name = marker_folder = "_posts"  # GitHub Pages builds a site that has no settings at all
+    other_markup = (
+        ".html",
+        ".htm",
+        ".xhtml",
+        ".txt",
+        ".textile",
+        ".adoc",
+        ".asciidoc",
+        ".ad",
+        ".rst",
+        ".org",
+    )
     skips = r"(.*/)?readme\.\w+$"
     static = (".",)
     list_separator = r"\s"
@@ -53,6 +66,11 @@ class Jekyll(Generator):
         source, domain = string(data, "source") or ".", folder.text("CNAME").strip()
 
         def permalink(section: str) -> str:
+            if posixpath.basename(section) != "_posts":
+                name = section.removeprefix("_")
+                own = string(data, "collections", name, "permalink") or f"/{name}/:path:output_ext"
+                fields = _FIELDS | {"collection": name, "path": "{slug}", "name": "{lower_name}"}
+                return rename_fields(own, r":([a-z]+(?:_[a-z]+)*)", fields)
             # The folders above `_posts` are categories too.
             return _permalink(given).replace("{categories}", f"{posixpath.dirname(section)}/{{categories}}")
 
@@ -77,7 +95,8 @@ class Jekyll(Generator):
         return bool(re.search(r"(?m)^date: +\d{4}-\d\d?-\d\d?[T ]\d\d?:\d\d:\d\d", front_matter))
 
     def hidden_by(self, path: str, text: str, front: FrontMatter) -> str | None:
-        if not re.match(r"\d{2,4}-\d\d?-\d\d?-", posixpath.basename(path)):
+        # A collection's files need no date.
+        if "/_posts/" in f"/{path}" and not re.match(r"\d{2,4}-\d\d?-\d\d?-", posixpath.basename(path)):
             return "a file name that does not start with a date"
         return super().hidden_by(path, text, front)
 
@@ -96,6 +115,17 @@ class Jekyll(Generator):
 
     def new_fields(self, latest: FrontMatter | None) -> dict[str, str]:
         return {} if latest else {"layout": "post"}
+
+    def includes(self, text: str) -> Iterable[str]:
+        # A parameter counts too, since an include may take in the file that it names.
+        return tag_arguments(
+            text, "include", "include_relative", "include_cached", "include_absolute", "render"
+        )
+
+    def include_folders(self, site: SiteFolder, path: str) -> list[str]:
+        data = site.first("_config")
+        source, name = string(data, "source") or ".", string(data, "includes_dir") or "_includes"
+        return [site.path(f"{source}/{name}"), site.path(source)]
 
 
 def _permalink(pattern: str) -> str:

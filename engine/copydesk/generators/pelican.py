@@ -1,11 +1,12 @@
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
 from copydesk.generators.addresses import ascii_slug, keep_words, rename_fields
 from copydesk.generators.base import Generator
+from copydesk.generators.include_syntax import snippet_files, tag_arguments
 from copydesk.generators.site_config import SiteConfig, SiteFolder, as_list, string
 
 _DATES = {"Y": "year", "y": "short_year", "m": "month", "d": "day", "b": "short_month", "B": "long_month"}
@@ -14,6 +15,8 @@ _DATES = {"Y": "year", "y": "short_year", "m": "month", "d": "day", "b": "short_
 class Pelican(Generator):
     markers = ("pelicanconf.py",)
     posts = "content"
+    other_markup = (".rst", ".html", ".htm", ".adoc", ".asciidoc", ".asc", ".org", ".textile")
+    other_markup_has_front_matter = False
     skips = "pages/"
     opening = r"[^\S\n]*\S"  # no blank line on top
     formats = ("yaml", "headers")
@@ -32,6 +35,7 @@ class Pelican(Generator):
         parts = {letter: f"{{{field}}}" for letter, field in _DATES.items()}
         given = string(data, "ARTICLE_URL") or "{slug}.html"
         pattern = re.sub(r"\{date:([^}]*)\}", lambda date: rename_fields(date[1], r"%(\w)", parts), given)
+        pages = string(data, "PAGE_URL") or "pages/{slug}.html"
         notes = ["Pelican serves `Status: draft` posts from /drafts/. Set DRAFT_SAVE_AS = '' to stop that."]
         return SiteConfig(
             url=string(data, "SITEURL"),
@@ -39,7 +43,11 @@ class Pelican(Generator):
             language=string(data, "DEFAULT_LANG"),
             posts=f"{content}/{below[0]}" if len(below) == 1 else content,
             static=(content,),
-            permalink=lambda section: pattern.replace("{slug}", slug).replace("{lang}", "{language}"),
+            permalink=lambda section: (
+                (pages if section.endswith("pages") else pattern)
+                .replace("{slug}", slug)
+                .replace("{lang}", "{language}")
+            ),
             notes=[] if data.get("DRAFT_SAVE_AS") in ("", False) else notes,
         )
 
@@ -58,6 +66,19 @@ class Pelican(Generator):
 
     def cover_prefix(self, site_url: str | None) -> str:
         return ""
+
+    def includes(self, text: str) -> Iterable[str]:
+        # The tags are those of the plug-in Liquid Tags.
+        return [
+            *tag_arguments(text, "include", "include_code", "include_md", "notebook"),
+            *snippet_files(text),
+        ]
+
+    def include_folders(self, site: SiteFolder, path: str) -> list[str]:
+        data = _assigned(site.text("pelicanconf.py"))
+        content = string(data, "PATH") or "content"
+        below = (".", "code", "notebooks", string(data, "CODE_DIR"), string(data, "NOTEBOOK_DIR"))
+        return [site.root, *(site.path(f"{content}/{folder}") for folder in below)]
 
 
 def _assigned(source: str) -> dict[str, Any]:

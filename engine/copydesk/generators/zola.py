@@ -1,8 +1,12 @@
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 
 from copydesk.generators.addresses import ascii_slug
 from copydesk.generators.base import Generator
+from copydesk.generators.include_syntax import shortcode_files, tag_arguments
 from copydesk.generators.site_config import SiteConfig, SiteFolder, lookup, string
+
+_SHORTCODE = re.compile(r"\{[{%]-?\s*+(\w++)\(([^{}]*)\)")
 
 
 class Zola(Generator):
@@ -36,3 +40,13 @@ class Zola(Generator):
 
     def explicit_path(self, given: str, posts: str, fill: Callable[[str], str]) -> str:
         return f"{given}/"
+
+    def includes(self, text: str) -> Iterable[str]:
+        called = (file for call in _SHORTCODE.findall(text) for file in shortcode_files(*call))
+        return [*called, *tag_arguments(text, "include")]
+
+    def include_folders(self, site: SiteFolder, path: str) -> list[str]:
+        return [site.path(name) for name in (".", "content", "static", "templates")]
+
+    def include_spellings(self, name: str) -> list[str]:
+        return [name.removeprefix("@/")]

@@ -1,6 +1,5 @@
 """A post's commits, under each name that it has had, and the versions that they hold."""
 
-import posixpath
 import re
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from copydesk.errors import BadInput, Held
 from copydesk.history.versions import Version, readable_hashes, version_of
 from copydesk.ledger.record import Hashes
 from copydesk.ledger.store import LedgerView
-from copydesk.posts.paths import EXTENSIONS
+from copydesk.posts.paths import EXTENSIONS, stems_of
 from copydesk.repo import history
 from copydesk.repo.git import Repo
 from copydesk.repo.history import Commit
@@ -135,7 +134,7 @@ class PostHistory:
         if (live := self._in_ledger(name)) and live.hashes == hashes:
             return live
         for step in reversed(self.steps):
-            if step.after.hashes == hashes:
+            if hashes in (step.after.hashes, step.after.state.hashes):
                 return _version(name, label, step.after)
         cause = f"the {name} bytes of `{self.slug}` are in no commit of this"
         if history.is_shallow(self.repo):
@@ -149,9 +148,13 @@ class PostHistory:
         return self.slug
 
     def _steps_under_slug(self, slug: str, tip: str) -> list[Step]:
-        settings, stem = self.settings, posixpath.normpath(f"{self.settings.posts}/{slug}")
-        paths = {settings.entry_path(slug), settings.share_path(slug), settings.brief_path(slug), stem}
-        paths |= {*(f"{stem}.{extension}" for extension in EXTENSIONS), *self._at_commit(tip, slug).hashes}
+        settings, stems = self.settings, stems_of(self.settings, slug)
+        endings = ("", *(f".{extension}" for extension in EXTENSIONS), *settings.generator.other_markup)
+        paths = {settings.entry_path(slug), settings.share_path(slug), settings.brief_path(slug)}
+        paths |= {
+            *(stem + ending for stem in stems for ending in endings),
+            *self._at_commit(tip, slug).hashes,
+        }
         while True:
             steps = [self._step(commit, slug) for commit in reversed(self._commits(slug, tip, paths))]
             # An image that the post once showed has commits of its own.

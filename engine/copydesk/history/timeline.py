@@ -78,6 +78,8 @@ def timeline_of(history: PostHistory) -> list[TimelineEvent]:
         if step.revises:
             count += 1
             numbers[frozenset(step.after.hashes.values())] = count
+        # An older check or approval may list other files than the revision has.
+        numbers.setdefault(frozenset(step.after.state.hashes.values()), count)
         from_commits += _of_commit(step, numbers, history.settings.brief_path(step.after.state.slug))
     record = history.state.record
     if record is None and history.state.subject is None:

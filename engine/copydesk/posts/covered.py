@@ -2,12 +2,15 @@
 
 import posixpath
 import re
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from copydesk.config import Settings
-from copydesk.posts.paths import bundle_of, is_desk_file, slug_of
-from copydesk.posts.post import Post
+from copydesk.posts.includes import included_files
+from copydesk.posts.paths import bundle_of, is_desk_file, is_inside, locate, markup_extension, slug_of
+from copydesk.posts.post import Post, read_post
 from copydesk.posts.references import is_local
+from copydesk.posts.served import served_file
 from copydesk.posts.share_texts import share_slug, text_paths
 from copydesk.repo.snapshot import Snapshot
 
@@ -15,15 +18,59 @@ from copydesk.repo.snapshot import Snapshot
 _ALIASES = {"@site/": ".", "~/": "src", "@/": "src", "@assets/": "src/assets"}
 
 
+# What editors, Git and file managers leave beside a file. Such a file is covered only if the post names it.
+_LEFTOVER = re.compile(
+    r"(~|\.(bak|orig|rej|tmp|swp|swo|crswap|kate-swp|autosave|save)|___jb_\w+___)$"
+    r"|/(#[^/]*#|\.[^/]*\.sw[a-p]|(\.#|\._|\.~lock\.|~\$)[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$"
+    r"|/(\.(idea|vscode|obsidian|history|ipynb_checkpoints)|__MACOSX)/",
+    re.IGNORECASE,
+)
+
+
+class Coverage(NamedTuple):
+    files: list[str]  # with any symlinks and submodules, so that they can be refused
+    added: frozenset[str]  # those of them that only the second rule covers
+    strays: list[str]  # in its bundle, and not its own: leftovers, and what only another post there shows
+    uncovered: list[str]  # all else that it names or that lies in its bundle
+
+
 def covered_files(snapshot: Snapshot, settings: Settings, post: Post) -> list[str]:
-    """Symlinks and submodules are included, so that they can be refused."""
-    named = (
-        resolve(snapshot, settings, post, reference) for reference in (post.cover, *post.shown) if reference
+    return coverage(snapshot, settings, post).files
+
+
+def coverage(snapshot: Snapshot, settings: Settings, post: Post) -> Coverage:
+    """The first rule covers what a post names, its bundle and its share texts.
+
+    The second adds the text that it takes in, what that text shows, and files named by their served path.
+    """
+    references = list(filter(None, (post.cover, *post.shown)))
+    named = {path for name in references if (path := _resolve_in_tree(snapshot, settings, post, name))}
+    bundle = bundle_of(settings, post.path)
+    bundled = snapshot.under(bundle) if bundle else []
+    pages = {path: slug for path in bundled if path != post.path and (slug := slug_of(settings, path))}
+    # Hugo builds no page from a second text in a bundle, so the bundle's page is the one to show it.
+    parts = {path for path, slug in pages.items() if path not in locate(snapshot, settings, slug)}
+    own = _shown_and_included(snapshot, settings, post, parts)
+    nested = tuple(f"{inner}/" for path in pages if (inner := bundle_of(settings, path)) and inner != bundle)
+    loose = {path for path in bundled if not path.startswith(nested) and may_cover(settings, path)} - own
+    strays = {path for path in loose if _LEFTOVER.search(path.removeprefix(bundle or ""))}
+    for page in pages.keys() - parts if loose else ():
+        strays |= loose & _shown_and_included(snapshot, settings, read_post(snapshot, settings, page), set())
+    first = {post.path, *(loose - strays), *text_paths(snapshot, settings, post.slug)}
+    first |= {path for path in own if (path in named or path in bundled) and may_cover(settings, path)}
+    files = first | own
+    return Coverage(
+        sorted(files), frozenset(files - first), sorted(strays), sorted({*named, *bundled} - files)
     )
-    files = {
-        path for path in (*named, *_bundled(snapshot, settings, post)) if path and may_cover(settings, path)
-    }
-    return sorted({post.path, *files, *text_paths(snapshot, settings, post.slug)})
+
+
+def _shown_and_included(snapshot: Snapshot, settings: Settings, post: Post, parts: set[str]) -> set[str]:
+    texts = parts.union(*(included_files(snapshot, settings, path) for path in (post.path, *parts)))
+    shown = {resolve(snapshot, settings, post, name) for name in (post.cover, *post.shown) if name}
+    for text in (read_post(snapshot, settings, path) for path in texts if markup_extension(settings, path)):
+        # A path in an included text starts at that text on some sites, and at the post on others.
+        shown |= {resolve(snapshot, settings, start, name) for name in text.shown for start in (post, text)}
+    return (texts - {post.path}) | {path for path in shown if path and may_cover(settings, path)}
 
 
 def may_cover(settings: Settings, path: str) -> bool:
@@ -39,6 +86,11 @@ def cover_path(snapshot: Snapshot, settings: Settings, post: Post) -> str | None
 
 def resolve(snapshot: Snapshot, settings: Settings, post: Post, reference: str) -> str | None:
     """The path of the file or link in the repository that a reference leads to, if there is one."""
+    found = _resolve_in_tree(snapshot, settings, post, reference)
+    return found or served_file(snapshot, settings, post, reference)
+
+
+def _resolve_in_tree(snapshot: Snapshot, settings: Settings, post: Post, reference: str) -> str | None:
     found = (path for path in candidates(settings, post, reference) if is_inside(path))
     return next((path for path in found if _exists(snapshot, path)), None)
 
@@ -50,11 +102,6 @@ def candidates(settings: Settings, post: Post, reference: str) -> list[str]:
     spellings = dict.fromkeys([unquote(re.split("[?#]", reference)[0]), reference])
     paths = (posixpath.normpath(path) for spelling in spellings for path in _places(settings, post, spelling))
     return list(dict.fromkeys(paths))
-
-
-def is_inside(path: str) -> bool:
-    parts = path.lower().split("/")
-    return parts[0] not in ("", ".", "..") and ".git" not in parts and not re.search("[\0\n\r]", path)
 
 
 def _places(settings: Settings, post: Post, path: str) -> list[str]:
@@ -73,15 +120,6 @@ def _places(settings: Settings, post: Post, path: str) -> list[str]:
     from_page = posixpath.join(posixpath.splitext(post.path)[0], path)
     from_root = posixpath.normpath(f"/{path}")
     return [beside, from_page, *(root + from_root for root in roots)]
-
-
-def _bundled(snapshot: Snapshot, settings: Settings, post: Post) -> list[str]:
-    bundle = bundle_of(settings, post.path)
-    if bundle is None:
-        return []
-    files = snapshot.under(bundle)
-    nested = tuple(f"{inner}/" for path in files if (inner := bundle_of(settings, path)) and inner != bundle)
-    return [path for path in files if not path.startswith(nested)]
 
 
 def _exists(snapshot: Snapshot, path: str) -> bool:

@@ -9,9 +9,9 @@ from msgspec.structs import force_setattr
 
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.posts import dates, frontmatter, references
+from copydesk.posts import dates, frontmatter, other_markup, references
 from copydesk.posts.frontmatter import Document
-from copydesk.posts.paths import slug_of, split_language
+from copydesk.posts.paths import is_markdown, section_of, slug_of, split_language
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import yamlfile
 from copydesk.util.text import decode, one_line
@@ -65,7 +65,7 @@ class Post(Struct, frozen=True, omit_defaults=True):
 
 def read_post(snapshot: Snapshot, settings: Settings, path: str) -> Post:
     site = settings.site
-    depends = (settings.posts, settings.desk, settings.timezone, site.kind, site.generator)
+    depends = (settings.post_folders, settings.desk, settings.timezone, site.kind, site.generator)
     key = f"post {_CACHE_VERSION} {(*depends, site.cover_field, site.markdown)}"
     if not snapshot.has(path) and snapshot.is_link(path):
         return _broken(
@@ -81,12 +81,13 @@ def parse_post(settings: Settings, path: str, data: bytes) -> Post:
     """Never raises for a bad post: `problem` names the first fault, and the rest is still read."""
     try:
         text = decode(data, path)
-        document = frontmatter.split(text, path)
+        document = document_of(settings, path, text)
     except BadInput as error:
         return _broken(settings, path, error)
     problems: list[Problem] = []
     slug = slug_of(settings, path) or path
-    hidden_by = settings.generator.hidden_by(path, text, document)
+    can_hide = settings.generator.hides_in_sections or not section_of(settings, path)
+    hidden_by = settings.generator.hidden_by(path, text, document) if can_hide else None
     title, date = _title(document, problems), _date(settings, slug, text, document, problems)
     path_field = settings.generator.path_field
     return Post(
@@ -110,10 +111,21 @@ def parse_post(settings: Settings, path: str, data: bytes) -> Post:
     )
 
 
+def document_of(settings: Settings, path: str, text: str) -> Document:
+    """A post in another markup that has no front matter gets the fields of its own header."""
+    if is_markdown(path):
+        return frontmatter.split(text, path)
+    if settings.generator.other_markup_has_front_matter:
+        document = frontmatter.split(text, path)
+        if document.format != "none":
+            return document
+    return Document("none", other_markup.fields_in(text), {}, text, 1)
+
+
 def body_of(post: Post, data: bytes) -> str:
     """The Markdown body, without a leading H1 that only supplies or repeats the title."""
     body = frontmatter.split(decode(data, post.path), post.path).body
-    found = _H1.match(body)
+    found = _H1.match(body) if is_markdown(post.path) else None
     if found and _heading(found).casefold() == post.title.casefold():
         body = body[: found.start("whole")] + body[found.end() :]
     return body.lstrip("\n")
@@ -202,10 +214,14 @@ def _categories(settings: Settings, document: Document) -> tuple[str, ...]:
 
 
 def _shown(settings: Settings, path: str, document: Document, problems: list[Problem]) -> tuple[str, ...]:
-    if not references.may_show_files(document.body):
+    if is_markdown(path) and not references.may_show_files(document.body):
         return ()
     try:
-        found = references.references(document.body, settings.site.markdown, path)
+        found = (
+            references.references(document.body, settings.site.markdown, path)
+            if is_markdown(path)
+            else other_markup.references(document.body)
+        )
     except BadInput as error:
         problems.append(Problem(error.cause, document.body_line + (error.line or 1) - 1, error.fix or ""))
         return ()

@@ -65,7 +65,7 @@ def references(body: str, dialect: Dialect, path: str) -> list[Reference]:
         if token.type == "inline":
             found += _inline(token, line)
         elif token.type == "html_block":
-            found += _markup(shortcodes.blanked(token.content, _INERT), line)
+            found += html_references(token.content, line)
             found += _markdown_in_html(token.content, line)
     return found
 
@@ -86,7 +86,7 @@ def _inline(token: "Token", first_line: int) -> Iterator[Reference]:
             yield Reference("hint", spaced, first_line)
     if re.search(r"[<{]|import ", source):
         source = shortcodes.blanked(source, re.compile(r"(?<!`)(`++)(?:[^`]|(?!\1(?!`))`++)*+\1|\\<"))
-        yield from _markup(shortcodes.blanked(source, _INERT), first_line)
+        yield from html_references(source, first_line)
 
 
 def _markdown_in_html(source: str, line: int) -> Iterator[Reference]:
@@ -95,7 +95,9 @@ def _markdown_in_html(source: str, line: int) -> Iterator[Reference]:
         yield Reference("hint", image[1], line)
 
 
-def _markup(source: str, first_line: int) -> Iterator[Reference]:
+def html_references(source: str, first_line: int = 1) -> Iterator[Reference]:
+    """What HTML elements and template tags point to."""
+    source = shortcodes.blanked(source, _INERT)
     for line, element in _with_lines(_ELEMENT, source, first_line):
         yield from _element(element[1], element[2], line)
     for line, tag in _with_lines(shortcodes.TAG, source, first_line):

@@ -7,16 +7,18 @@ from collections.abc import Callable
 from datetime import datetime
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from copydesk import config
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.generators.addresses import hyphenate
 from copydesk.posts.dates import DATED_NAME
-from copydesk.posts.paths import bundle_of, split_language
+from copydesk.posts.paths import bundle_of, section_of, split_language
 from copydesk.posts.post import Post
 
 FIELDS = {
-    "slug": "the post's path below the posts folder; the front matter's `slug` replaces its last part",
+    "slug": "the post's path below its folder of posts; the front matter's `slug` replaces its last part",
     "name": "the last part of {slug}",
     "lower_name": "{name} in lower case, with a hyphen for each run of other signs",
     "undated_name": "the name of the post's file or bundle, without a date at its start",
@@ -51,18 +53,21 @@ _FIELD = re.compile(r"\{([^{}]*)\}")
 
 def url_path(settings: Settings, post: Post) -> str:
     """From the site's root, with a leading slash, and not percent-encoded."""
-    generator, site = settings.generator, settings.site
+    generator, site, section = settings.generator, settings.site, section_of(settings, post.path) or ""
+    posts, permalink = settings.post_folders[section], settings.permalink_of(section)
+    # The section's name is Copydesk's own, and no part of an address.
+    post = replace(post, slug=post.slug.partition("/")[2]) if section else post
     if post.url:
         if "{" in post.url:
             fix = "Write the path out in the front matter."
             raise BadInput("its address is a template, which Copydesk does not run", file=post.path, fix=fix)
-        path = generator.explicit_path(post.url, settings.posts, lambda given: _fill(settings, post, given))
+        path = generator.explicit_path(post.url, posts, lambda given: _fill(settings, post, given))
     elif generator.translation_permalink and (post.language or site.language) != site.language:
         path = _fill(settings, post, generator.translation_permalink)
     else:
-        path = _fill(settings, post, site.permalink)
+        path = _fill(settings, post, permalink)
         language = split_language(post.slug)[1] if generator.language_in_name else None
-        if language not in (None, site.language) and "{language}" not in site.permalink:
+        if language not in (None, site.language) and "{language}" not in permalink:
             path = f"/{language}{path}"
         path = path.lower() if generator.lowercases_paths else path
     path = re.sub("/+", "/", f"/{path}")

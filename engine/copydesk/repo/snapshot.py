@@ -39,6 +39,10 @@ class Snapshot(ABC):
     def under(self, folder: str) -> list[str]:
         """Every file and link below a folder; `.` is the root."""
 
+    def named_like(self, stem: str) -> list[str]:
+        """The files and links whose path is this, a dot, and more. What lies deeper may be listed too."""
+        return [path for path in self.under(stem.rpartition("/")[0] or ".") if path.startswith(f"{stem}.")]
+
     def has(self, path: str) -> bool:
         return self.blob(path) is not None
 
@@ -88,6 +92,12 @@ class Committed(Snapshot):
 
     def under(self, folder: str) -> list[str]:
         return list(self._walk("" if folder == "." else folder))
+
+    def named_like(self, stem: str) -> list[str]:
+        folder, slash, name = stem.rpartition("/")
+        start, tree = os.fsencode(f"{name}."), self._tree(folder)
+        found = (one for one in tree if one.startswith(start) and tree[one][0] != _FOLDER)
+        return [f"{folder}{slash}{os.fsdecode(one)}" for one in found]
 
     def inside(self, folder: str) -> list[str]:
         """What lies directly in a folder."""

@@ -59,6 +59,10 @@ class Worktree(Snapshot):
         """The files for which the disk may hold something else, or nothing."""
         return [path for path in self._index if path in self._overlooked]
 
+    def named_like(self, stem: str) -> list[str]:
+        paths = self._sorted[bisect_left(self._sorted, f"{stem}.") : bisect_left(self._sorted, f"{stem}/")]
+        return [path for path in paths if self.has(path) or self.is_link(path)]
+
     def read(self, path: str) -> bytes:
         blob = self._existing(path)
         if path in self._filtered or path in self._overlooked:

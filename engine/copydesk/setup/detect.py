@@ -16,8 +16,7 @@ from copydesk.errors import BadInput
 from copydesk.generators import GeneratorName, load
 from copydesk.generators.site_config import FileTree, SiteFolder
 from copydesk.posts import frontmatter, urls
-from copydesk.posts.covered import is_inside
-from copydesk.posts.paths import is_markdown
+from copydesk.posts.paths import is_inside, is_markdown
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util.text import decode
 

@@ -1,6 +1,9 @@
 """The gate: one judgement of a push, for pre-push, pre-receive and CI. It reads commits, never the disk."""
 
+import dataclasses
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -10,14 +13,17 @@ from copydesk.approval.gate.remedies import (
     for_changed_bytes,
     for_lost_approval,
     for_moved,
+    for_stray_file,
     for_unapproved,
 )
-from copydesk.approval.gate.touched import touched_slugs
+from copydesk.approval.gate.touched import relocated_slugs, touched_slugs
+from copydesk.approval.left_alone import is_left_alone, last_pushed
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import UNAPPROVED
 from copydesk.approval.status import PostState, committed_state
 from copydesk.config import Settings
 from copydesk.errors import BadInput, NewerFormat
+from copydesk.posts.paths import locate
 from copydesk.repo.git import Repo
 from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import Committed
@@ -44,6 +50,11 @@ class Push:
     settings: Settings
     approvers: Approvers | None
 
+    @cached_property
+    def live(self) -> Committed:
+        """What the site shows now."""
+        return self.base if self.base.commit else last_pushed(self.head.repo, self.settings)
+
 
 def judge(repo: Repo, base: str | None, head: str | None) -> list[GateResult]:
     """A ruling on each touched post. With no base, every post counts as touched."""
@@ -58,8 +69,11 @@ def judge(repo: Repo, base: str | None, head: str | None) -> list[GateResult]:
     results = _results(Push(before, after, settings, approvers))
     if pushed and _layout(pushed) != _layout(settings):
         # The publisher will look where the new settings point, so the old approvers judge that too.
-        for slug, result in _results(Push(before, after, replace(pushed, approvers=None), approvers)).items():
-            if result.refused or slug not in results:
+        second = Push(before, after, replace(pushed, approvers=None), approvers)
+        for slug, result in _results(second, relocated_slugs(after, settings, pushed)).items():
+            # The old settings cannot find a post of a section that this push adds or moves.
+            is_elsewhere = pushed.desk == settings.desk and not locate(after, settings, slug)
+            if result.refused or slug not in results or (result.approved and is_elsewhere):
                 results[slug] = result
     repo.cache.save()
     return list(results.values())
@@ -76,12 +90,15 @@ def usable_settings(snapshot: Committed) -> Settings | None:
 
 
 def _layout(settings: Settings) -> tuple[object, ...]:
-    return settings.posts, settings.desk, settings.site.kind, settings.site.generator
+    return settings.post_folders, settings.desk, settings.site.kind, settings.site.generator
 
 
-def _results(push: Push) -> dict[str, GateResult]:
-    slugs = touched_slugs(push.base, push.head, push.settings)
+def _results(push: Push, also: Iterable[str] = ()) -> dict[str, GateResult]:
+    slugs = sorted({*touched_slugs(push.base, push.head, push.settings), *also})
     states = [committed_state(push.head, push.settings, slug, push.approvers) for slug in slugs]
+    states = [
+        dataclasses.replace(s, subject=s.subject and s.subject.since(push.live, push.head)) for s in states
+    ]
     # A renamed post takes its id along, and is judged under its new slug.
     decided = {s.entry.id: s.slug for s in states if s.entry and (s.entry.approval or s.entry.withdrawal)}
     return {one.slug: result for one in states if (result := _judge_post(push, one, decided, states))}
@@ -97,15 +114,28 @@ def _judge_post(
         cause = now.entry_error.summary if now.entry_error else f"{lost}, and the remote has it approved"
         return GateResult(slug, cause, for_lost_approval(push.base, settings, now))
     if now.stage not in UNAPPROVED:
+        if stray := next(_served_strays(push, now, touched), None):
+            cause = f"{argument(stray)} is an editor's leftover or a draft's file, and the site may serve it"
+            return GateResult(slug, cause, for_stray_file(stray))
         adopted = bool(now.approval and now.approval.adopted)
         return GateResult(slug, "adopted" if adopted else "approved", approved=True, publishes=not adopted)
     if entry and entry.approval:
         return GateResult(
-            slug, f"{changes_in(now)}", for_moved(now, touched) + for_changed_bytes(push.head, now)
+            slug, f"{changes_in(now)}", for_moved(now, touched) + for_changed_bytes(push.head, push.live, now)
         )
     if now.entry_error and _claims_a_decision(push, slug):
         return GateResult(slug, now.entry_error.summary, [Remedy("sign it", now.entry_error.fix or "")])
+    if now.subject and is_left_alone(push.head, push.live, settings, now.subject):
+        return None
     return _judge_draft(push.head, settings, now)
+
+
+def _served_strays(push: Push, now: PostState, touched: list[PostState]) -> Iterator[str]:
+    """New files in a bundle that no approval covers. Only the builtin site is sure to leave them out."""
+    for path in now.subject.strays if now.subject and push.settings.site.kind == "external" else ():
+        is_new = push.head.blob(path) != push.live.blob(path)
+        if is_new and not any(one.approval and path in one.approval.files for one in touched):
+            yield path
 
 
 def _claims_a_decision(push: Push, slug: str) -> bool:

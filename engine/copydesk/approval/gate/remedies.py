@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from copydesk.approval.stage import differences
 from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
 from copydesk.config import Settings
@@ -22,10 +21,12 @@ class Remedy(NamedTuple):
     how: str
 
 
-def for_changed_bytes(head: Committed, now: PostState) -> list[Remedy]:
+def for_changed_bytes(head: Committed, live: Committed, now: PostState) -> list[Remedy]:
     assert now.entry and now.entry.approval
-    approved = now.entry.approval.files
-    paths = list(differences(now.hashes, approved))
+    paths = list(now.changes)
+    # An included file that an older approval does not list goes back to what is live.
+    unlisted = paths if now.subject and now.entry.approval.covers < now.subject.covers else []
+    approved = {path: digest for path in unlisted if (digest := _hash(live, path))} | now.entry.approval.files
     remedies = [Remedy("approve it", command("approve", now.slug))] if now.subject else [_withdraw(now.slug)]
     if source := commit_with(head, approved, paths):
         restore = _restore(head.repo, source, paths, "Restore the approved bytes")
@@ -65,6 +66,11 @@ def for_unapproved(head: Committed, settings: Settings, subject: Subject) -> lis
         *(Remedy("hide it", hider) for hider in hiders[:1]),
         Remedy("move it to a branch", f"{_branch(head, subject.slug)} && {remove}"),
     ]
+
+
+def for_stray_file(path: str) -> list[Remedy]:
+    untrack = f"git rm -q --cached -- {_from_root(path)} && git commit -m 'Keep a file off the site'"
+    return [Remedy("keep it on your disk alone", untrack)]
 
 
 def commit_with(head: Committed, hashes: Hashes, paths: list[str]) -> str | None:

@@ -1,14 +1,19 @@
 """The posts that a push touches, found without reading the others."""
 
+import os
 import posixpath
+from contextlib import suppress
+from functools import cache
 from urllib.parse import quote
 
 from copydesk.approval.entry import entry_slug, entry_slugs
 from copydesk.approval.signing import trusted_entry
 from copydesk.approval.subject import find_subject
 from copydesk.config import Settings
+from copydesk.errors import CopydeskError
 from copydesk.posts.covered import may_cover
-from copydesk.posts.paths import bundle_of, find_posts, slug_of
+from copydesk.posts.includes import included_files
+from copydesk.posts.paths import bundle_of, find_posts, section_of, slug_of
 from copydesk.posts.share_texts import share_slug
 from copydesk.repo import history
 from copydesk.repo.snapshot import Committed
@@ -19,38 +24,62 @@ def touched_slugs(base: Committed, head: Committed, settings: Settings) -> list[
         both = (base, head)
         return sorted({slug for s in both for slug in (*find_posts(s, settings), *entry_slugs(s, settings))})
     slugs, others = set(), set()
-    for path in history.changed_paths(head.repo, base.commit, head.commit):
+    changed = set(history.changed_paths(head.repo, base.commit, head.commit))
+    for path in changed:
         if slug := slug_of(settings, path) or entry_slug(settings, path) or share_slug(settings, path):
             slugs.add(slug)
         elif may_cover(settings, path):
             others.add(path)
-    if others:
-        suspects = _mentioning(head, settings, others) | _bundling(head, settings, others)
-        slugs |= {slug for slug in suspects - slugs if _covers_any(base, head, settings, slug, others)}
+    suspects = _bundling(head, settings, changed) | _including(head, settings, changed)
+    suspects |= _mentioning(head, settings, others) if others else set()
+    slugs |= {slug for slug in suspects - slugs if _covers_any(base, head, settings, slug, changed)}
     return sorted(slugs)
+
+
+def relocated_slugs(head: Committed, old: Settings, new: Settings) -> list[str]:
+    """Posts with an entry that a change of sections alone takes from their files."""
+    if old.sections == new.sections:
+        return []
+    before, after = find_posts(head, old), find_posts(head, new)
+    return [slug for slug in entry_slugs(head, new) if before.get(slug) != after.get(slug)]
+
+
+def _including(head: Committed, settings: Settings, paths: set[str]) -> set[str]:
+    """Posts that include one of these files, or a text that names one. No post is parsed for this."""
+    if settings.site.kind == "builtin":
+        return set()
+    names = {os.fsencode(spelt) for path in paths for spelt in _spellings(posixpath.basename(path))}
+
+    @cache
+    def is_concerned(text: str) -> bool:
+        with suppress(CopydeskError):
+            return text in paths or any(map(head.read(text).__contains__, names))
+        return True
+
+    posts = find_posts(head, settings).items()
+    return {slug for slug, files in posts if any(map(is_concerned, included_files(head, settings, files[0])))}
+
+
+def _spellings(name: str) -> tuple[str, str]:
+    # YAML doubles a quote, so a name is also looked for up to its first.
+    return name.partition("'")[0] or name, quote(name, errors="replace")
 
 
 def _mentioning(head: Committed, settings: Settings, paths: set[str]) -> set[str]:
     """Posts and entries that hold the name of one of these files, however they lead to it."""
     names = {posixpath.basename(path).partition("\n")[0] for path in paths}
-    # YAML doubles a quote, so a name is also looked for up to its first.
-    words = {
-        spelt for name in names for spelt in (name.partition("'")[0] or name, quote(name, errors="replace"))
-    }
-    found = history.mentioning(
-        head.repo, head.commit or "", words, [settings.posts, settings.on_desk("manifest")]
-    )
+    words = {spelt for name in names for spelt in _spellings(name)}
+    folders = [*settings.post_folders.values(), settings.on_desk("manifest")]
+    found = history.mentioning(head.repo, head.commit or "", words, folders)
     return {slug for path in found if (slug := slug_of(settings, path) or entry_slug(settings, path))}
 
 
 def _bundling(head: Committed, settings: Settings, paths: set[str]) -> set[str]:
     folders = {path[:end] for path in paths for end, sign in enumerate(path) if sign == "/"}
-    files = (file for folder in folders if _is_below_posts(settings, folder) for file in head.inside(folder))
+    files = (
+        file for folder in folders if section_of(settings, folder) is not None for file in head.inside(folder)
+    )
     return {slug for file in files if bundle_of(settings, file) and (slug := slug_of(settings, file))}
-
-
-def _is_below_posts(settings: Settings, folder: str) -> bool:
-    return settings.posts == "." or folder.startswith(f"{settings.posts}/")
 
 
 def _covers_any(base: Committed, head: Committed, settings: Settings, slug: str, paths: set[str]) -> bool:
@@ -58,4 +87,9 @@ def _covers_any(base: Committed, head: Committed, settings: Settings, slug: str,
     entry, _ = trusted_entry(head, settings, slug, None)
     if entry and entry.approval and not paths.isdisjoint(entry.approval.files):
         return True
-    return any(subject.problem or not paths.isdisjoint(subject.hashes) for subject in subjects if subject)
+    now, before = (subject.hashes if subject else {} for subject in subjects)
+    return now != before or any(
+        subject.problem or not paths.isdisjoint((*subject.hashes, *subject.strays))
+        for subject in subjects
+        if subject
+    )

@@ -13,8 +13,8 @@ from copydesk.checks.rule import ParsedPost, Rule
 from copydesk.checks.rules.secrets import SECRET
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
-from copydesk.posts.covered import candidates, covered_files, is_inside, resolve
-from copydesk.posts.paths import is_desk_file, locate, slug_of
+from copydesk.posts.covered import candidates, covered_files, resolve
+from copydesk.posts.paths import is_desk_file, is_inside, locate, slug_of
 from copydesk.posts.post import Post
 from copydesk.posts.references import is_local
 from copydesk.posts.share_texts import text_paths

@@ -7,6 +7,7 @@ from copydesk.approval.finding import Finding
 from copydesk.checks.rule import ParsedPost, Rule, sentences
 from copydesk.checks.rules.placeholders import HTML_COMMENT
 from copydesk.errors import BadInput
+from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import body_of
 from copydesk.posts.urls import url_path
 
@@ -47,10 +48,19 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
             line = document.line((post.url and settings.generator.path_field) or "slug")
             yield URL.from_error(error, post.path, line)
     if not post.title:
-        yield TITLE.finding(post.path, document.line("title"), "The post has no title. Set `title`.")
+        yield TITLE.finding(
+            post.path,
+            document.line("title"),
+            "The post has no title. Set `title`.",
+            warn_only=not is_markdown(post.path),
+        )
     if not HTML_COMMENT.sub("", body_of(post, parsed.snapshot.read(post.path))).strip():
         yield BODY.finding(post.path, document.body_line, "The post has no text yet. Write it here.")
-    if document.fields and not settings.generator.reads_front_matter(parsed.text, document):
+    if (
+        document.format != "none"
+        and document.fields
+        and not settings.generator.reads_front_matter(parsed.text, document)
+    ):
         message = "The site may take this front matter for text. Start it on line 1, in the site's format."
         yield FRONT_MATTER.finding(post.path, 1, message, warn_only=True)
     if post.hidden_by and settings.site.kind == "external":

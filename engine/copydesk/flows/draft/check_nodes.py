@@ -20,6 +20,7 @@ from copydesk.errors import Held
 from copydesk.flows.draft.context import Config, DraftRun, DraftState, Opinion, Update, hashes_in, run_of
 from copydesk.models.answer import Answer
 from copydesk.models.prompts import prompt
+from copydesk.posts.paths import is_markdown
 from copydesk.repo import history
 from copydesk.repo.snapshot import Committed, Snapshot
 from copydesk.util.text import one_line
@@ -42,7 +43,7 @@ def rules(state: DraftState, config: Config) -> Update:
         dead = outside_links(run.snapshot, run.settings, run.post)
         found += relax_if_adopted(dead, run.snapshot, run.settings, run.subject)
     update = {"files": run.hashes, "ruled": to_builtins(found), "may_judge": not errors(found, run.waived)}
-    return update | dict.fromkeys(JUDGES.values())
+    return update | {"covers": run.subject.covers} | dict.fromkeys(JUDGES.values())
 
 
 def checker(state: DraftState, config: Config) -> Update:
@@ -55,7 +56,7 @@ def reviewer(state: DraftState, config: Config) -> Update:
 
 def browser(state: DraftState, config: Config) -> Update:
     run = run_of(config)
-    if not run.settings.check.browser:
+    if not run.settings.check.browser or not is_markdown(run.post.path):
         return {"seen": None}
     return {"seen": _opinion(run, "browser", lambda: (_browser_findings(run), None))}
 
@@ -88,6 +89,7 @@ def check_of(state: DraftState) -> Check:
     return Check(
         verdict="passed" if state["verdict"] == "passed" else "failed",
         by=("rules", *opinions(state)),
+        covers=state.get("covers", 1),
         files=state["files"],
         findings=tuple(convert(list(kept), list[Finding])),
     )

@@ -18,6 +18,7 @@ from copydesk.flows.draft.context import Config, DraftRun, DraftState, Update, l
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
 from copydesk.flows.draft.from_brief import save_evidence
 from copydesk.posts.brief import read_brief
+from copydesk.posts.paths import is_markdown, stems_of
 from copydesk.repo.commits import Message, commit_edits
 from copydesk.util.text import command, count, one_line
 
@@ -34,7 +35,7 @@ def draft(state: DraftState, config: Config) -> Update:
         raise BadInput(
             f"{run.slug} is a brief, and there is no writer to draft it",
             fix=f"Name a model under `roles.writer` in {settings_file.FILE}, "
-            f"or write {run.settings.posts}/{run.slug}.md yourself.",
+            f"or write {stems_of(run.settings, run.slug)[0]}.md yourself.",
         )
     add_cover_and_share(run)
     return {"files": run.hashes}
@@ -43,7 +44,8 @@ def draft(state: DraftState, config: Config) -> Update:
 def verdict(state: DraftState, config: Config) -> Update:
     run, update = run_of(config), check_nodes.tally(state, config)
     faults = errors(convert(update["findings"], list[Finding]))
-    if faults and not (run.settings.roles.writer and all(RULES[fault.rule].revisable for fault in faults)):
+    can_revise = run.settings.roles.writer and is_markdown(run.post.path)
+    if faults and not (can_revise and all(RULES[fault.rule].revisable for fault in faults)):
         update["verdict"] = "stuck"
     if update["verdict"] != "failed":
         commit_verdict(run, {**state, "verdict": update["verdict"], "findings": update["findings"]})

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypedDict
 
 from copydesk.approval.entry import Entry, read_entry
 from copydesk.approval.finding import Finding
+from copydesk.approval.left_alone import last_pushed
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject, find_subject
 from copydesk.config import Settings
@@ -39,6 +40,7 @@ class Opinion(TypedDict):
 class DraftState(TypedDict, total=False):
     basis: str  # a digest of the sources and the judges' names
     files: dict[str, str]
+    covers: Literal[1, 2]
     budget: int
     left: int
     may_judge: bool
@@ -89,6 +91,13 @@ class DraftRun:
     @property
     def entry(self) -> Entry | None:
         return read_entry(self.snapshot, self.settings, self.slug)
+
+    def judged_hashes(self, entry: Entry | None) -> dict[str, str]:
+        """As `hashes`, or those of a check or an approval that holds under an earlier rule."""
+        if self._subject is None:
+            return {}
+        live = last_pushed(self.repo, self.settings)
+        return self._subject.since(live, self.snapshot).judged_hashes(entry)
 
     def say(self, doing: str) -> None:
         tokens = sum(answer.tokens_in + answer.tokens_out for answer in self.answers)

@@ -14,6 +14,7 @@ from copydesk.flows.draft.writer import write_share_text
 from copydesk.posts import frontmatter, markdown
 from copydesk.posts.covered import cover_path
 from copydesk.posts.new import cover_home
+from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import Post, body_of
 from copydesk.repo import history
 from copydesk.repo.commits import Message
@@ -40,6 +41,9 @@ _BETWEEN_UNSPACED = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u
 def add_cover_and_share(run: DraftRun) -> None:
     entry = run.entry
     if (entry and entry.never_share) or rules_broken(run) & {"title", "body", "markdown"}:
+        return
+    if not is_markdown(run.post.path):
+        run.notes.append("it is not Markdown, so a cover and a share text are yours to add")
         return
     try:
         # Two posts could otherwise pick the same free name.

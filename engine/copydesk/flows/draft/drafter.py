@@ -11,8 +11,10 @@ from msgspec import convert
 
 from copydesk.approval.entry import Check
 from copydesk.approval.finding import Finding
+from copydesk.approval.left_alone import is_left_alone, last_pushed
 from copydesk.approval.signing import approvers_in, trusted_entry
 from copydesk.approval.stage import Stage, matching_approval, stage_of
+from copydesk.approval.status import PostState, page_address
 from copydesk.approval.subject import subject_at
 from copydesk.checks.evidence import evidence_files
 from copydesk.checks.run import errors, rule_findings
@@ -48,6 +50,7 @@ class DraftResult(NamedTuple):
     notes: Sequence[str] = ()
     tokens: int = 0
     seconds: float | None = None  # None unless a model answered
+    url: str | None = None  # the address that its page will have
 
     @property
     def exit_code(self) -> int:
@@ -80,7 +83,7 @@ def _one_pass(run: DraftRun) -> DraftState:
 
 
 def _check(run: DraftRun) -> DraftResult:
-    approval = matching_approval(run.subject.hashes, run.entry)
+    approval = matching_approval(run.judged_hashes(run.entry), run.entry)
     if approval and _stage(run) is Stage.APPROVED:
         # No verdict bears on approved bytes, so none is committed.
         run.waived = approval.waived
@@ -158,17 +161,21 @@ def _stage(run: DraftRun) -> Stage:
     """An approval that is only staged counts too, since a change to the post would spoil it."""
     approvers = approvers_in(snapshot_at(run.repo), run.settings)
     entry, _ = trusted_entry(run.snapshot, run.settings, run.slug, approvers)
-    stage = stage_of(run.hashes, entry)
+    stage = stage_of(run.judged_hashes(entry), entry)
     return Stage.APPROVED if stage is Stage.PUBLISHED else stage
 
 
 def _at_stages(repo: Repo, settings: Settings, stages: Collection[Stage]) -> list[str]:
     worktree, approvers = Worktree(repo), approvers_in(snapshot_at(repo), settings)
-    posts = find_posts(worktree, settings)
+    posts, live = find_posts(worktree, settings), last_pushed(repo, settings)
 
-    def stage(slug: str) -> Stage:
-        hashes = subject_at(worktree, settings, slug, posts[slug]).hashes if slug in posts else {}
-        return stage_of(hashes, trusted_entry(worktree, settings, slug, approvers)[0])
+    def stage(slug: str) -> Stage | None:
+        entry, _ = trusted_entry(worktree, settings, slug, approvers)
+        if slug not in posts:
+            return stage_of({}, entry)
+        subject = subject_at(worktree, settings, slug, posts[slug]).since(live, worktree)
+        is_exempt = is_left_alone(worktree, live, settings, subject)
+        return None if is_exempt else stage_of(subject.judged_hashes(entry), entry)
 
     return [slug for slug in sorted({*posts, *find_briefs(worktree, settings)}) if stage(slug) in stages]
 
@@ -212,6 +219,7 @@ def _run_one(
             result = DraftResult(run.slug, _stage(run), False, error=error)
     tokens = sum(answer.tokens_in + answer.tokens_out for answer in run.answers)
     seconds = time.monotonic() - started if run.answers else None
+    url = page_address(settings, PostState(run.slug, run.subject, None)) if run.hashes else None
     return result._replace(
-        commits=run.commits, notes=list(dict.fromkeys(run.notes)), tokens=tokens, seconds=seconds
+        commits=run.commits, notes=list(dict.fromkeys(run.notes)), tokens=tokens, seconds=seconds, url=url
     )

@@ -1,6 +1,5 @@
 """From a brief to the file that its draft goes into."""
 
-import posixpath
 from contextlib import suppress
 from secrets import token_hex
 
@@ -13,7 +12,7 @@ from copydesk.posts.brief import Brief, field, read_brief
 from copydesk.posts.dates import DATED_NAME
 from copydesk.posts.frontmatter_edit import quoted
 from copydesk.posts.new import new_post
-from copydesk.posts.paths import bundle_of, locate, slug_of
+from copydesk.posts.paths import bundle_of, locate, slug_of, stems_of
 from copydesk.posts.post import parse_post
 from copydesk.repo.commits import CopyOf, Message, commit_edits, commit_files
 from copydesk.repo.snapshot import snapshot_at
@@ -59,8 +58,7 @@ def save_evidence(run: DraftRun) -> None:
 def new_file(run: DraftRun, brief: Brief, written: WriterReply) -> tuple[str, bytes]:
     """Front matter in the site's own format, at the path that keeps the brief's slug."""
     settings, (usual, data) = run.settings, _new_post_file(run, "post")
-    name = f"{run.slug}/index" if bundle_of(settings, usual) else run.slug
-    path = posixpath.normpath(f"{settings.posts}/{name}.md")
+    path = stems_of(settings, run.slug)[0] + ("/index.md" if bundle_of(settings, usual) else ".md")
     heading = parse_post(settings, path, written.body.encode()).title
     fields = {"title": written.title or heading or brief.title, "description": written.description}
     with suppress(BadInput):

@@ -23,7 +23,7 @@ def outputs(settings: Settings, base_url: str, posts: list[LivePost], source: Sn
     theme = theme_of(settings, base_url, source)
     site = settings.site
     theme_key = layout.digest(
-        code_version(), theme, settings.posts, site.url, site.markdown, site.static, site.cover_field
+        code_version(), theme, settings.post_folders, site.url, site.markdown, site.static, site.cover_field
     )
     taken = layout.UsedPaths()
     for problem in clashes(posts, taken).values():

@@ -48,7 +48,8 @@ class Summary(NamedTuple):
 
 
 def body_info(settings: Settings, files: Snapshot, post: Post) -> BodyInfo:
-    kind = f"body-info {code_version()} {settings.posts} {settings.site.language} {settings.site.markdown}"
+    site = settings.site
+    kind = f"body-info {code_version()} {settings.post_folders} {site.language} {site.markdown}"
     return files.remember(
         kind, post.path, BodyInfo, lambda data: _read_body(settings, post, body(post, data))
     )

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.posts import markdown, shortcodes
+from copydesk.posts import markdown, other_markup, shortcodes
 from copydesk.posts.covered import resolve
+from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import read_post
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build.body import Link, body_html
@@ -85,7 +86,7 @@ class ExpectedText:
     @cached_property
     def _raw_html(self) -> str:
         """The letters of its HTML blocks, which Hugo leaves out unless it is told otherwise."""
-        if self.settings.site.kind == "builtin" or "<" not in self.body:
+        if self.settings.site.kind == "builtin" or "<" not in self.body or not is_markdown(self.post.path):
             return ""
         try:
             tokens = [token for _, token in markdown.blocks(self.body, "commonmark")]
@@ -96,6 +97,8 @@ class ExpectedText:
     def _read(self, source: str) -> PageText:
         if self.settings.site.kind == "builtin":
             return read_html(f"<body>{body_html(source, self.settings.site.markdown, Link)}")
+        if not is_markdown(self.post.path):
+            return read_html(f"<body>{other_markup.as_html(source, self.post.path, GAP)}")
         try:
             return read_html(f"<body>{markdown.render(source, self.settings.site.markdown)}")
         except BadInput:

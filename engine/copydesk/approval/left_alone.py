@@ -1,0 +1,34 @@
+"""Posts of a kind that the first release did not guard. A live one needs no entry until it changes."""
+
+import re
+
+from copydesk.approval.subject import Subject
+from copydesk.config import Settings
+from copydesk.posts.post import read_post
+from copydesk.repo import remote as remotes
+from copydesk.repo.git import Repo
+from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
+
+_ALWAYS_GUARDED = re.compile(r"(?!.*/(\.|_index\.)).*\.(md|markdown|mdx)", re.IGNORECASE | re.DOTALL)
+
+
+def last_pushed(repo: Repo, settings: Settings) -> Committed:
+    """The publishing branch as it was last fetched; no files, if it never was."""
+    remote = remotes.named_or_origin(repo, settings.remote) if settings.site.kind == "external" else None
+    return snapshot_at(repo, remote.tracking_ref(settings.branch)) if remote else Committed(repo, None)
+
+
+def was_live_unguarded(live: Snapshot, settings: Settings, subject: Subject) -> bool:
+    if _ALWAYS_GUARDED.fullmatch(subject.path) or not live.has(subject.path):
+        return False
+    return (
+        not live.has(settings.entry_path(subject.slug)) and not read_post(live, settings, subject.path).hidden
+    )
+
+
+def is_left_alone(files: Snapshot, live: Snapshot, settings: Settings, subject: Subject) -> bool:
+    return (
+        was_live_unguarded(live, settings, subject)
+        and not files.has(settings.entry_path(subject.slug))
+        and all(files.blob(path) == live.blob(path) for path in subject.hashes)
+    )
