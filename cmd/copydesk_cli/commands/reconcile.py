@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from copydesk.channels.registry import link_of
+from copydesk.channels.registry import kind_named, link_of
 from copydesk.config import LINKEDIN
 from copydesk.flows import reconcile as flow
 from copydesk.flows.reconcile import OpenShare
@@ -84,7 +84,9 @@ def _show(slug: str, inquiry: OpenShare) -> None:
     if (parts := len({attempt.index for attempt in inquiry.attempts})) > 1:
         which = "both" if parts == 2 else "all of them"
         say(f"--posted settles {which}. If only the first is there, first add the rest by hand.")
-    link = "that post's link" if inquiry.progress.parts else "the share's link, also for a comment"
+    link = (
+        "the share's link, also for a comment" if share.kind == LINKEDIN else kind_named(share.kind).link_hint
+    )
     next_step(
         f"if it is there:      {reconcile_command(slug, share, '--posted URL')}\n"
         f"      if it surely is not: {reconcile_command(slug, share, '--not-posted')}\n"

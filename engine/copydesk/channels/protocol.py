@@ -44,6 +44,7 @@ class Content:
     text: str = ""  # the share text as written, with `{url}` still in it
     verbatim: bool = False  # `{url}` means nothing in this text
     article: str = ""  # for a kind that takes an article: Markdown, with absolute links
+    article_html: str = ""  # the same, as HTML
     description: str = ""
     tags: tuple[str, ...] = ()
     language: str = "en"
@@ -123,10 +124,17 @@ class Channel:
     server_is_secret: ClassVar[bool] = False  # as a webhook's address is
     can_send: ClassVar[bool] = True  # False: a person always pastes it
     settles_itself: ClassVar[bool] = False  # whether `publish` calls `look_up` and `can_repeat`, unasked
+    links_to_cover: ClassVar[bool] = False  # it needs `CoverImage.url`, which an article kind always gets
+    link_hint: ClassVar[str] = "that post's link"  # what `reconcile --posted` takes
     limit: int | None = None  # of each part, by `length`
 
     def __init__(self, account: str, options: Any, server: str = "", secret: str = "") -> None:
         self.account, self.options, self.server, self.secret = account, options, server, secret
+
+    @classmethod
+    def default_options(cls, name: str) -> dict[str, Any]:
+        """Those that follow from the channel's name in the settings."""
+        return {}
 
     def texts(self, content: Content) -> list[str]:
         """What readers will see, a text for each post of a thread."""

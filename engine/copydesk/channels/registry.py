@@ -20,6 +20,13 @@ ENTRY_POINT = "copydesk.channels"
 LOOK_UP_SECONDS = 30
 BUILT_IN = {
     "linkedin": "linkedin.channel:LinkedInChannel",
+    "devto": "devto:DevtoChannel",
+    "buttondown": "buttondown:ButtondownChannel",
+    "listmonk": "listmonk:ListmonkChannel",
+    "slack": "slack:SlackChannel",
+    "discord": "discord:DiscordChannel",
+    "webhook": "webhook:WebhookChannel",
+    "paste": "paste:PasteChannel",
 }
 
 
@@ -35,7 +42,7 @@ def make_channel(name: str, settings: ChannelSettings, server: str = "", secret:
     """With no server and secret, it can still count, check and preview a text."""
     kind = kind_named(settings.kind)
     try:
-        options = msgspec.convert(settings.options, kind.Options, strict=False)
+        options = msgspec.convert(kind.default_options(name) | settings.options, kind.Options, strict=False)
     except msgspec.ValidationError as error:
         known = ", ".join(kind.Options.__struct_fields__) or "none"
         raise BadInput(

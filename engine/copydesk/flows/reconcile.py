@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import partial
 
 from copydesk.approval.shares import approved_shares, due_shares
 from copydesk.approval.status import PostState
@@ -11,7 +12,14 @@ from copydesk.channels.registry import channel_of, delivery_of, outcome_from, re
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.ledger.attempts import new_attempt, settle, with_outcomes
-from copydesk.ledger.progress import Progress, part_name, progress_of, reconcile_command, share_of
+from copydesk.ledger.progress import (
+    Progress,
+    part_name,
+    progress_of,
+    reconcile_command,
+    share_of,
+    with_account,
+)
 from copydesk.ledger.record import Attempt, Outcome, Record, outcome_of, unsettled
 from copydesk.ledger.store import Ledger
 from copydesk.posts.share_texts import read_share_text
@@ -139,7 +147,12 @@ def _made_by_hand(
         # The words go on record too, so that they are not sent again under another slug.
         files = BlobSnapshot(ledger.remote.repo, record.page.blobs)
         path = settings.share_path(record.slug, share.channel, share.number)
-        return [new_attempt(share, share.account, 0, read_share_text(files, path) if files.has(path) else "")]
+        text = read_share_text(files, path) if files.has(path) else ""
+        account_id = share.account if share.is_rehearsal else channel.offline_id()
+        ledger.amend(
+            record.id, partial(with_account, share=share, account_id=account_id), f"Note on {record.id}"
+        )
+        return [new_attempt(share, account_id, 0, text)]
     last = progress.confirmed[-1]
     earlier = [attempt for attempt in progress.attempts if attempt.nonce == last.nonce]
     if progress.lacks_id:

@@ -21,7 +21,11 @@ def simplified(body: str) -> str:
     """Blank out highlight and comment blocks, and turn address tags into paths. Line numbers are kept."""
     if "{" not in body:
         return body
-    return _LINK_TAG.sub(r"/\1", _FILTERED.sub(r"\1", _SITE_ROOT.sub("", _without_tagged_code(body))))
+    return with_plain_addresses(_without_tagged_code(body))
+
+
+def with_plain_addresses(text: str) -> str:
+    return _LINK_TAG.sub(r"/\1", _FILTERED.sub(r"\1", _SITE_ROOT.sub("", text)))
 
 
 def blanked(text: str, pattern: re.Pattern[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from copydesk.channels.connection import Connection, channel_errors, require_public_page, secrets_of
-from copydesk.channels.content import content_of
+from copydesk.channels.content import content_of, live_content
 from copydesk.channels.protocol import Channel, Content, Delivery, Reply
 from copydesk.channels.registry import delivery_of, link_of, outcome_from
 from copydesk.errors import CopydeskError, Held
@@ -122,7 +122,8 @@ class Sender:
         return True
 
     def _prepare(self, connection: Connection, progress: Progress) -> tuple[Part, ...]:
-        content = self._content()
+        run = self.run
+        content = live_content(run.source, run.settings, self.job.post, self.share, run.page(self.job).url)
         if progress.confirmed:
             content = replace(content, cover=None)  # it went with the first part
         else:

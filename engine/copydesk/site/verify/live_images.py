@@ -31,13 +31,13 @@ class LiveImages:
             )
         for reference in new.post.shown if old else ():
             if reference != cover and _changed(new, reference, old, reference):
-                for url in self._urls_on_page(reference, links=True)[:1]:
+                for url in self.urls_on_page(reference, links=True)[:1]:
                     what = f"the file {posixpath.basename(reference)}"
                     self._refuse_older(self.get(url, what), what, new, reference, old, reference)
 
     def _cover(self, version: ExpectedText, reference: str) -> bytes:
         failures = []
-        for url in (self._urls_on_page(reference) or list(self._guessed_urls(version, reference)))[:_TRIES]:
+        for url in (self.urls_on_page(reference) or list(self._guessed_urls(version, reference)))[:_TRIES]:
             try:
                 data = self.get(url, "the cover")
                 if pictures.is_image(data):
@@ -47,17 +47,18 @@ class LiveImages:
                 failures.append(failure)
         raise failures[0] if failures else NotLive("the page does not show its cover")
 
-    def _urls_on_page(self, reference: str, links: bool = False) -> list[str]:
+    def addresses(self, links: bool = False) -> list[str]:
+        """Of the page's images, and perhaps of its links too."""
+        shared = (self.page.meta.get(name, "") for name in ("og:image", "twitter:image"))
+        return self._absolute(
+            [*self.page.images, *shared, *(target for _, target in self.page.links if links)]
+        )
+
+    def urls_on_page(self, reference: str, links: bool = False) -> list[str]:
         """The page's addresses for a file or a processed copy of it: the closest names first."""
-        given = [
-            *self.page.images,
-            self.page.meta.get("og:image", ""),
-            self.page.meta.get("twitter:image", ""),
-        ]
-        given += [target for _, target in self.page.links if links]
         name = file_stem(reference)
         alike = re.compile(rf"{re.escape(name)}(?:$|_hu|[._-](?=[a-z_-]*\d)|\.)")
-        urls = self._absolute([address for address in given if alike.match(file_stem(address))])
+        urls = [url for url in self.addresses(links) if alike.match(file_stem(url))]
         here = [url for url in urls if urlsplit(url).netloc == urlsplit(self.url).netloc]
         tail = re.sub(r"^(\.*/)+", "/", f"/{reference}")
         # A list of other posts can show other files of the same name, but not from this page's folder.

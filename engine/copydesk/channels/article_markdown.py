@@ -1,0 +1,96 @@
+"""An article's HTML as plain Markdown, which means the same in every dialect.
+
+It is written for dev.to, the most particular reader: that shows each line break, runs Liquid after it has
+decoded entities, and notifies whoever is named after an `@`. It leaves code alone only if a simple search for
+backticks finds it, so all other code is written as HTML.
+"""
+
+import html
+import re
+from typing import Any
+from urllib.parse import quote
+
+from markdownify import MarkdownConverter
+
+_RUNS = re.compile(r"\{(?=[{%])|\{\Z|\B@(?=[\w-])")
+_MISLEADS = re.compile(r"`|~~~|\braw\s*-?%\}|endraw")
+_MARKS = re.compile(r"[\\*_\[\]]|^\s*[#>+=-]|(?<=\d)[.)](?=\s|$)|!$")
+
+
+def to_markdown(page: str) -> str:
+    return _Converter(heading_style="atx", bullets="-", autolinks=False).convert(page) + "\n"
+
+
+class _Converter(MarkdownConverter):
+    def escape(self, text: str, parent_tags: set[str]) -> str:
+        return _inert(text.replace("\n", " "), _MARKS)
+
+    def convert_pre(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        code = element.get_text().removesuffix("\n")
+        if _MISLEADS.search(code) or parent_tags & {"blockquote", "_inline"}:
+            lines = _inert(code, re.compile(r"[\\*_\[\]\n]"))
+            return f"\n\n<pre><code>{lines}</code></pre>\n\n"
+        classes = " ".join(element.code.get("class", ())) if element.code else ""
+        language = re.search(r"language-([\w+#-]+)", classes)
+        return f"\n\n```{language[1] if language else ''}\n{code}\n```\n\n"
+
+    def convert_code(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        code = " ".join(element.get_text().split())
+        if "pre" in parent_tags or not code:
+            return text
+        is_simple = not _MISLEADS.search(code) and not ("table" in parent_tags and "|" in code)
+        return f"`{code}`" if is_simple else f"<code>{_inert(code, _MARKS)}</code>"
+
+    def convert_a(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        address = element.get("href")
+        if not (address and text.strip()) or "_noformat" in parent_tags:
+            return text
+        return f"[{' '.join(text.split())}]({_address(address)})"
+
+    def convert_img(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        # Inside an attribute no element can part the signs.
+        alt = re.sub(r"\{(?=[{%])", "{\u2060", " ".join(element.get("alt", "").split()))
+        alt = re.sub(r'[\\\[\]`"<>|~]', lambda mark: f"&#{ord(mark[0])};", alt)
+        return f"![{alt}]({_address(element['src'])})" if element.get("src") else ""
+
+    def convert_hr(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        """Dashes at the top would be taken for front matter."""
+        return "\n\n* * *\n\n"
+
+    def convert_br(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        return "<br>"
+
+    def convert_li(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        """Older dialects need four spaces before the later blocks of an item."""
+        owner = element.parent
+        start = owner.get("start", "")
+        number = (int(start) if start.isdecimal() else 1) + len(element.find_previous_siblings("li"))
+        bullet = (f"{number}. " if owner.name == "ol" else "- ").ljust(4)
+        body = re.sub(r"\n(?=[^\n])", "\n" + " " * len(bullet), text.strip())
+        return f"{bullet}{body}\n" + "\n" * ("\n\n" in body)
+
+    def _as_html(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        inner = _inert(element.get_text(), _MARKS) if element.name == "kbd" else text
+        return f"<{element.name}>{inner}</{element.name}>"
+
+    def _as_paragraph(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        return f" {text.strip()} " if "_inline" in parent_tags else f"\n\n{text.strip()}\n\n"
+
+    convert_abbr = convert_kbd = convert_mark = convert_small = convert_sub = convert_sup = _as_html
+    convert_aside = convert_center = convert_details = convert_summary = _as_paragraph
+    convert_dd = convert_dt = convert_figure = convert_figcaption = _as_paragraph
+
+
+def _inert(text: str, marks: re.Pattern[str]) -> str:
+    """Text in which neither Markdown nor Liquid finds anything to do."""
+
+    def escaped(found: re.Match[str]) -> str:
+        if _RUNS.match(text, found.start()):
+            return f"<span>{found[0]}</span>"
+        return found[0][:-1] + (html.escape(last) if (last := found[0][-1]) in "&<>" else f"&#{ord(last)};")
+
+    return re.sub(f"{_RUNS.pattern}|{marks.pattern}|[&<>`|~]", escaped, text)
+
+
+def _address(url: str) -> str:
+    return quote(url, safe="/:?#@!$&'*+,;=%")
