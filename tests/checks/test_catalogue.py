@@ -38,4 +38,4 @@ def test_no_two_rules_share_a_name_and_no_check_function_is_misspelt():
     declared = [item for module in catalogue.MODULES for item in vars(module).items()]
     assert {value for _, value in declared if isinstance(value, Rule)} == set(catalogue.RULES.values())
     checks = {name for name, _ in declared if name.startswith("check")}
-    assert checks == {"check_text", "check_files", "check_context"}
+    assert checks == {"check_text", "check_files", "check_shares", "check_context"}

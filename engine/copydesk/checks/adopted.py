@@ -45,7 +45,10 @@ def relax_if_adopted(
         in_place = finding.line in lines if finding.file == subject.path else finding.file not in changed
         return in_place and finding.rule not in new_rules and not finding.message.startswith(UNVERIFIED)
 
-    return [replace(one, severity="warning") if not changed or is_old(one) else one for one in findings]
+    def is_relaxed(finding: Finding) -> bool:
+        return RULES[finding.rule].adopted != "never" and (not changed or is_old(finding))
+
+    return [replace(one, severity="warning") if is_relaxed(one) else one for one in findings]
 
 
 def _approved_bytes(snapshot: Snapshot, path: str, approval: Approval) -> bytes | None:

@@ -4,6 +4,7 @@ A module declares each `Rule` at its top level, and yields findings from any of 
 
 - `check_text(parsed)` runs if the post parses. Most rules need only this one.
 - `check_files(snapshot, settings, post)` always runs, for the files beside the post.
+- `check_shares(snapshot, settings, post, shares)` is given the shares that approving the post would send.
 - `check_context(snapshot, settings, post)` compares a readable post with its sources or with other posts.
 """
 
@@ -22,7 +23,7 @@ UNWAIVABLE = frozenset(name for name, rule in RULES.items() if not rule.waivable
 
 
 def run_checks(
-    name: Literal["check_text", "check_files", "check_context"], *args: object
+    name: Literal["check_text", "check_files", "check_shares", "check_context"], *args: object
 ) -> Iterator[Finding]:
     for module in MODULES:
         if check := getattr(module, name, None):

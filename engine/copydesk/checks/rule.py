@@ -20,8 +20,9 @@ class Rule(NamedTuple):
     waivable: bool = True  # False where the post could not be published at all
     revisable: bool = False  # whether the writer role may revise for it, or it takes a person
     # In an edited adopted post, an error is only a warning if its line is unchanged (`by-line`), if the
-    # post's other files are unchanged too (`by-files`), or never (`strict`). `skip` drops the finding.
-    adopted: Literal["by-line", "by-files", "strict", "skip"] = "by-line"
+    # post's other files are unchanged too (`by-files`), or only if nothing at all has changed (`strict`).
+    # `never` keeps the error, and `skip` drops the finding.
+    adopted: Literal["by-line", "by-files", "strict", "never", "skip"] = "by-line"
 
     def finding(self, file: str, line: int, message: str, *, warn_only: bool = False) -> Finding:
         return Finding(self.name, "warning" if warn_only else self.weight, file, line, message)

@@ -1,11 +1,12 @@
 """All that can be found in a post with no model, network or build."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from copydesk.approval.finding import Finding
 from copydesk.approval.subject import find_subject
+from copydesk.channels.wanted_shares import shares_to_come
 from copydesk.checks.adopted import relax_if_adopted
 from copydesk.checks.catalogue import RULES, UNWAIVABLE, run_checks
 from copydesk.checks.rule import ParsedPost
@@ -14,23 +15,29 @@ from copydesk.checks.rules.secrets import secret_findings
 from copydesk.checks.rules.structure import FRONT_MATTER, MARKDOWN, UNREADABLE
 from copydesk.config import Settings
 from copydesk.errors import BadInput
+from copydesk.ledger.progress import Share
 from copydesk.posts import markdown
 from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import Post, document_of
 from copydesk.posts.references import references
+from copydesk.posts.share_texts import share_slug
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import decode, one_line
 
+NOT_SENT = "In a text that will not be sent:"
+
 _MAX_PER_RULE_AND_FILE = 50  # more would help neither a person nor a model
 
 
-def rule_findings(snapshot: Snapshot, settings: Settings, slug: str) -> list[Finding]:
-    """Errors first. A slug with no draft has none."""
+def rule_findings(
+    snapshot: Snapshot, settings: Settings, slug: str, shares: Sequence[Share] | None = None
+) -> list[Finding]:
+    """Errors first. A slug with no draft has none. `shares` replace those that the post would get."""
     subject = find_subject(snapshot, settings, slug)
     if subject is None:
         return []
-    found = run_rules(snapshot, settings, subject.post) if subject.post else []
+    found = run_rules(snapshot, settings, subject.post, shares) if subject.post else []
     broken = {finding.rule for finding in errors(found)}
     if problem := subject.problem:
         unreadable = UNREADABLE.from_error(problem, problem.file or subject.path)
@@ -40,9 +47,14 @@ def rule_findings(snapshot: Snapshot, settings: Settings, slug: str) -> list[Fin
     return in_order(relax_if_adopted(found, snapshot, settings, subject))
 
 
-def run_rules(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]:
+def run_rules(
+    snapshot: Snapshot, settings: Settings, post: Post, shares: Sequence[Share] | None = None
+) -> list[Finding]:
     """What the post and its own files show. Errors first, then by file and line."""
     found = [*_text_findings(snapshot, settings, post), *run_checks("check_files", snapshot, settings, post)]
+    shares = shares_to_come(snapshot, settings, post) if shares is None else shares
+    found += run_checks("check_shares", snapshot, settings, post, shares)
+    found = relax_unsent(found, settings, post.slug, shares)
     secret_lines = {(finding.file, finding.line) for finding in found if finding.rule == "secret"}
     kept: dict[tuple[str, str, str], list[Finding]] = {}
     for one in dict.fromkeys(found):
@@ -52,6 +64,22 @@ def run_rules(snapshot: Snapshot, settings: Settings, post: Post) -> list[Findin
         kept.setdefault((one.rule, one.severity, one.file), []).append(replace(one, message=message))
     shown = (finding for group in kept.values() for finding in group[:_MAX_PER_RULE_AND_FILE])
     return sorted(shown, key=lambda finding: (finding.severity, finding.file, finding.line, finding.rule))
+
+
+def relax_unsent(
+    findings: list[Finding], settings: Settings, slug: str, shares: Sequence[Share]
+) -> list[Finding]:
+    """A text that will not be sent stops no post, unless it is unfit even to be committed."""
+    sent = {settings.share_path(slug, share.channel, share.number) for share in shares}
+
+    def is_moot(one: Finding) -> bool:
+        rule, is_unsent = RULES[one.rule], share_slug(settings, one.file) and one.file not in sent
+        return bool(is_unsent) and one.severity == "error" and rule.revisable and rule.waivable
+
+    return [
+        replace(one, severity="warning", message=f"{NOT_SENT} {one.message}") if is_moot(one) else one
+        for one in findings
+    ]
 
 
 def errors(findings: list[Finding], waived: Collection[str] = ()) -> list[Finding]:

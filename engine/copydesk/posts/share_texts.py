@@ -5,6 +5,10 @@ from collections import defaultdict
 from weakref import WeakKeyDictionary
 
 from copydesk.config import CHANNEL_NAME, LINKEDIN, Settings
+from copydesk.errors import BadInput
+from copydesk.posts.post import Post
+from copydesk.posts.urls import page_url, url_path
+from copydesk.repo.local_target import site_url
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util.text import decode
 
@@ -31,17 +35,46 @@ def share_slug(settings: Settings, path: str) -> str | None:
 
 def text_paths(snapshot: Snapshot, settings: Settings, slug: str) -> list[str]:
     """Every text that the post has, also for a channel that is not in the settings."""
+    first = settings.share_path(slug)
+    return [
+        *([first] if snapshot.has(first) or snapshot.is_link(first) else []),
+        *_by_slug(snapshot, settings).get(slug, ()),
+    ]
+
+
+def misplaced_texts(snapshot: Snapshot, settings: Settings, slug: str) -> list[str]:
+    """Files that look like texts of this post, where no channel of the settings looks for one."""
+    misnamed = (
+        path
+        for path in _by_slug(snapshot, settings).get("", ())
+        if path.removeprefix(settings.on_desk("shares/")).rpartition(".")[0].split("/", 1)[-1] == slug
+    )
+    unread = (
+        path
+        for path in _by_slug(snapshot, settings).get(slug, ())
+        if (place := parse_text_path(settings, path))
+        and (place[1] not in settings.all_channels or settings.share_path(*place) != path)
+    )
+    return [*misnamed, *unread]
+
+
+def _by_slug(snapshot: Snapshot, settings: Settings) -> dict[str, list[str]]:
+    """The files in the desk's `shares` folder. Those that are no post's text are under ''."""
     listings, folder = _LISTINGS.setdefault(snapshot, {}), settings.on_desk("shares")
     if folder not in listings:
         by_slug = defaultdict(list)
         for path in snapshot.under(folder):
             by_slug[share_slug(settings, path) or ""].append(path)
         listings[folder] = by_slug
-    first = settings.share_path(slug)
-    return [
-        *([first] if snapshot.has(first) or snapshot.is_link(first) else []),
-        *listings[folder].get(slug, ()),
-    ]
+    return listings[folder]
+
+
+def expected_url(settings: Settings, post: Post) -> str:
+    """The link that its texts are counted with. If it cannot be worked out, a rule says why."""
+    try:
+        return page_url(site_url(settings), url_path(settings, post))
+    except BadInput:
+        return site_url(settings)
 
 
 def read_share_text(snapshot: Snapshot, path: str) -> str:

@@ -17,7 +17,7 @@ from support.models import status, verdict
 TEXT = (
     "---\ntitle: It’s slow\n---\nFirst.\n\nIt’s **slow**, says [the\nlog](https://log.example). Wait a day.\n"
 )
-DRAFT = Draft(Text("post.md", TEXT, 4), Text("share.txt", "Hello.\nWait a day."))
+DRAFT = Draft(Text("post.md", TEXT, 4), (Text("share.txt", "Hello.\nWait a day."),))
 
 
 def judged(server, reply):

@@ -10,7 +10,7 @@ from copydesk.checks.run import run_rules
 from copydesk.errors import BadInput
 from copydesk.flows.draft import drafter
 from copydesk.flows.draft.context import hashes_in
-from copydesk.flows.draft.cover_and_share import excerpt
+from copydesk.flows.draft.excerpt import excerpt
 from copydesk.flows.draft.route import draft_route
 from copydesk.posts.post import body_of, parse_post
 from copydesk.repo.worktree import Worktree

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from copydesk.approval.finding import Finding
 from copydesk.checks.evaluation import defects
 from copydesk.checks.evidence import Evidence, read_evidence
-from copydesk.checks.judges.model import UNVERIFIED, Draft, Text, judge, read_draft
+from copydesk.checks.judges.model import UNVERIFIED, Draft, judge, read_draft
 from copydesk.checks.rules.grounding import ungrounded
 from copydesk.config import Role, Settings
 from copydesk.errors import BadInput
@@ -93,15 +93,15 @@ def _try_inventions(
 
 
 def _plant(settings: Settings, draft: Draft, has_facts: bool, rng: random.Random) -> Iterator[_Planted]:
-    post, share = draft
+    post, shares = draft
     lines = post.text.split("\n")
     ends = defects.paragraph_ends(settings, "\n".join(lines[post.body_line - 1 :]))
     for defect, sentence in _INVENTIONS.items() if has_facts and ends else ():
         at = post.body_line - 1 + rng.choice(ends)
         sentence = sentence.format(number=rng.randrange(1100, 9900), share=rng.randrange(51, 98))
         text = "\n".join([*lines[:at], "", sentence, "", *lines[at:]])
-        yield _Planted(defect, Draft(post._replace(text=text), share), post.path, at + 2)
-    if share:
+        yield _Planted(defect, Draft(post._replace(text=text), shares), post.path, at + 2)
+    for share in shares[:1]:
         text = f"{share.text.rstrip()}\n\n{_PROMISE}"
-        promising = Draft(post, Text(share.path, text))
+        promising = Draft(post, (share._replace(text=text),))
         yield _Planted("a share text that promises too much", promising, share.path, text.count("\n") + 1)

@@ -15,6 +15,7 @@ from copydesk.models.prompts import tagged
 from copydesk.models.roles import ask
 from copydesk.posts import frontmatter
 from copydesk.posts.post import Post
+from copydesk.posts.share_texts import parse_text_path, text_paths
 from copydesk.repo.snapshot import Snapshot
 from copydesk.search.quotes import Searchable
 from copydesk.util.secret_patterns import secrets_in
@@ -31,14 +32,16 @@ class Text(NamedTuple):
     path: str
     text: str
     body_line: int = 1
+    channel: str = ""  # of a share text
 
 
 class Draft(NamedTuple):
     post: Text
-    share: Text | None = None
+    shares: tuple[Text, ...] = ()
 
     def for_prompt(self) -> list[str]:
-        return [tagged("draft", self.post.text), *([tagged("share", self.share.text)] if self.share else [])]
+        shares = (tagged("share", one.text, channel=one.channel) for one in self.shares)
+        return [tagged("draft", self.post.text), *shares]
 
 
 class Verdict(NamedTuple):
@@ -47,9 +50,13 @@ class Verdict(NamedTuple):
 
 
 def read_draft(snapshot: Snapshot, settings: Settings, post: Post) -> Draft:
-    text, share = decode(snapshot.read(post.path), post.path), settings.share_path(post.slug)
-    shared = Text(share, decode(snapshot.read(share), share)) if post.share and snapshot.has(share) else None
-    return Draft(Text(post.path, text, frontmatter.split(text, post.path).body_line), shared)
+    text = decode(snapshot.read(post.path), post.path)
+    shares = tuple(
+        Text(path, decode(snapshot.read(path), path), channel=place[1])
+        for path in (text_paths(snapshot, settings, post.slug) if post.share else ())
+        if snapshot.has(path) and (place := parse_text_path(settings, path))
+    )
+    return Draft(Text(post.path, text, frontmatter.split(text, post.path).body_line), shares)
 
 
 def judge(
@@ -63,7 +70,7 @@ def judge(
     if not verdict.passed and not objections:
         finding = Finding(name, "error", draft.post.path, 1, "It failed the draft, and gave no reason.")
         return [finding], answer
-    findings = [_finding(name, _severity(one, verdict), one, draft) for one in objections]
+    findings = (found for one in objections for found in _findings(name, _severity(one, verdict), one, draft))
     return list(dict.fromkeys(findings)), answer
 
 
@@ -120,17 +127,18 @@ def _severity(objection: dict[str, Any], verdict: Verdict) -> Severity:
     return "warning" if verdict.passed or outranked else "error"
 
 
-def _finding(name: str, severity: Severity, objection: dict[str, Any], draft: Draft) -> Finding:
+def _findings(name: str, severity: Severity, objection: dict[str, Any], draft: Draft) -> list[Finding]:
+    """Share texts often have a sentence in common, and each that holds the quote gets the finding."""
     quote = str(objection.get("quote") or "")
     problem = next((objection[key] for key in ("problem", "message", "reason") if objection.get(key)), "")
-    texts = [draft.post, *filter(None, [draft.share])]
+    groups = [(draft.post,), *filter(None, [draft.shares])]
     if "share" in str(objection.get("in")).lower():
-        texts.reverse()
+        groups.reverse()
     words = f"“{_shortened(quote, 160)}” {_shortened(str(problem), 400)}".strip()
-    for text in texts:
-        if line := _line_of(quote, text):
-            return Finding(name, severity, text.path, line, words)
-    return Finding(name, severity, texts[0].path, 1, f"{UNVERIFIED} {words}")
+    for texts in groups:
+        if places := [(text.path, line) for text in texts if (line := _line_of(quote, text))]:
+            return [Finding(name, severity, path, line, words) for path, line in places]
+    return [Finding(name, severity, groups[0][0].path, 1, f"{UNVERIFIED} {words}")]
 
 
 def _line_of(quote: str, text: Text) -> int | None:

@@ -54,11 +54,11 @@ def ungrounded(draft: Draft, facts: str, dialect: Dialect) -> list[Finding]:
     """With no brief or source it finds nothing. A share text may also repeat what its post says."""
     if not facts:
         return []
-    post, share = draft
+    post, shares = draft
     body = post.text.split("\n", post.body_line - 1)[-1]
     passages = [(post.body_line + line - 1, text) for line, text in _passages(body, dialect)]
     found = list(islice(_findings(post.path, passages, facts), _MAX_FINDINGS))
-    if share:
+    for share in shares:
         lines = list(enumerate(share.text.split("\n"), 1))
         found += islice(_findings(share.path, lines, f"{facts}\n{post.text}"), _MAX_FINDINGS)
     return list(dict.fromkeys(found))

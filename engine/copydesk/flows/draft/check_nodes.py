@@ -14,7 +14,7 @@ from copydesk.checks.evidence import read_evidence
 from copydesk.checks.judges.model import judge, read_draft
 from copydesk.checks.judges.site_build import build_findings
 from copydesk.checks.rules.external_links import outside_links
-from copydesk.checks.run import errors, in_order, rule_findings
+from copydesk.checks.run import errors, in_order, relax_unsent, rule_findings
 from copydesk.config import Settings
 from copydesk.errors import Held
 from copydesk.flows.draft.context import Config, DraftRun, DraftState, Opinion, Update, hashes_in, run_of
@@ -37,7 +37,7 @@ def judges_of(settings: Settings) -> tuple[str, ...]:
 
 def rules(state: DraftState, config: Config) -> Update:
     run = run_of(config)
-    found = rule_findings(run.snapshot, run.settings, run.slug)
+    found = rule_findings(run.snapshot, run.settings, run.slug, run.chosen)
     if run.settings.check.links and not errors(found, run.waived):
         run.say("requesting outside links")
         dead = outside_links(run.snapshot, run.settings, run.post)
@@ -114,6 +114,7 @@ def _opinion(run: DraftRun, name: str, find: Callable[[], tuple[list[Finding], A
         # A person who waives a judge does not need its answer.
         found = [RULES[name].finding(run.post.path, 1, f"No verdict: {one_line(failure.cause)}")]
         answer = None
+    found = relax_unsent(found, run.settings, run.slug, run.shares)
     findings = to_builtins(relax_if_adopted(found, run.snapshot, run.settings, run.subject))
     if answer is None:
         return Opinion(findings=findings, model="", tokens_in=0, tokens_out=0)

@@ -54,15 +54,20 @@ def verdict(state: DraftState, config: Config) -> Update:
 
 def revise(state: DraftState, config: Config) -> Update:
     run, faults = run_of(config), errors(convert(state["findings"], list[Finding]))
-    role, share = run.settings.roles.writer, run.settings.share_path(run.slug)
+    role = run.settings.roles.writer
+    texts = {run.settings.share_path(run.slug, share.channel, share.number): share for share in run.shares}
     assert role is not None
     progress = f"{state['budget'] - state['left'] + 1} of {state['budget']}"
-    if found := [fault for fault in faults if fault.file != share]:
+    if found := [fault for fault in faults if fault.file not in texts]:
         message = Message(f"Revise {run.slug} ({progress})", "revise", run.slug, listed(found))
         writer.revise_post(run, role, found, message)
-    if found := [fault for fault in faults if fault.file == share]:
-        subject = f"Revise the share text of {run.slug} ({progress})"
-        writer.write_share_text(run, role, found, Message(subject, "revise", run.slug, listed(found)))
+    for path, share in texts.items():
+        if found := [fault for fault in faults if fault.file == path]:
+            place = f" for {share.channel}" * (not share.is_version_1)
+            subject = f"Revise the share text of {run.slug}{place} ({progress})"
+            writer.write_share_text(
+                run, role, share, found, Message(subject, "revise", run.slug, listed(found))
+            )
     add_cover_and_share(run)
     return {"files": run.hashes, "left": state["left"] - 1}
 

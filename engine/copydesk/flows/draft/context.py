@@ -11,8 +11,10 @@ from copydesk.approval.finding import Finding
 from copydesk.approval.left_alone import last_pushed
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject, find_subject
+from copydesk.channels.wanted_shares import shares_to_come
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
+from copydesk.ledger.progress import Share
 from copydesk.models.answer import Answer
 from copydesk.posts.post import Post
 from copydesk.repo.git import Repo
@@ -62,6 +64,7 @@ class DraftRun:
     snapshot: Snapshot
     tell: Tell
     waived: Collection[str] = ()
+    chosen: Sequence[Share] | None = None  # the shares that an approver chose
     commits: list[str] = field(default_factory=list)  # their subjects
     notes: list[str] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
@@ -91,6 +94,11 @@ class DraftRun:
     @property
     def entry(self) -> Entry | None:
         return read_entry(self.snapshot, self.settings, self.slug)
+
+    @property
+    def shares(self) -> Sequence[Share]:
+        """Those that approving the post would send."""
+        return shares_to_come(self.snapshot, self.settings, self.post) if self.chosen is None else self.chosen
 
     def judged_hashes(self, entry: Entry | None) -> dict[str, str]:
         """As `hashes`, or those of a check or an approval that holds under an earlier rule."""

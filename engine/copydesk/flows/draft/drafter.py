@@ -27,7 +27,9 @@ from copydesk.flows.draft.context import Config, DraftRun, DraftState, Tell
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
 from copydesk.flows.draft.from_brief import rename_to_site_slug
 from copydesk.flows.draft.route import draft_route, single_pass
+from copydesk.flows.draft.share_texts import write_missing_texts
 from copydesk.graph import CompiledStateGraph, FileSaver
+from copydesk.ledger.progress import Share
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.paths import find_posts
 from copydesk.repo.commits import require_ready
@@ -58,10 +60,16 @@ class DraftResult(NamedTuple):
 
 
 def examine(
-    repo: Repo, settings: Settings, snapshot: Snapshot, slug: str, waived: Collection[str], tell: Tell
+    repo: Repo,
+    settings: Settings,
+    snapshot: Snapshot,
+    slug: str,
+    waived: Collection[str],
+    tell: Tell,
+    shares: Sequence[Share] | None = None,
 ) -> Check:
     """One pass of the rules and then the judges, which changes nothing. A judge that fails raises Held."""
-    return check_of(_one_pass(DraftRun(repo, settings, slug, snapshot, tell, waived)))
+    return check_of(_one_pass(DraftRun(repo, settings, slug, snapshot, tell, waived, shares)))
 
 
 def check(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> list[DraftResult]:
@@ -76,6 +84,19 @@ def advance(
     """With no slugs, every brief and draft. A rejected post gets a new run only when it is named."""
     slugs = slugs or _at_stages(repo, settings, (Stage.BRIEFED, Stage.DRAFTED, Stage.CHECKED))
     return _run_all(repo, settings, slugs, tell, lambda run: _advance(run, budget))
+
+
+def write_texts(
+    repo: Repo, settings: Settings, slug: str, shares: Sequence[Share], tell: Tell
+) -> DraftResult:
+    """Commit the user's edits, then a text for each of these shares that needs one. Nothing is checked."""
+
+    def write(run: DraftRun) -> DraftResult:
+        commit_user_edits(run)
+        write_missing_texts(run, shares)
+        return DraftResult(run.slug, _stage(run), True)
+
+    return _run_all(repo, settings, [slug], tell, write)[0]
 
 
 def _one_pass(run: DraftRun) -> DraftState:

@@ -3,6 +3,9 @@
 import posixpath
 
 from copydesk.approval.finding import Finding
+from copydesk.channels.connection import channel_errors
+from copydesk.channels.protocol import URL_FIELD
+from copydesk.channels.registry import channel_of
 from copydesk.checks.evidence import Evidence, conversation, read_evidence
 from copydesk.checks.judges.model import read_draft
 from copydesk.config import Role
@@ -10,6 +13,7 @@ from copydesk.errors import Held
 from copydesk.flows.draft.commit_text import commit_step
 from copydesk.flows.draft.context import DraftRun, listed, trailers
 from copydesk.flows.draft.from_brief import new_file
+from copydesk.ledger.progress import Share
 from copydesk.models.answer import Answer
 from copydesk.models.prompts import prompt, tagged
 from copydesk.models.replies import WriterReply, read_written, unwrapped
@@ -19,11 +23,13 @@ from copydesk.posts.brief import Brief
 from copydesk.posts.covered import covered_files
 from copydesk.posts.paths import bundle_of
 from copydesk.posts.post import parse_post
+from copydesk.posts.share_texts import expected_url, text_paths
 from copydesk.repo.commits import Message
 from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import decode
 
 _LONG = 600  # characters of a body, of which a revision must keep at least a third
+_SHARE_LENGTH = 1000  # characters that the writer may use, however many a network allows
 
 
 def write_draft(run: DraftRun, role: Role, brief: Brief) -> None:
@@ -63,14 +69,34 @@ def revise_post(run: DraftRun, role: Role, findings: list[Finding], message: Mes
     _commit_post(run, post.path, data, evidence, _with_model(message, answer))
 
 
-def write_share_text(run: DraftRun, role: Role, findings: list[Finding], message: Message) -> None:
-    run.say("asking the writer for a share text")
-    style = Evidence(style=read_evidence(run.snapshot, run.settings, run.slug).style)
-    material = [*style.for_prompt(), *read_draft(run.snapshot, run.settings, run.post).for_prompt()]
+def write_share_text(
+    run: DraftRun, role: Role, share: Share, findings: list[Finding], message: Message
+) -> None:
+    snapshot, settings = run.snapshot, run.settings
+    run.say("asking the writer for a share text" + f" for {share.channel}" * (not share.is_version_1))
+    style = Evidence(style=read_evidence(snapshot, settings, run.slug).style)
+    *earlier, path = (settings.share_path(run.slug, share.channel, n + 1) for n in range(share.number))
+    post, texts = read_draft(snapshot, settings, run.post)
+    material = [*style.for_prompt(), tagged("draft", post.text)]
+    material += [tagged("earlier", one.text) for one in texts if one.path in earlier]
+    material += [tagged("share", one.text) for one in texts if one.path == path]
     material += [tagged("findings", listed(findings))] if findings else []
-    answer = _ask(run, role, "share", [*material, "Write the share text."])
-    files = {run.settings.share_path(run.slug): f"{unwrapped(answer.text)}\n".encode()}
-    commit_step(run, files, _with_model(message, answer))
+    answer = _ask(run, role, "share", [*material, _share_request(run, share)])
+    commit_step(run, {path: f"{unwrapped(answer.text)}\n".encode()}, _with_model(message, answer))
+
+
+def _share_request(run: DraftRun, share: Share) -> str:
+    channel, url = channel_of(share, run.settings), expected_url(run.settings, run.post)
+    with channel_errors(channel):
+        link = 0 if share.is_version_1 else channel.length(f"\n\n{url}")
+    limit = f" Its limit is {channel.limit:,} characters, with the link." if channel.limit and link else ""
+    room = min(channel.limit - link, _SHARE_LENGTH) if channel.limit else _SHARE_LENGTH
+    about_link = (
+        f"Write {URL_FIELD} where the link should stand, or leave it out to have it added."
+        if link
+        else "Leave the link out, since it goes in the first comment."
+    )
+    return f"Write the share text for {channel.title}.{limit} Stay under {room:,} characters. {about_link}"
 
 
 def _ask(run: DraftRun, role: Role, task: str, material: list[str]) -> Answer:
@@ -94,8 +120,8 @@ def _commit_post(run: DraftRun, path: str, data: bytes, evidence: Evidence, mess
     if post.problem and not (run.hashes and run.post.problem):
         raise _dropped(f"cannot be read as a post ({post.problem.cause})")
     # A file that a post shows is committed and published with it.
-    bundle, share = bundle_of(run.settings, path), run.settings.share_path(run.slug)
-    for file in set(covered_files(run.snapshot, run.settings, post)) - {path, share, *run.hashes}:
+    bundle, texts = bundle_of(run.settings, path), text_paths(run.snapshot, run.settings, run.slug)
+    for file in set(covered_files(run.snapshot, run.settings, post)) - {path, *texts, *run.hashes}:
         if posixpath.basename(file) not in evidence.brief and not file.startswith(f"{bundle}/"):
             raise _dropped(f"would publish {file}, which the brief does not name")
     commit_step(run, {path: data}, message)

@@ -1,0 +1,87 @@
+"""A share text made of a post's own sentences."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from copydesk.checks.rules.placeholders import placeholder_in
+from copydesk.config import Dialect
+from copydesk.posts import markdown
+from copydesk.posts.post import Post
+from copydesk.util.secret_patterns import secrets_in
+
+_TARGET_LENGTH = 240  # no further paragraph is begun after this many characters
+_MAX_LENGTH = 600
+
+_CLOSERS = "\"'”’»)」』）"
+_END = re.compile(rf"[.!?…؟।][{_CLOSERS}]*(?= |$)|[。！？][{_CLOSERS}]*")
+_ABBREVIATION = re.compile(r"(?:^|[\s(.])(?:[^\W\d]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|No|Fig|vs|cf|approx)\.$")
+# An aside in italics or brackets, a callout, or something that only a generator can show.
+_NOT_PROSE = re.compile(
+    r"\{[{%]|\$\$|:::|!!!|\A(?:[*_][^*_].*[*_]\.?|[(\[].*[)\]])\Z"
+    r"|\A\W*(?:Note|Updated?|Last updated?|Edit)\b.{0,30}:",
+    re.DOTALL,
+)
+_UNSHAREABLE = re.compile(r"://|\{url\}|\[\^|[<=>]{7}|\\[a-z]{2,}")
+_BETWEEN_UNSPACED = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])")
+
+
+def excerpt(post: Post, body: str, dialect: Dialect, fits: Callable[[str], bool] = bool) -> str | None:
+    """As many of a post's opening sentences as fit, or else its title. None if even that will not do."""
+    paragraphs: list[str] = []
+    for text in _paragraphs(post, body, dialect):
+        used = sum(map(len, paragraphs))
+        taken = _whole_sentences(text, _MAX_LENGTH - used)
+        if taken and not any(taken in earlier or earlier in taken for earlier in paragraphs):
+            paragraphs.append(taken)
+        # Stop at the first thing left out, since later sentences may refer to it.
+        if paragraphs and (taken != text or used + len(taken) >= _TARGET_LENGTH):
+            break
+    openings = [
+        "\n\n".join([*paragraphs[:at], text[:end]])
+        for at, text in enumerate(paragraphs)
+        for end in sorted({*_sentence_ends(text, len(text)), len(text)})
+    ]
+    return next(
+        (text for text in [*reversed(openings), post.title] if _is_shareable(text) and fits(text)), None
+    )
+
+
+def _paragraphs(post: Post, body: str, dialect: Dialect) -> Iterator[str]:
+    """The description, then the body's own paragraphs. A block that breaks the flow is a space."""
+    if _whole_sentences(post.description, _MAX_LENGTH) == post.description:
+        yield post.description
+    said, lines = dict(markdown.prose(body, dialect)), body.split("\n")
+    for line, token in markdown.blocks(body, dialect):
+        if token.level == 0 and token.map:
+            source = "\n".join(lines[token.map[0] : token.map[1]]).strip()
+            if token.type != "paragraph_open" or _NOT_PROSE.search(source):
+                yield "" if token.type == "html_block" else " "
+            else:
+                yield _BETWEEN_UNSPACED.sub("", said.get(line, ""))
+
+
+def _whole_sentences(text: str, room: int) -> str:
+    ends = [0, *_sentence_ends(text, room + 2)]
+    for start, end in pairwise(ends):
+        if end > room or not _is_shareable(text[:end]):
+            return text[:start]
+    return text[: ends[-1]]
+
+
+def _sentence_ends(text: str, until: int) -> list[int]:
+    return [end.end() for end in _END.finditer(text, 0, until) if _ends_sentence(text, end.end())]
+
+
+def _ends_sentence(text: str, end: int) -> bool:
+    before, after = text[:end], text[end:].lstrip()
+    is_open = before.count("(") > before.count(")") or before.count("“") > before.count("”")
+    return not after or not (
+        is_open or before.count('"') % 2 or after[0].islower() or _ABBREVIATION.search(before)
+    )
+
+
+def _is_shareable(text: str) -> bool:
+    return bool(text) and not (
+        _UNSHAREABLE.search(text) or secrets_in(text) or any(map(placeholder_in, text.split("\n")))
+    )

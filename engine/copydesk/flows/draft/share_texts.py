@@ -1,0 +1,65 @@
+"""Writing the share texts that a post lacks. One that exists is never touched here."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from copydesk.channels.connection import channel_errors
+from copydesk.channels.content import content_of
+from copydesk.channels.registry import channel_of
+from copydesk.channels.wanted_shares import takes_text
+from copydesk.errors import BadInput
+from copydesk.flows.draft.commit_text import commit_step
+from copydesk.flows.draft.context import DraftRun
+from copydesk.flows.draft.excerpt import excerpt
+from copydesk.flows.draft.writer import write_share_text
+from copydesk.ledger.progress import Share
+from copydesk.posts.paths import is_markdown
+from copydesk.posts.post import body_of
+from copydesk.posts.share_texts import expected_url, read_share_text
+from copydesk.repo.commits import Message
+from copydesk.util.text import count
+
+_MENTION = re.compile(r"(?<!\w)@\w")
+
+
+def write_missing_texts(run: DraftRun, shares: Iterable[Share]) -> None:
+    """By the writer, each in a commit that names the model; or else from the post's own sentences."""
+    excerpts = {}
+    for share in filter(takes_text, shares):
+        path = run.settings.share_path(run.slug, share.channel, share.number)
+        if run.snapshot.has(path) or run.snapshot.is_link(path):
+            continue
+        try:
+            channel_of(share, run.settings)
+        except BadInput:  # a wrong option, which the check reports
+            continue
+        if role := run.settings.roles.writer:
+            subject = f"Add a share text to {run.slug}" + f" for {share.channel}" * (not share.is_version_1)
+            write_share_text(run, role, share, [], Message(subject, "share-text", run.slug))
+        elif text := _fitting_excerpt(run, share):
+            excerpts[path] = f"{text}\n".encode()
+        else:
+            run.notes.append(f"none of its sentences will do for {share.channel}: write {path} yourself")
+    if excerpts:
+        texts = "a share text" if len(excerpts) == 1 else count(len(excerpts), "share text")
+        commit_step(run, excerpts, Message(f"Add {texts} to {run.slug}", "share-text", run.slug))
+
+
+def _fitting_excerpt(run: DraftRun, share: Share) -> str | None:
+    snapshot, settings, post = run.snapshot, run.settings, run.post
+    channel = channel_of(share, settings)
+    content = content_of(snapshot, settings, post, share, expected_url(settings, post))
+    paths = (settings.share_path(run.slug, share.channel, number) for number in range(1, share.number))
+    earlier = [read_share_text(snapshot, path) for path in paths if snapshot.has(path)]
+
+    def fits(text: str) -> bool:
+        # On most networks an `@name` of the post's would call whoever has that name there.
+        if text in earlier or (_MENTION.search(text) and not content.verbatim):
+            return False
+        with channel_errors(channel):
+            lengths = map(channel.length, channel.texts(replace(content, text=text)))
+            return channel.limit is None or max(lengths) <= channel.limit
+
+    body = body_of(post, snapshot.read(post.path)) if is_markdown(post.path) else ""
+    return excerpt(post, body, settings.site.markdown, fits)
