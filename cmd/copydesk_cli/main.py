@@ -11,7 +11,7 @@ from copydesk_cli.error_handler import handled
 
 # Each command lives in the module of its own name, as its first function.
 SECTIONS = {
-    "Set up": ["init", "demo", "login", "doctor", "hooks", "ledger"],
+    "Set up": ["init", "demo", "login", "doctor", "hooks", "approvers", "ledger"],
     "Find a subject": ["scan", "ideas", "brief", "research"],
     "Write and approve": ["new", "check", "advance", "approve", "withdraw", "rename"],
     "Publish": ["gate", "audit", "publish", "reconcile"],

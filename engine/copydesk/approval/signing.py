@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC
+from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
@@ -78,7 +78,7 @@ def signed(repo: Repo, slug: str, entry: Entry, approvers: Approvers | None, by:
     if approvers:
         decision = replace(decision, by=by or decision.by)
         statement = _statement(slug, entry, decision)
-        decision = replace(decision, signature=_signature(statement, _signing_key(repo)))
+        decision = replace(decision, signature=sign(repo, statement))
         if not _is_valid(statement, decision, approvers):
             raise Held(
                 f"your key is not in the committed {approvers.path}, so your signature would not count",
@@ -96,13 +96,15 @@ def _statement(slug: str, entry: Entry, decision: Approval | Withdrawal) -> byte
 
 
 def _is_valid(statement: bytes, decision: Approval | Withdrawal, approvers: Approvers) -> bool:
-    if not decision.signature:
+    return is_signed(statement, decision.signature, decision.at, approvers.listing)
+
+
+def is_signed(statement: bytes, signature: str | None, at: datetime, listing: str) -> bool:
+    if not signature:
         return False
     # As in Git, a key's validity is judged at the time of signing, so the answer never changes by itself.
-    when = f"-Overify-time={decision.at.astimezone(UTC):%Y%m%d%H%M%S}"
-    with _temporary_files(
-        signers=approvers.listing.encode(), signature=decision.signature.encode()
-    ) as folder:
+    when = f"-Overify-time={at.astimezone(UTC):%Y%m%d%H%M%S}"
+    with _temporary_files(signers=listing.encode(), signature=signature.encode()) as folder:
         common = ("-f", folder / "signers", "-s", folder / "signature", when)
         principals = _ssh_keygen("find-principals", *common, stdin=b"").stdout.splitlines()
         return any(
@@ -111,7 +113,8 @@ def _is_valid(statement: bytes, decision: Approval | Withdrawal, approvers: Appr
         )
 
 
-def _signature(statement: bytes, key: Path | str) -> str:
+def sign(repo: Repo, statement: bytes) -> str:
+    key = _signing_key(repo)
     with _temporary_files(statement=statement, public=f"{key}\n".encode()) as folder:
         # Signing a file leaves standard input free for a passphrase.
         file = key if isinstance(key, Path) else folder / "public"

@@ -110,6 +110,7 @@ class Settings(Struct, frozen=True):
     branch: str = "main"
     timezone: str = "UTC"
     approvers: str | None = None
+    lock_approvers: bool = False
     site: Site = Site()
     check: CheckSettings = CheckSettings()
     roles: Roles = Roles()

@@ -265,6 +265,8 @@ def _conflicts(settings: Settings) -> Iterator[Problem]:
             yield key, "needs `posts`, the folder that holds them"
         elif [settings.desk, *settings.post_folders.values()].count(section.posts) > 1:
             yield (*key, "posts"), "must not be the desk, the posts folder or another section's"
+    if settings.lock_approvers and not settings.approvers:
+        yield ("lock_approvers",), "needs `approvers`"
     if site.output and site.branch:
         yield ("site", "branch"), "and `site.output` are both set; a site goes to one of them"
     if site.branch == settings.branch:

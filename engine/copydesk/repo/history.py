@@ -60,6 +60,34 @@ def versions(repo: Repo, path: str, tips: Iterable[str]) -> list[tuple[str, str]
     return list(dict.fromkeys((name, blob) for name, blob in pairs if blob.strip("0")))
 
 
+class FileChange(NamedTuple):
+    commit: str
+    path: str
+    old: str  # blob ids, all zeros where there is no file
+    new: str
+
+
+def file_changes(repo: Repo, paths: Iterable[str], tips: Iterable[str]) -> list[FileChange]:
+    """Each change to these files or folders, a commit's before its parents'. A merge counts once a parent."""
+    flags = [
+        "--format=%H",
+        "--raw",
+        "-z",
+        "--no-abbrev",
+        "--no-renames",
+        "--no-show-signature",
+        "--no-follow",
+    ]
+    flags += ["--full-history", "--diff-merges=separate", "--root"]
+    fields, commit, changes = iter(repo.paths("log", *flags, "--topo-order", *tips, "--", *paths)), "", []
+    for field in fields:
+        if field.lstrip().startswith(":"):
+            changes.append(FileChange(commit, next(fields), *field.split()[2:4]))
+        else:
+            commit = field.strip()
+    return changes
+
+
 def former_tips(repo: Repo, ref: str) -> list[str]:
     """A ref's commit and those in its reflog, leaving out any that is an ancestor of another."""
     tips = set((repo.ask("rev-list", "--walk-reflogs", "--max-count=500", ref, "--") or "").split())

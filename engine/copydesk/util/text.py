@@ -35,6 +35,12 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def some_of(names: list[str], shown: int = 5) -> str:
+    """The first few, on one line, and how many more there are."""
+    more = f" and {len(names) - shown:,} more" if names[shown:] else ""
+    return one_line(", ".join(names[:shown])) + more
+
+
 def argument(word: str) -> str:
     """A word as a shell takes it. Letters of any script need no quotes."""
     return word if re.fullmatch(r"[\w./@+:-]+", word) else shlex.quote(word)

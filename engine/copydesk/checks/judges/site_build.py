@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakSet
 
 from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import readable_entries
@@ -21,6 +22,9 @@ from copydesk.util.text import one_line
 
 TIMEOUT = 600
 
+# The whole site is built, so one success holds for every post that is checked in the same files.
+_BUILT: WeakSet[Snapshot] = WeakSet()
+
 # What a build needs and Git usually ignores. Packages are too many to copy, so each is linked.
 _PACKAGES = ("node_modules", "vendor", ".bundle", ".venv", "venv")
 _KEPT_HIDDEN = (".bin", ".pnpm")
@@ -28,8 +32,9 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 def build_findings(snapshot: Snapshot, settings: Settings, subject: Subject) -> list[Finding]:
-    output = _build_error(snapshot, settings, subject, without=[])
+    output = None if snapshot in _BUILT else _build_error(snapshot, settings, subject, without=[])
     if output is None:
+        _BUILT.add(snapshot)
         return []
     others = _other_drafts(snapshot, settings, subject)
     alone = _build_error(snapshot, settings, subject, without=others) if others else output
