@@ -14,6 +14,7 @@ from copydesk.posts.post import parse_post, read_post
 from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.snapshot import BlobSnapshot
 from copydesk.setup.detect import detect_site
+from copydesk.setup.sections import unguarded_folders
 from copydesk.util import yamlfile
 from copydesk.util.text import one_line
 from support.git import snapshot_of
@@ -60,7 +61,7 @@ SITES = [
     (
         "eleventy",
         {
-            ".eleventy.js": 'return {dir: {input: "src"}}',
+            ".eleventy.js": 'c.addPassthroughCopy("src/assets"); return {dir: {input: "src"}}',
             "src/_data/site.json": '{"url": "https://a.example"}',
             "src/posts/posts.json": '{"permalink": "/p/{{ page.fileSlug }}/"}',
         },
@@ -166,15 +167,18 @@ def test_a_cover_goes_where_eleventy_copies_from(tmp_path, copied, folder):
     assert home == (f"{folder}/a-cover.png", "/images/a-cover.png")
 
 
-def test_what_the_gate_cannot_guard_is_named(tmp_path):
+def test_another_languages_posts_are_named_as_unguarded(tmp_path):
     names = (
         "content/en/posts/a.md",
         "content/en/posts/b.adoc",
         "content/de/posts/a.md",
         "themes/t/posts/a.md",
     )
-    site = detect_site(snapshot_of(tmp_path, {"hugo.toml": ""} | dict.fromkeys(names, POST)))
-    assert [name for name in names if name in " ".join(site.notes)] == list(names[1:3])
+    for config in ("", 'contentDir = "content/en"'):
+        snapshot = snapshot_of(
+            tmp_path / str(len(config)), {"hugo.toml": config} | dict.fromkeys(names, POST)
+        )
+        assert unguarded_folders(snapshot, detect_site(snapshot).settings) == [("content/de/posts", 1)]
 
 
 def test_what_the_site_does_not_settle_is_marked_as_guessed(tmp_path):

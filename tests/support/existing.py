@@ -1,5 +1,6 @@
 """A site that was live before Copydesk, with a remote and a host that builds it with the real generator."""
 
+import json
 import subprocess
 
 from support.blog import Blog, post_text
@@ -44,3 +45,9 @@ def build(folder, command, into):
         git(folder, "clone", "--quiet", "remote.git", checkout)
     git(checkout, "pull", "--quiet")
     subprocess.run([*command, "--destination", into], cwd=checkout, check=True, capture_output=True)
+
+
+def refused(site, base="HEAD^"):
+    """The slugs that the gate refuses in the commits since `base`."""
+    posts = json.loads(site.run("gate", "--json", base).stdout)["posts"]
+    return {post["slug"] for post in posts if not post["passed"]}

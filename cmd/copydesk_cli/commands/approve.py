@@ -1,9 +1,11 @@
 """`copydesk approve`."""
 
 import sys
+from contextlib import suppress
 
 import click
 
+from copydesk.approval.status import page_address
 from copydesk.checks.catalogue import UNWAIVABLE
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.flows.approve import Proposal, accept, propose
@@ -65,7 +67,7 @@ def _approve(blog: Workspace, slug: str, waive: tuple[str, ...], *, ask: bool, c
         _show_failure(proposal)
         return 1
     _show_text(PostHistory(blog.repo, blog.settings, state, ledger), whole=ask)
-    _show(proposal)
+    _show(proposal, page_address(blog.settings, state))
     if ask and not click.confirm(f"\nApprove {one_line(slug)}?"):
         say("Not approved, and nothing was changed.")
         next_step(f"edit it, then run `{command('approve', slug)}` again")
@@ -77,7 +79,7 @@ def _approve(blog: Workspace, slug: str, waive: tuple[str, ...], *, ask: bool, c
 
 
 def _show_text(history: PostHistory, *, whole: bool) -> None:
-    """Print the diff. Unless it is against an approved version, print the post itself too."""
+    """Print the diff, and each text that no approval has covered: the post's, and any that it includes."""
     path = history.present.path
     try:
         old, new = history.pair()
@@ -91,17 +93,25 @@ def _show_text(history: PostHistory, *, whole: bool) -> None:
         say(since if old.name == "approved" else latest, bold=True)
         show_changes(changes)
         say()
-    if old.name != "approved":
-        lines = decode(history.present.read(path), path).splitlines()
-        shown = lines if whole else lines[:PREVIEW_LINES]
-        say(f"{one_line(path)}, as it is now:", bold=True)
-        say(indented("\n".join(shown), 4))
-        if len(shown) < len(lines):
-            say(f"    ... and {count(len(lines) - len(shown), 'more line')}")
-        say()
+    subject, entry = history.state.subject, history.state.entry
+    approved = entry.approval.files if entry and entry.approval else {}
+    included = [] if subject is None else sorted(subject.added - approved.keys())
+    for file in [*([] if old.name == "approved" else [path]), *included]:
+        with suppress(BadInput):  # a picture, or a file too large to show
+            _show_file(file, decode(history.present.read(file), file), whole=whole)
 
 
-def _show(proposal: Proposal) -> None:
+def _show_file(path: str, text: str, *, whole: bool) -> None:
+    lines = text.splitlines()
+    shown = lines if whole else lines[:PREVIEW_LINES]
+    say(f"{one_line(path)}, as it is now:", bold=True)
+    say(indented("\n".join(shown), 4))
+    if len(shown) < len(lines):
+        say(f"    ... and {count(len(lines) - len(shown), 'more line')}")
+    say()
+
+
+def _show(proposal: Proposal, address: str | None) -> None:
     subject, check = proposal.subject, proposal.check
     assert check is not None and subject.post is not None
     say(subject.post.title, bold=True)
@@ -112,6 +122,8 @@ def _show(proposal: Proposal) -> None:
     show_findings(check.findings)
     if proposal.waived:
         say(f"Waived by you: {', '.join(proposal.waived)}", colour="yellow")
+    if address:
+        say(f"Address: {address}")
     if proposal.waits:
         say(f"Page: {proposal.waits}")
     say(f"Share: {proposal.sharing}")

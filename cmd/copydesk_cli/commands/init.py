@@ -6,10 +6,12 @@ from pathlib import Path
 import click
 
 from copydesk.repo.remote import default_branch, push_command, remote_names
+from copydesk.repo.worktree import Worktree
 from copydesk.setup import init as setup
 from copydesk.setup.adoption import Adoption
 from copydesk.setup.init import Initialised
 from copydesk.setup.resigning import sign_again
+from copydesk.setup.sections import AddedSection, add_section, unguarded_folders
 from copydesk.util.text import argument, count, one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.render.output import next_step, say
@@ -21,14 +23,24 @@ LISTED = 5  # posts that were not adopted; the rest are counted
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
 @click.option("--ci", type=click.Choice(["github"]), help="Also write workflows that gate and publish.")
 @click.option("--sign", metavar="REV", help="After `approvers` changed, sign what counted at this commit.")
-def init(folder: Path, ci: str | None, sign: str | None) -> None:
+@click.option(
+    "--section",
+    "sections",
+    metavar="FOLDER",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Guard one more folder of posts, and adopt those that are live.",
+)
+def init(folder: Path, ci: str | None, sign: str | None, sections: tuple[Path, ...]) -> None:
     """Start a blog, adopt an existing site, or set up a fresh clone.
 
-    It asks nothing, changes no existing file, approves nothing new and pushes to no outside remote.
+    It asks nothing, approves nothing new and pushes to no outside remote. It changes no existing file, but
+    for copydesk.yaml with --section.
     """
     if sign is not None:
-        if ci:
-            raise click.UsageError("--sign and --ci are two steps: run one after the other.")
+        if ci or sections:
+            other = "--ci" if ci else "--section"
+            raise click.UsageError(f"--sign and {other} are two steps: run one after the other.")
         _sign_again(folder, sign)
         return
     done = setup.init(folder, ci=ci is not None)
@@ -47,7 +59,15 @@ def init(folder: Path, ci: str | None, sign: str | None) -> None:
         say(f"Wrote {path}")
     for path in done.ci.kept if done.ci else []:
         say(f"Left {path} as it is; remove it to get a new one.")
-    steps = _steps(done)
+    for section in sections:
+        if added := add_section(done.repo, section):
+            done.settings = added.settings
+            _show_section(added)
+        else:
+            say(f"{one_line(str(section))} is guarded already.")
+    for unguarded in unguarded_folders(Worktree(done.repo), done.settings):
+        say(f"{one_line(unguarded.message)}. To guard it: {unguarded.fix}", colour="yellow")
+    steps = _steps(done, has_commits=bool(sections))
     if len(steps) == 1:
         next_step(steps[0])
     else:
@@ -80,6 +100,15 @@ def _show_detected(done: Initialised) -> None:
         say(f"  {name.replace('_', ' '):12} {how:9}  {value or ''}".rstrip())
 
 
+def _show_section(added: AddedSection) -> None:
+    name, settings = added.name, added.settings
+    say(f"Guarding {one_line(settings.post_folders[name])}/ as the section `{name}`", bold=True)
+    say(f"  slugs      {name}/...\n  permalink  {one_line(settings.permalink_of(name))}")
+    say("  Check the permalink in copydesk.yaml. Sections need this Copydesk in CI too, so upgrade it first.")
+    if added.adoption:
+        _show_adoption(added.adoption)
+
+
 def _show_adoption(adoption: Adoption) -> None:
     adopted = count(len(adoption.entries), "post")
     say(f"Adopted {adopted} on {adoption.source} as published. An adopted post is never shared.")
@@ -91,7 +120,7 @@ def _show_adoption(adoption: Adoption) -> None:
         say(f"  and {count(len(adoption.left) - LISTED, 'more post')}")
 
 
-def _steps(done: Initialised) -> list[str]:
+def _steps(done: Initialised, *, has_commits: bool) -> list[str]:
     settings, steps = done.settings, list(done.detected.notes if done.detected else ())
     goes_public = bool(done.adoption or done.ci)
     is_rehearsal = goes_public and settings.remote == "local"
@@ -121,6 +150,8 @@ def _steps(done: Initialised) -> list[str]:
             push = push.replace("git push ", "git push --set-upstream ")
         steps.append(push)
         steps += _hosting_steps(done)
+    elif has_commits:
+        steps.append(push_command(done.repo, settings.remote, settings.branch))
     return _with_cd(done, steps or ['copydesk new "A title"' if done.is_new else "copydesk status"])
 
 

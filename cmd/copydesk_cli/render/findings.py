@@ -34,13 +34,15 @@ def say_results_as_json(results: Sequence[DraftResult], *, stages: bool = False)
         if error := result.error:
             fail(error)
             findings.append(Finding("held", "error", error.file or "", error.line or 1, error.cause))
-        post = {"slug": result.slug, "passed": result.passed, "findings": findings}
+        post = {"slug": result.slug, "passed": result.passed, "findings": findings, "url": result.url}
         posts.append({**post, "stage": result.stage} if stages else post)
     say_json({"posts": posts})
 
 
 def _show(result: DraftResult, settings: Settings) -> None:
     say(f"{one_line(result.slug)}: {_outcome(result)}", colour="green" if result.passed else "red", bold=True)
+    if result.url:
+        say(f"  address: {result.url}")
     for subject in result.commits:
         say(f"  committed: {subject}")
     show_findings(result.findings)

@@ -12,7 +12,6 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.ledger.record import Hashes
 from copydesk.ledger.store import LedgerView
-from copydesk.posts.paths import find_posts
 from copydesk.repo.commits import Message, commit_edits, commit_files, identity, require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot, snapshot_at
@@ -85,11 +84,11 @@ def withdraw(repo: Repo, settings: Settings, slug: str, ledger: LedgerView) -> b
     return commit_files(repo, {path: encode(withdrawn)}, Message(f"Withdraw {slug}", "withdraw", slug))
 
 
-def adoptions(live: Snapshot, settings: Settings) -> dict[str, bytes]:
-    """An entry for each post that the site already shows, by the entry's path."""
+def adoptions(live: Snapshot, settings: Settings, posts: dict[str, list[str]]) -> dict[str, bytes]:
+    """An entry for each of these posts that the site already shows, by the entry's path."""
     by, now, entries = identity(live.repo), clock.now(), {}
     approvers = approvers_in(snapshot_at(live.repo), settings)
-    for slug, paths in find_posts(live, settings).items():
+    for slug, paths in posts.items():
         subject = subject_at(live, settings, slug, paths)
         if subject.post and not subject.post.hidden and not subject.problem:
             approval = Approval(

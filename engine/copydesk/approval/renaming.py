@@ -13,8 +13,9 @@ from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.posts.covered import resolve
-from copydesk.posts.paths import bundle_of, find_posts, is_inside, is_markdown, locate, slug_of
+from copydesk.posts.covered import may_cover, resolve
+from copydesk.posts.includes import include_names
+from copydesk.posts.paths import bundle_of, find_posts, is_inside, locate, markup_extension, slug_of, stems_of
 from copydesk.repo import history
 from copydesk.repo.commits import (
     CopyOf,
@@ -104,9 +105,10 @@ def _moved_with_post(file: str, old_post: str, new_post: str) -> str:
 
 def _new_slug(repo: Repo, settings: Settings, name: str) -> str:
     """The new name may be a slug, or a file name or path as one would give it to `mv`."""
-    if not is_markdown(name):
-        return name.removeprefix(f"{settings.posts}/").rstrip("/")
-    paths = (os.path.relpath(Path.cwd() / name, repo.root), name, f"{settings.posts}/{name}")
+    if not markup_extension(settings, name):
+        stem, folders = name.rstrip("/"), tuple(f"{folder}/" for folder in settings.post_folders.values())
+        return (stem.startswith(folders) and slug_of(settings, f"{stem}/index.md")) or stem
+    paths = (os.path.relpath(Path.cwd() / name, repo.root), name, stems_of(settings, name)[0])
     slugs = (slug_of(settings, path) for path in paths if is_inside(path))
     return next(filter(None, slugs), name)
 
@@ -115,13 +117,19 @@ def _covered_moves(worktree: Worktree, settings: Settings, subject: Subject, new
     """New paths for the post and for the files that it refers to by a relative path."""
     post, bundle = subject.post, bundle_of(settings, subject.path)
     assert post is not None
-    ending = subject.path.removeprefix(posixpath.normpath(f"{settings.posts}/{subject.slug}"))
-    path = posixpath.normpath(f"{settings.posts}/{new}{ending}")
+    stem = next(stem for stem in stems_of(settings, subject.slug) if subject.path.startswith(stem))
+    path = stems_of(settings, new)[0] + subject.path.removeprefix(stem)
     if not is_inside(path) or slug_of(settings, path) != new or not new.isprintable():
         raise BadInput(f"`{new}` cannot be a post's slug", fix="Give a plain path below the posts folder.")
     relative = [name for name in (post.cover, *post.shown) if name and name[0] not in "/@~"]
     files = {file for name in relative if (file := resolve(worktree, settings, post, name)) in subject.hashes}
-    files |= {file for file in subject.hashes if bundle and file.startswith(f"{bundle}/")}
+    # An older approval may list more of a bundle than a new one would.
+    held = {*subject.hashes, *subject.judged_hashes(trusted_entry(worktree, settings, subject.slug, None)[0])}
+    files |= {file for file in held if bundle and file.startswith(f"{bundle}/")}
+    beside = (
+        f"{posixpath.dirname(post.path)}/{name}" for name in include_names(worktree, settings, post.path)
+    )
+    files |= {file for file in map(posixpath.normpath, beside) if file in held and may_cover(settings, file)}
     moves = {subject.path: path}
     for file in filter(None, files - {subject.path}):
         to = _moved_with_post(file, subject.path, path)

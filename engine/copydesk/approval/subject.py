@@ -24,33 +24,36 @@ class Subject:
     post: Post | None
     hashes: Hashes  # if there is a problem, a placeholder that matches no approval
     problem: CopydeskError | None = None
-    covers: Literal[1, 2] = 1  # what a check or an approval of `hashes` says
-    excused: frozenset[str] = (
-        frozenset()
-    )  # among `hashes`; an approval under the first rule need not list them
+    added: frozenset[str] = frozenset()  # those of `hashes` that only the second rule for covered files gives
+    unpushed: frozenset[str] = frozenset()  # those of `added` that differ from what is live; see `since`
     uncovered: Hashes = field(default_factory=dict)  # not among `hashes`; covered if an approval lists them
     strays: tuple[str, ...] = ()  # see `posts.covered.Coverage`
 
+    @property
+    def covers(self) -> Literal[1, 2]:
+        """What a check or an approval of `hashes` says."""
+        return 2 if self.added else 1
+
     def hashes_for(self, given: Check | Approval) -> Hashes:
         """The present hashes of the files that count under the rule of this check or approval."""
-        if not self.excused and not self.uncovered:
+        if not self.added and not self.uncovered:
             return self.hashes
-        optional = {*self.uncovered, *(self.excused if given.covers == 1 else ())}
+        optional = {*self.uncovered, *(self.added - self.unpushed if given.covers == 1 else ())}
         known = sorted((self.hashes | self.uncovered).items())
         return {path: digest for path, digest in known if path in given.files or path not in optional}
 
     def judged_hashes(self, entry: Entry | None) -> Hashes:
         """What `stage_of` is given: the files of an approval or a check that still holds, or else all."""
-        for given in (entry.approval, entry.check) if entry and (self.excused or self.uncovered) else ():
+        for given in (entry.approval, entry.check) if entry and (self.added or self.uncovered) else ():
             if given and self.hashes_for(given) == given.files:
                 return given.files
         return self.hashes
 
     def since(self, live: Committed, files: Snapshot) -> "Subject":
         """An older approval says nothing of an included file, so it holds only until that changes."""
-        if live.commit is None or not self.excused:
+        if live.commit is None or not self.added:
             return self
-        return replace(self, excused=frozenset(p for p in self.excused if files.blob(p) == live.blob(p)))
+        return replace(self, unpushed=frozenset(p for p in self.added if files.blob(p) != live.blob(p)))
 
 
 def find_subject(snapshot: Snapshot, settings: Settings, slug: str) -> Subject | None:
@@ -73,8 +76,9 @@ def subject_at(snapshot: Snapshot, settings: Settings, slug: str, paths: list[st
         if odd := next((file for file in hashes if "\n" in file or printable(file) != file), None):
             raise BadInput("its name holds a control character or is not UTF-8", file=odd, fix="Rename it.")
         added, uncovered = covered.added | twins, _readable(snapshot, set(covered.uncovered) - twins)
-        covers: Literal[1, 2] = 2 if added else 1
-        return Subject(slug, path, post, hashes, None, covers, added, uncovered, tuple(covered.strays))
+        return Subject(
+            slug, path, post, hashes, added=added, uncovered=uncovered, strays=tuple(covered.strays)
+        )
     except CopydeskError as problem:
         return Subject(slug, path, post, {path: "unreadable"}, problem)
 

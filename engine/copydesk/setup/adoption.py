@@ -9,7 +9,7 @@ from copydesk import config
 from copydesk.approval.decisions import adoptions
 from copydesk.approval.subject import subject_at
 from copydesk.config import Settings
-from copydesk.posts.paths import find_posts
+from copydesk.posts.paths import find_posts, section_of
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Committed, snapshot_at
@@ -49,10 +49,21 @@ def live_files(repo: Repo, settings: Settings) -> tuple[str, Committed]:
     )
 
 
-def adopt(repo: Repo, settings: Settings) -> Adoption:
+def adopt(repo: Repo, settings: Settings, section: str | None = None) -> Adoption:
+    """With `section`, only those of its posts that have no entry yet."""
     source, live = live_files(repo, settings)
-    entries, worktree, left = adoptions(live, settings), Worktree(repo), {}
+    worktree, left = Worktree(repo), {}
+
+    def is_meant(slug: str, paths: list[str]) -> bool:
+        has_entry = any(files.has(settings.entry_path(slug)) for files in (worktree, live))
+        return section is None or (section_of(settings, paths[0]) == section and not has_entry)
+
+    entries = adoptions(
+        live, settings, {s: p for s, p in find_posts(live, settings).items() if is_meant(s, p)}
+    )
     for slug, paths in find_posts(worktree, settings).items():
+        if not is_meant(slug, paths):
+            continue
         is_adopted = settings.entry_path(slug) in entries
         if is_adopted and worktree.blob(paths[0]) == live.blob(paths[0]):
             continue

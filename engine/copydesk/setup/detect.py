@@ -22,14 +22,13 @@ from copydesk.util.text import decode
 
 DESK = "_desk"
 
-_POSTS_NAMES = ("_posts", "posts", "post", "blog", "blogs", "articles", "writing", "news", "journal", "notes")
+POSTS_NAMES = ("_posts", "posts", "post", "blog", "blogs", "articles", "writing", "news", "journal", "notes")
 _COVER_FIELDS = (
     *("cover", "cover.image", "image", "image.path", "image.src", "images.0", "heroImage"),
     *("featured_image", "featuredImage", "feature_image", "featureimage"),
     *("coverImage", "cover_image", "cover-img", "ogImage", "og_image", "thumbnail", "banner"),
     *("header.image", "header.teaser", "extra.image", "extra.cover", "extra.social_media_card"),
 )
-_OTHER_FORMATS = (".html", ".rst", ".adoc", ".org", ".textile", ".ipynb")
 _SAMPLE = 50
 # Folders whose sites and posts are not the blog's own.
 FOREIGN = re.compile(
@@ -46,7 +45,7 @@ class Detected(Struct, frozen=True):
 
 def detect_site(snapshot: Snapshot, near: str = ".") -> Detected | None:
     """Of several sites, the one that holds the folder `near`, or else the topmost that has posts."""
-    texts = [path for path in snapshot.under(".") if is_markdown(path) and "/_index." not in path]
+    texts = [path for path in snapshot.under(".") if _is_text(path) and "/_index." not in path]
     sites = [_describe(name, folder, marker, texts) for name, folder, marker in find_sites(snapshot, near)]
 
     def rank(found: Detected) -> tuple[bool, bool, bool, int]:
@@ -57,6 +56,11 @@ def detect_site(snapshot: Snapshot, near: str = ".") -> Detected | None:
     return min(sites, key=rank, default=None)
 
 
+def _is_text(path: str) -> bool:
+    # HTML does not count here, since most of a site's is templates.
+    return is_markdown(path) or path.endswith((".adoc", ".rst", ".org"))
+
+
 def _describe(name: GeneratorName, folder: SiteFolder, marker: str, texts: list[str]) -> Detected:
     generator = generators.load(name)
     config = generator.read_config(folder, marker)
@@ -64,13 +68,13 @@ def _describe(name: GeneratorName, folder: SiteFolder, marker: str, texts: list[
     named = _inside(folder.path(config.posts)) if config.posts else None
     likeliest, is_sure = _posts_folder(content, texts, config.language, generator.posts_name)
     posts = named or likeliest or folder.path(generator.posts)
-    permalink = re.sub(r"/(\.?/)+", "/", f"/{config.permalink(posixpath.relpath(posts, content))}")
+    permalink = config.permalink(posixpath.relpath(posts, content))
     unknown = urls.unknown_fields(permalink)
     found = {
         "url": _address(config.url),
         "timezone": _zone(config.timezone),
         "language": config.language,
-        "permalink": permalink if "{" in permalink and ".." not in permalink and not unknown else "",
+        "permalink": usable_permalink(permalink),
         "cover_field": _cover_field(folder.snapshot, [one for one in texts if one.startswith(f"{posts}/")]),
     }
     notes = [
@@ -91,13 +95,13 @@ def _describe(name: GeneratorName, folder: SiteFolder, marker: str, texts: list[
     )
     settings = Settings(posts=posts, desk=DESK, timezone=found["timezone"] or "UTC", site=site)
     guessed = frozenset(key for key, value in (found | {"posts": named or is_sure}).items() if not value)
-    return Detected(settings, guessed, (*config.notes, *notes, *_unguarded(folder, posts, texts)))
+    return Detected(settings, guessed, (*config.notes, *notes))
 
 
 def _posts_folder(content: str, texts: list[str], language: str, only_name: str) -> tuple[str | None, bool]:
     """The folder with a blog's name and the most texts; failing that, as a guess, any with the most."""
     prefix = "" if content == "." else f"{content}/"
-    names = (only_name,) if only_name else _POSTS_NAMES
+    names = (only_name,) if only_name else POSTS_NAMES
     named: Counter[str] = Counter()
     others: Counter[str] = Counter()
     for path in texts:
@@ -125,14 +129,12 @@ def _cover_field(snapshot: FileTree, posts: list[str]) -> str:
     return used.most_common(1)[0][0] if used else ""
 
 
-def _unguarded(folder: SiteFolder, posts: str, texts: list[str]) -> Iterator[str]:
-    if others := [path for path in folder.snapshot.under(posts) if path.endswith(_OTHER_FORMATS)]:
-        yield f"Review a file such as {others[0]} yourself: the gate checks only Markdown."
-    name, own = f"/{posixpath.basename(posts)}/", set(folder.snapshot.under(folder.root))
-    for path in sorted(own.intersection(texts)):
-        if name in f"/{path}" and not path.startswith(f"{posts}/") and not FOREIGN.search(path):
-            yield f"Review a file such as {path} yourself: the gate checks only {posts}/."
-            return
+def usable_permalink(pattern: str) -> str:
+    """Tidied; or empty, if Copydesk could not fill it."""
+    permalink = re.sub(r"/(\.?/)+", "/", f"/{pattern}")
+    return (
+        permalink if "{" in permalink and ".." not in permalink and not urls.unknown_fields(permalink) else ""
+    )
 
 
 def _inside(path: str) -> str | None:

@@ -21,6 +21,7 @@ from copydesk.repo.remote import push_command
 from copydesk.repo.snapshot import Committed, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.setup import git_hooks
+from copydesk.setup.sections import unguarded_folders
 from copydesk.util import clock
 from copydesk.util.text import command, count
 
@@ -41,6 +42,7 @@ def diagnose(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
         "remote": _remote,
         "lfs": _lfs,
         "site": _site,
+        "sections": _sections,
         "token": _token,
         "version": _version,
         "roles": _roles,
@@ -114,6 +116,11 @@ def _site(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
     for name in settings.active_channels:
         require_public_page(settings, name)
     yield Diagnosis("site", "ok", f"{settings.site.kind}, at {settings.site.url or 'the local target'}")
+
+
+def _sections(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
+    for unguarded in unguarded_folders(Worktree(repo), settings):
+        yield Diagnosis("sections", "warning", unguarded.message, unguarded.fix)
 
 
 def _token(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
