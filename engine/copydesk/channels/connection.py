@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from copydesk import config
 from copydesk.channels.credentials import Login, find_login
-from copydesk.channels.protocol import Channel, Content, Delivery, Reply
+from copydesk.channels.protocol import Account, Channel, Content, Delivery, Reply
 from copydesk.channels.registry import kind_named, make_channel
 from copydesk.config import LINKEDIN, LOCAL, ChannelSettings, Settings
 from copydesk.errors import CopydeskError, Held
@@ -25,18 +25,23 @@ class Connection(NamedTuple):
 
 
 def connect(name: str, settings: ChannelSettings) -> Connection:
-    login = login_of(name, settings)
+    channel, account = identify(name, settings, login_of(name, settings))
+    return Connection(channel, account.id)
+
+
+def identify(name: str, settings: ChannelSettings, login: Login) -> tuple[Channel, Account]:
+    """Only a first `login` has no account for the secret to match."""
     channel = make_channel(name, settings, login.server, login.secret)
     log.hide(*secrets_of(channel))
     with channel_errors(channel):
         account = channel.connect()
-    if _handle(settings.account) not in map(_handle, account.names):
+    if settings.account and _handle(settings.account) not in map(_handle, account.names):
         owner = redacted(account.names[0])
         raise Held(
             f"the secret of `{name}` belongs to {owner}, and its `account` is {settings.account}",
             fix=f"Sign in as {settings.account}: copydesk login {name}",
         )
-    return Connection(channel, account.id)
+    return channel, account
 
 
 def rehearse(name: str, settings: ChannelSettings, folder: Path, servers: ExitStack) -> Connection:

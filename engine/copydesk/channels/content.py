@@ -36,6 +36,7 @@ def content_of(
         title=post.title,
         url=url,
         text=read_share_text(snapshot, path) if takes_text and snapshot.has(path) else "",
+        pasted=share.channel in settings.channels and settings.all_channels[share.channel].mode == "paste",
         verbatim=share.is_version_1,
         article=article,
         article_html=page,

@@ -56,3 +56,9 @@ def _encode(still: Image.Image, max_bytes: int) -> tuple[bytes, str]:
     if out.tell() > max_bytes and min(still.size) > 1:
         return _encode(still.reduce(2), max_bytes)
     return out.getvalue(), Image.MIME[kind]
+
+
+def size_of(data: bytes) -> tuple[int, int]:
+    """The width and height at which a fitted cover is shown."""
+    with Image.open(BytesIO(data)) as image:
+        return ImageOps.exif_transpose(image).size

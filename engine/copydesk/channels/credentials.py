@@ -53,7 +53,7 @@ def find_login(name: str, kind_name: str, kind: type[Channel]) -> Login:
                 fix=f"Set {url_variable} to that server's address{usual}.",
             )
         return Login(kind_name, server, secret)
-    sign_in, stored = f"Run `copydesk login {name}`", _stored(name)
+    sign_in, stored = f"Run `copydesk login {name}`", stored_login(name)
     if stored is None:
         needed = [token_variable] if kind.secret_name else []
         needed += [url_variable] if name != kind_name or not kind.default_server else []
@@ -116,7 +116,7 @@ def write_secret(file: Path, data: bytes) -> Path:
     return file
 
 
-def _stored(name: str) -> Login | None:
+def stored_login(name: str) -> Login | None:
     file, sign_in = login_path(name), f"Run `copydesk login {name}`."
     if (data := read_secret(file, sign_in)) is None:
         return None

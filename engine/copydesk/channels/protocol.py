@@ -42,6 +42,7 @@ class Content:
     title: str
     url: str  # of the page
     text: str = ""  # the share text as written, with `{url}` still in it
+    pasted: bool = False  # a person posts it, so whatever matters must stand in the texts
     verbatim: bool = False  # `{url}` means nothing in this text
     article: str = ""  # for a kind that takes an article: Markdown, with absolute links
     article_html: str = ""  # the same, as HTML
@@ -121,6 +122,7 @@ class Channel:
     Options: ClassVar[type[ChannelOptions]] = ChannelOptions
     default_server: ClassVar[str | None] = None
     secret_name: ClassVar[str | None] = "token"  # None if the server's address is all that it needs
+    account_prompt: ClassVar[str | None] = None  # what `login` asks for, if `connect` needs the account
     server_is_secret: ClassVar[bool] = False  # as a webhook's address is
     can_send: ClassVar[bool] = True  # False: a person always pastes it
     settles_itself: ClassVar[bool] = False  # whether `publish` calls `look_up` and `can_repeat`, unasked
@@ -154,6 +156,10 @@ class Channel:
         """Learn whose secret this is, or raise Held. A run does it once, before any other request."""
         return Account(self.account, (self.account,))
 
+    def server_limit(self) -> int | None:
+        """After `connect`: the limit on a text, where each server has its own."""
+        return None
+
     def prepare(self, content: Content) -> list[Part]:
         """Everything that `send` needs, as JSON with no secret. It may upload, but publishes nothing."""
         return [Part(text) for text in self.texts(content)]
@@ -173,6 +179,11 @@ class Channel:
     def can_repeat(self, delivery: Delivery) -> bool:
         """Whether sending the same part again cannot show it twice, even if the first try did arrive."""
         return False
+
+    @classmethod
+    def suggested_server(cls, account: str) -> str | None:
+        """What `login` offers, for a person to confirm."""
+        return cls.default_server
 
     def sign_in(self, prompts: Prompts) -> str:
         """The secret to store for `self.server`."""

@@ -20,6 +20,8 @@ ENTRY_POINT = "copydesk.channels"
 LOOK_UP_SECONDS = 30
 BUILT_IN = {
     "linkedin": "linkedin.channel:LinkedInChannel",
+    "bluesky": "bluesky.channel:BlueskyChannel",
+    "mastodon": "mastodon.channel:MastodonChannel",
     "devto": "devto:DevtoChannel",
     "buttondown": "buttondown:ButtondownChannel",
     "listmonk": "listmonk:ListmonkChannel",
