@@ -30,8 +30,6 @@ HUGO_POSTS = {
     "late.md": "title: Late\ndate: 2025-12-31T23:30:00-08:00",
     "draft.md": "title: Draft\nDraft: true",
     "draft-yes.md": "title: Draft yes\ndraft: yes",
-    "never.md": "title: Never\nbuild:\n  render: never",
-    "headless/index.md": "title: Headless\nheadless: true",
 }
 JEKYLL_POSTS = {
     "2025-03-04-plain.md": "title: Plain",

@@ -55,19 +55,21 @@ def advise(
 
 def waits_for(post: Post | None, settings: Settings) -> str | None:
     """Why an approved post is not due."""
-    if post and post.date and post.date > clock.now():
-        when = clock.format_time(post.date.astimezone(settings.zone))
-        return f"waits for its date, {when}{_host_caveat(settings)}"
+    if post and post.due and post.due > clock.now():
+        when = clock.format_time(post.due.astimezone(settings.zone))
+        return f"waits for its date, {when}{_host_caveat(settings, post)}"
     if post and post.hidden and settings.site.kind == "external":
         return f"the site hides it, because of {post.hidden_by}"
+    if post and post.pageless_by:
+        return f"it has no page of its own, because of {post.pageless_by}"
     return None
 
 
-def _host_caveat(settings: Settings) -> str:
+def _host_caveat(settings: Settings, post: Post) -> str:
     """On an external site a future date delays only Copydesk's steps, so say what the host will do."""
     if settings.site.kind == "builtin":
         return ""
-    if settings.generator.holds_future:
+    if post.options.holds_future:
         return "; your host must build again after that"
     return "; your host may show the page as soon as it is pushed"
 

@@ -4,12 +4,16 @@ import re
 
 from copydesk.approval.subject import Subject
 from copydesk.config import Settings
+from copydesk.posts.paths import locate
 from copydesk.posts.post import read_post
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
 
-_ALWAYS_GUARDED = re.compile(r"(?!.*/(\.|_index\.)).*\.(md|markdown|mdx)", re.IGNORECASE | re.DOTALL)
+# It passed over dot folders, `_index.*`, and the files in a dated folder of `_posts`.
+_ALWAYS_GUARDED = re.compile(
+    r"(?!.*/(\.|_index\.)|.*_posts/(.*/)?\d+-\d+-\d+-.*/).*\.(md|markdown|mdx)", re.IGNORECASE | re.DOTALL
+)
 
 
 def last_pushed(repo: Repo, settings: Settings) -> Committed:
@@ -19,7 +23,8 @@ def last_pushed(repo: Repo, settings: Settings) -> Committed:
 
 
 def was_live_unguarded(live: Snapshot, settings: Settings, subject: Subject) -> bool:
-    if _ALWAYS_GUARDED.fullmatch(subject.path) or not live.has(subject.path):
+    was_guarded = subject.slug != "index" and _ALWAYS_GUARDED.fullmatch(subject.path)
+    if was_guarded or subject.path not in locate(live, settings, subject.slug):
         return False
     return (
         not live.has(settings.entry_path(subject.slug)) and not read_post(live, settings, subject.path).hidden

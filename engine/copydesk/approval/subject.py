@@ -11,7 +11,7 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.ledger.record import Hashes
 from copydesk.posts.covered import coverage
-from copydesk.posts.paths import is_markdown, locate
+from copydesk.posts.paths import is_markdown, locate, precedence
 from copydesk.posts.post import Post, read_post
 from copydesk.repo.snapshot import Committed, Snapshot
 from copydesk.util.text import printable
@@ -67,7 +67,7 @@ def subject_at(snapshot: Snapshot, settings: Settings, slug: str, paths: list[st
     try:
         # Markdown comes first. A file of its name in another markup, often made from it, goes with it.
         twins = set(paths[1:])
-        if twins and (is_markdown(paths[1]) or not is_markdown(path)):
+        if twins and (precedence(paths[1]) == precedence(path) or not is_markdown(path)):
             raise BadInput(f"it has the same slug as {paths[1]}", file=path, fix="Rename one of the two.")
         post = read_post(snapshot, settings, path)
         post = structs.replace(post, hidden=False, hidden_by=None) if twins else post

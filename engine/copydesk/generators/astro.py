@@ -1,19 +1,20 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from typing import ClassVar
 
 from copydesk.generators.addresses import github_slug
-from copydesk.generators.base import ROOT_INDEX, SCRIPTS, FrontMatter, Generator
+from copydesk.generators.base import SCRIPTS, Generator
+from copydesk.generators.hiding import Format, FrontMatter
 from copydesk.generators.include_syntax import imported_texts, tag_arguments
-from copydesk.generators.site_config import SiteConfig, SiteFolder, join_url, js_string
+from copydesk.generators.site_config import BuildOptions, SiteConfig, SiteFolder, join_url, js_string
 
 
 class Astro(Generator):
     markers = tuple(f"astro.config.{extension}" for extension in SCRIPTS)
     posts = "src/content/blog"
     other_markup = (".mdoc", ".html")
-    skips = ROOT_INDEX
-    opening = r"\s*(---|\+\+\+)"
+    fences: ClassVar[dict[Format, str]] = {"yaml": r"\s*---\s*---\s*", "toml": r"\s*\+\+\+\s*\+\+\+\s*"}
     static = ("public",)
     searched = (".",)
     permalink = "/blog/{slug}/"
@@ -38,6 +39,10 @@ class Astro(Generator):
 
         url = join_url(js_string(source, "site"), js_string(source, "base"))
         return SiteConfig(url=url, content="src", permalink=permalink)
+
+    def is_section_page(self, path: str, below: str, options: BuildOptions) -> bool:
+        # In a collection, a file of this name is an entry like any other.
+        return below.rpartition(".")[0] == "index" and "/src/pages/" in f"/{path}"
 
     def name_in_url(self, name: str) -> str:
         return github_slug(name)

@@ -3,29 +3,24 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from datetime import datetime, tzinfo
 from pathlib import Path
-from typing import Any, Literal, Protocol, get_args
+from typing import Any, ClassVar
 
-from copydesk.generators.site_config import SiteConfig, SiteFolder
+from copydesk.generators import hiding
+from copydesk.generators.hiding import Fields, FrontMatter
+from copydesk.generators.hiding import Format as Format
+from copydesk.generators.site_config import BuildOptions, SiteConfig, SiteFolder
+from copydesk.util import yamlfile
 from copydesk.util.slugify import slugify
 
-Format = Literal["yaml", "toml", "json", "headers", "none"]  # headers: `Title: ...` lines with no fence
-
-ROOT_INDEX = r"index\.\w+$"
+DOTTED = r"(.*/)?\."  # a file or folder whose name starts with a dot
+SECTION_PAGE = r"(.*/)?_index\.[^/]*$"
+README = r"(.*/)?readme\.\w+$"
+DASHES = r"---[ \t]*\n?"
+# The fences of gray-matter, the library that many JavaScript generators read front matter with.
+GRAY_MATTER: dict[Format, str] = {"yaml": rf"---( ?yaml)?[ \t]*\n{DASHES}", "json": rf"---json\n{DASHES}"}
 SCRIPTS = ("js", "mjs", "cjs", "ts", "mts")
-
-
-class FrontMatter(Protocol):
-    """What a generator may use of a `posts.frontmatter.Document`."""
-
-    @property
-    def format(self) -> Format: ...
-    @property
-    def fields(self) -> dict[str, Any]: ...
-    def get(self, key: str) -> Any: ...
-    def line(self, key: str) -> int: ...
-    def written_key(self, key: str) -> tuple[str, ...]: ...
 
 
 class Generator:
@@ -37,9 +32,11 @@ class Generator:
     uses_python_markdown = False
 
     # Reading a post
-    opening = r"---[^\S\n]*$"  # how a file must start for its front matter to be seen
-    formats: tuple[Format, ...] = get_args(Format)  # of front matter
-    skips: str | None = None  # matches the paths, below the posts folder, of files that are not posts
+    usual_options = BuildOptions()
+    # For each format of front matter that it reads, what may stand above the body besides the fields.
+    fences: ClassVar[dict[Format, str]] = {"yaml": rf"{DASHES}({DASHES}|\.\.\.[ \t]*\n?)"}
+    skips = DOTTED  # matches the paths, below the posts folder, of files that are not posts
+    bundles_texts = False  # a second text in a bundle is a part of that page, and has none of its own
     other_markup: tuple[str, ...] = ()  # the extensions, besides Markdown's, that it builds a page from
     other_markup_has_front_matter = True
     static: tuple[str, ...] = ("static",)  # served from the site's root
@@ -48,10 +45,12 @@ class Generator:
     allows_spaced_paths = False  # in a Markdown link
 
     # Hiding. List only what the generator itself hides: the gate cannot count on a theme.
-    hides: tuple[tuple[str, str], ...] = ()  # field and value; the gate recommends the first
+    hides: Fields = ()  # together, these keep a post out of every page, list and feed
+    hides_page: Fields = ()  # each of these takes its page away, and may leave its text elsewhere
+    hides_in: tuple[str, ...] = (".md",)  # the extensions for which it does; it may serve other files whole
     ignores_key_case = False
     hides_in_sections = True  # False if `hides` works only in its folder of blog posts
-    holds_future = False  # a build leaves out a post whose date is ahead
+    serves_bundles: str | None = None  # matches the path of a hidden post whose bundle's files it may serve
 
     # Addresses
     permalink = "/posts/{slug}/"
@@ -62,7 +61,6 @@ class Generator:
     language_in_name = False  # `a.fr.md` is served as `/fr/a/`
     lowercases_paths = False
     romanises = False  # it spells a title of another script in ASCII, by tables of its own
-    uses_site_zone = False  # a date is moved to the site's time zone first
     can_be_asked = False  # it has `ask_address`
 
     # New posts and covers
@@ -82,32 +80,69 @@ class Generator:
     def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
         return SiteConfig()
 
+    def build_options(self, site: SiteFolder) -> BuildOptions:
+        return self.usual_options
+
+    def notes_on_drafts(self, site: SiteFolder) -> list[str]:
+        cause = self.build_options(site).shows_drafts
+        return [f"{cause}. So no post counts as hidden: keep drafts on a branch."] if cause else []
+
+    def is_section_page(self, path: str, below: str, options: BuildOptions) -> bool:
+        """Whether a file that `skips` lets by is its folder's own page. `below` is from the posts folder."""
+        return False
+
     def desk_ignore_files(self, desk: str, root: str) -> dict[str, bytes]:
         """The files that `init` writes to keep the desk out of the built site."""
         return {}
 
     def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
         """Whether it sees the front matter that Copydesk read, or takes it for part of the body."""
-        return front.format in self.formats and bool(re.match(self.opening, text, re.MULTILINE))
+        fences = self.fences.get(front.format)
+        return fences is not None and bool(re.fullmatch(fences, hiding.fences_of(text, front)))
 
     def date_is_utc(self, front_matter: str) -> bool:
         """Whether it reads a date that has no offset as UTC, whatever the site's time zone."""
         return False
 
-    def hidden_by(self, path: str, text: str, front: FrontMatter) -> str | None:
-        """What hides the post, in words for a message.
+    def hidden_by(self, path: str, text: str, front: FrontMatter, options: BuildOptions) -> str | None:
+        """What hides the post, in words for a message. The gate lets it through unapproved, so be sure."""
+        is_set = self.hides and all(self.is_set(text, front, *field) for field in self.hides)
+        return (
+            hiding.spelt(self.hides) if is_set and not self.cannot_hide(path, text, front, options) else None
+        )
 
-        The gate lets a hidden post through unapproved, so only a spelling that the generator is sure to
-        understand counts: Jekyll publishes `published: "false"`, and Hugo `draft: yes`.
-        """
-        is_ambiguous = len({key.lower() for key in front.fields}) < len(front.fields)  # `draft` and `Draft`
-        if is_ambiguous or not self.reads_front_matter(text, front):
-            return None
+    def cannot_hide(self, path: str, text: str, front: FrontMatter, options: BuildOptions) -> str | None:
+        """Why adding `hides` to this file would not be sure to hide it, in words for a message."""
+        name = type(self).__name__
+        if options.shows_drafts:
+            return options.shows_drafts
+        if not path.endswith(self.hides_in):
+            return f"{name} may serve a {posixpath.splitext(path)[1]} file whatever it says"
+        if front.format != "none" and not self.reads_front_matter(text, front):
+            return f"{name} may not see its front matter, which must start on line 1 and have plain fences"
+        if hiding.is_uncertain(text, front):
+            return f"{name} may misread a repeated key, a `<<` or a line like a fence in its front matter"
         for key, value in self.hides:
-            is_known = self.ignores_key_case or ".".join(front.written_key(key)) == key
-            if is_known and _is_plainly_set(text, front, key, value):
-                return f"`{key}: {value}`"
+            means_to = yamlfile.boolean(front.get(key)) is (value == "true")
+            if means_to and not self.is_set(text, front, key, value):
+                return f"{name} is sure to understand only {hiding.spelt(((key, value),), front.format)}"
         return None
+
+    def is_set(self, text: str, front: FrontMatter, key: str, value: str) -> bool:
+        is_known = self.ignores_key_case or front.written_key(key) == (key,)
+        return is_known and hiding.is_plainly_set(text, front, key, value)
+
+    def categories_in(self, front: FrontMatter, options: BuildOptions) -> list[Any] | None:
+        """Those that count in an address. None for all that the post lists."""
+        return None
+
+    def date_in_url(self, date: datetime, zone: tzinfo, options: BuildOptions) -> datetime:
+        """`date` is in `zone` itself if it was written with no offset."""
+        return date
+
+    def folder_and_name(self, slug: str, is_bundle: bool) -> tuple[str, str]:
+        """What the permalink's {folder} and {name} are made from."""
+        return posixpath.split(slug)
 
     def name_in_url(self, name: str) -> str:
         return name
@@ -167,14 +202,3 @@ class Generator:
     def cover_folders(self, site: SiteFolder) -> dict[str, str] | None:
         """As `served_folders`, if a cover is served from no others. None if any static folder will do."""
         return None
-
-
-def _is_plainly_set(text: str, front: FrontMatter, key: str, value: str) -> bool:
-    given = front.get(key)
-    if value not in ("true", "false"):
-        return str(given).lower() == value
-    if front.format != "yaml":
-        return given is (value == "true")
-    written = text.split("\n")[front.line(key) - 1]
-    bare = rf"[\w \t]+:[ \t]+({value}|{value.title()}|{value.upper()})([ \t]+#.*|[ \t]*)"
-    return str(given).lower() == value and re.fullmatch(bare, written) is not None

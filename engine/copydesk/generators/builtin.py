@@ -1,14 +1,19 @@
-from copydesk.generators.base import FrontMatter, Generator
+from copydesk.generators.base import DOTTED, README, SECTION_PAGE, Generator
+from copydesk.generators.hiding import FrontMatter
+from copydesk.generators.site_config import BuildOptions
 from copydesk.util import yamlfile
 
 
 class Builtin(Generator):
     """The site that Copydesk builds itself."""
 
-    skips = r"(.*/)?readme\.\w+$"
-    opening = ""
+    skips = f"{DOTTED}|{SECTION_PAGE}|{README}"
     hides = (("draft", "true"),)
+    usual_options = BuildOptions(due_fields=("publishDate",))
     reads_slug = False
 
-    def hidden_by(self, path: str, text: str, front: FrontMatter) -> str | None:
+    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
+        return True
+
+    def hidden_by(self, path: str, text: str, front: FrontMatter, options: BuildOptions) -> str | None:
         return "`draft: true`" if yamlfile.boolean(front.get("draft")) else None

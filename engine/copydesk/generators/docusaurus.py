@@ -1,8 +1,10 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from typing import ClassVar
 
-from copydesk.generators.base import SCRIPTS, Generator
+from copydesk.generators.base import GRAY_MATTER, SCRIPTS, Generator
+from copydesk.generators.hiding import Format
 from copydesk.generators.include_syntax import imported_texts
 from copydesk.generators.site_config import SiteConfig, SiteFolder, join_url, js_string
 
@@ -10,9 +12,10 @@ from copydesk.generators.site_config import SiteConfig, SiteFolder, join_url, js
 class Docusaurus(Generator):
     markers = tuple(f"docusaurus.config.{extension}" for extension in SCRIPTS)
     posts = "blog"
-    skips = r"(.*/)?_"
-    opening = "---"
+    skips = r"(.*/)?[_.]"
+    fences: ClassVar[dict[Format, str]] = GRAY_MATTER
     hides = (("draft", "true"),)
+    hides_in = (".md", ".mdx")
     permalink = "/blog/{dated_slug}"
     drops_date = True
     new_name = "{date}-{name}.md"

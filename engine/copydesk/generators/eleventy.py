@@ -1,24 +1,29 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from typing import ClassVar
 
 from copydesk.generators.addresses import ascii_slug, rename_fields
-from copydesk.generators.base import ROOT_INDEX, SCRIPTS, Generator
+from copydesk.generators.base import GRAY_MATTER, SCRIPTS, Generator
+from copydesk.generators.hiding import Format, FrontMatter
 from copydesk.generators.include_syntax import tag_arguments
-from copydesk.generators.site_config import SiteConfig, SiteFolder, js_string
+from copydesk.generators.site_config import BuildOptions, SiteConfig, SiteFolder, js_string
 
 
 class Eleventy(Generator):
     markers = (".eleventy.js", *(f"eleventy.config.{extension}" for extension in SCRIPTS))
-    skips = ROOT_INDEX
+    skips = r"index\.\w+$"  # the page that lists the posts
     other_markup = (
         *(".html", ".liquid", ".njk", ".webc", ".ejs", ".hbs", ".mustache", ".haml", ".pug", ".adoc"),
         *(f".11ty.{extension}" for extension in SCRIPTS),
     )
-    opening = "---"
+    fences: ClassVar[dict[Format, str]] = GRAY_MATTER
     static = ("public", "src", ".")
     searched = ("content",)
-    hides = (("permalink", "false"),)
+    hides = (("permalink", "false"), ("eleventyExcludeFromCollections", "true"))
+    hides_page = hides[:1]
+    hides_in = (".md", ".html", ".liquid", ".njk")
+    serves_bundles = ".*"
     path_field = "permalink"
     reads_slug = False
     romanises = True
@@ -50,6 +55,24 @@ class Eleventy(Generator):
             permalink=permalink,
             notes=notes if has_ignores and folder.path(content) == "." else [],
         )
+
+    def build_options(self, site: SiteFolder) -> BuildOptions:
+        source = "".join(map(site.text, self.markers))
+        content = site.snapshot.under(site.path(js_string(source, "input") or "."))
+        shared = re.compile(
+            r"(\.11tydata\.\w+|eleventyComputed\.\w+|([^/]+)/\2\.json|_(includes|layouts)/.*)$"
+        )
+        for path in (*map(site.path, self.markers), *filter(shared.search, content)):
+            if _computes_hiding(path + site.text(posixpath.relpath(path, site.root))):
+                return BuildOptions(
+                    shows_drafts=f"`eleventyComputed` in {path} may overrule its front matter"
+                )
+        return BuildOptions()
+
+    def cannot_hide(self, path: str, text: str, front: FrontMatter, options: BuildOptions) -> str | None:
+        if _computes_hiding(str({"eleventyComputed": front.get("eleventyComputed")})):
+            return "its `eleventyComputed` may overrule the rest of its front matter"
+        return super().cannot_hide(path, text, front, options)
 
     def desk_ignore_files(self, desk: str, root: str) -> dict[str, bytes]:
         # Unlike the others, Eleventy builds the Markdown in a folder whose name starts with an underscore.
@@ -95,3 +118,7 @@ class Eleventy(Generator):
                 at = folder.removeprefix(f"{content}/") if target is None else target
                 folders[site.path(folder)] = posixpath.normpath(f"/{at.lstrip('/')}").rstrip("/") + "/"
         return folders
+
+
+def _computes_hiding(source: str) -> bool:
+    return bool(re.search("permalink|eleventyExclude", source.partition("eleventyComputed")[2]))

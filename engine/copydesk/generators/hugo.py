@@ -6,15 +6,29 @@ import subprocess
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from pathlib import Path
+from typing import Any, ClassVar
 from urllib.parse import unquote, urlsplit
 
 from copydesk.generators.addresses import keep_words, rename_fields
-from copydesk.generators.base import Generator
+from copydesk.generators.base import DOTTED, Generator
+from copydesk.generators.hiding import Format
 from copydesk.generators.include_syntax import folders_above, shortcode_files
-from copydesk.generators.site_config import SiteConfig, SiteFolder, as_list, is_on, lookup, string
+from copydesk.generators.site_config import (
+    BuildOptions,
+    SiteConfig,
+    SiteFolder,
+    as_list,
+    is_on,
+    lookup,
+    may_be_on,
+    string,
+)
 
 _TIMEOUT = 60
 _SHORTCODE = re.compile(r"\{\{[<%]\s*+(\w[\w./-]*+)([^{}]*?)/?[>%]\}\}")
+_STAGES = ("_default", "production")
+_PUBLISH_DATE = ("publishdate", "pubdate", "published")
+_DATES = {"date": ("date", *_PUBLISH_DATE, "lastmod", "modified"), "publishdate": (*_PUBLISH_DATE, "date")}
 _FIELDS = {
     "slug": "{slug_or_title}",
     "monthname": "{long_month}",
@@ -35,10 +49,17 @@ class Hugo(Generator):
     )
     posts = "content/posts"
     other_markup = (".html", ".htm", ".adoc", ".asciidoc", ".ad", ".rst", ".org", ".pandoc", ".pdc")
-    opening = r"\s*(--- ?\n|\+\+\+|\{)"
+    fences: ClassVar[dict[Format, str]] = {
+        "yaml": r"[ \t\n]*(---|------)[ \t]*\n-{3,}[ \t]*\n?",
+        "toml": r"[ \t\n]*\+\+\+[ \t]*\n\+\+\+[ \t]*\n?",
+        "json": r"[ \t\n]*",
+    }
+    skips = rf"{DOTTED}|(.*/)?_index\.\w+$"
     searched = ("assets", "content")
-    hides = (("draft", "true"), ("headless", "true"), ("build.render", "never"))
-    ignores_key_case = holds_future = language_in_name = lowercases_paths = can_be_asked = True
+    hides = (("draft", "true"),)
+    hides_page = (("headless", "true"), ("build.render", "never"), ("build.render", "link"))
+    hides_in = (".md", ".markdown", ".mdown", *other_markup)
+    ignores_key_case = bundles_texts = language_in_name = lowercases_paths = can_be_asked = True
     path_field = "url"
     format = "toml"
     cover_field = "images.0"
@@ -54,13 +75,7 @@ class Hugo(Generator):
         return any(signs) and any(map(folder.has_folder, ("content", "layouts", "themes", "archetypes")))
 
     def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
-        layers = [folder.first("hugo", "config")]
-        for stage in ("_default", "production"):
-            layers.append(folder.first(f"config/{stage}/hugo", f"config/{stage}/config"))
-            parts = {key: folder.first(f"config/{stage}/{key}") for key in ("permalinks", "languages")}
-            layers.append({key: part for key, part in parts.items() if part})
-        tables = (layer for layer in layers if isinstance(layer, dict))
-        data = {key.lower(): value for table in tables for key, value in table.items()}
+        data = _settings(folder)
         language = string(data, "defaultContentLanguage") or "en"
         own = lookup(data, "languages", language) or folder.first(f"config/_default/languages.{language}")
 
@@ -74,7 +89,6 @@ class Hugo(Generator):
                 pattern = f"{pattern.rstrip('/')}.html"
             return f"/{{language}}/{pattern}" if is_on(data, "defaultContentLanguageInSubdir") else pattern
 
-        note = "Hugo builds drafts here (`buildDrafts`), but the gate lets `draft: true` pass. Turn it off."
         return SiteConfig(
             url=string(own, "baseURL") or string(data, "baseURL"),
             timezone=string(own, "timeZone") or string(data, "timeZone"),
@@ -82,8 +96,28 @@ class Hugo(Generator):
             content=string(own, "contentDir") or string(data, "contentDir") or "content",
             static=tuple(map(str, as_list(lookup(data, "staticDir")))),
             permalink=permalink,
-            notes=[note] if is_on(data, "buildDrafts") else [],
+            notes=self.notes_on_drafts(folder),
         )
+
+    def build_options(self, site: SiteFolder) -> BuildOptions:
+        data, tables = _settings(site), _tables(site)
+        named = re.findall(
+            r"/languages\.([\w-]+)\.\w+$", "\n".join(site.snapshot.under(site.path("config"))), re.M
+        )
+        listed = [code for table in tables.values() for code in _keys(lookup(table, "languages"))]
+        languages = {string(data, "defaultContentLanguage") or "en", *named, *listed}
+        showing = [file for file, table in tables.items() if may_be_on(table, "buildDrafts")]
+        return BuildOptions(
+            shows_drafts=f"Hugo builds drafts, because of `buildDrafts` in {showing[0]}" if showing else "",
+            holds_future=not any(may_be_on(table, "buildFuture") for table in tables.values()),
+            date_fields=_date_fields(data, "date"),
+            due_fields=_date_fields(data, "publishdate"),
+            languages=tuple(sorted(code.lower() for code in languages)),
+        )
+
+    def is_section_page(self, path: str, below: str, options: BuildOptions) -> bool:
+        name, _, language = posixpath.basename(path).lower().rpartition(".")[0].partition(".")
+        return name == "_index" and language in options.languages
 
     def name_in_url(self, name: str) -> str:
         return _urlize(name.replace("+", " "))
@@ -171,6 +205,37 @@ class Hugo(Generator):
             folder for folder in folders_above(path, site.root) if folder.count("/") == content.count("/")
         ]
         return dict.fromkeys([content, *above], "/")
+
+
+def _tables(site: SiteFolder) -> dict[str, dict[str, Any]]:
+    """What each file that a production build may read sets, by its path. A later one overrules an earlier."""
+    present = [name for name in Hugo.markers if "/" not in name and site.snapshot.has(site.path(name))]
+    tables = {site.path(name): site.data(name) for name in reversed(present)}
+    for stage in _STAGES:
+        for path in site.snapshot.under(site.path(f"config/{stage}")):
+            stem = posixpath.basename(path).rpartition(".")[0].lower()
+            if stem in ("hugo", "config", "permalinks", "languages", "frontmatter"):
+                data = site.data(posixpath.relpath(path, site.root))
+                is_whole = stem in ("hugo", "config") or _keys(data) == [stem]
+                tables[path] = data if is_whole else {stem: data}
+    return {path: table for path, table in tables.items() if isinstance(table, dict)}
+
+
+def _settings(site: SiteFolder) -> dict[str, Any]:
+    return {
+        key.lower(): value for table in _tables(site).values() for key, value in table.items() if value != {}
+    }
+
+
+def _keys(table: Any) -> list[str]:
+    return list(table) if isinstance(table, dict) else []
+
+
+def _date_fields(data: Any, kind: str) -> tuple[str, ...]:
+    """Dates from Git and from the disk are left out: those are not known until the build."""
+    given = [str(name).lower() for name in as_list(lookup(data, "frontmatter", kind))] or [":default"]
+    aliases = {":default": _DATES[kind], "publishdate": _PUBLISH_DATE, "lastmod": ("lastmod", "modified")}
+    return tuple(field for name in given for field in aliases.get(name, [name]))
 
 
 def _permalink(pattern: str, section: str) -> str:

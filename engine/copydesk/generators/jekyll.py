@@ -1,14 +1,25 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from copydesk import generators
 from copydesk.generators.addresses import hyphenate, rename_fields
-from copydesk.generators.base import FrontMatter, Generator
+from copydesk.generators.base import DOTTED, README, SECTION_PAGE, Generator
+from copydesk.generators.hiding import FrontMatter
 from copydesk.generators.include_syntax import tag_arguments
-from copydesk.generators.site_config import SiteConfig, SiteFolder, as_list, is_on, join_url, lookup, string
+from copydesk.generators.site_config import (
+    BuildOptions,
+    SiteConfig,
+    SiteFolder,
+    as_list,
+    join_url,
+    lookup,
+    string,
+)
 
+# Jekyll 3, which GitHub Pages runs, also takes each file in a dated folder for a post.
+_DATED = r"(.*/)?(?=\d{2,4}-\d\d?-\d\d?-)"
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
     "pretty": "/:categories/:year/:month/:day/:title/",
@@ -39,11 +50,13 @@ class Jekyll(Generator):
         ".rst",
         ".org",
     )
-    skips = r"(.*/)?readme\.\w+$"
+    skips = f"{DOTTED}|{SECTION_PAGE}|(?!{_DATED}.*/){README}"
     static = (".",)
     list_separator = r"\s"
     hides = (("published", "false"),)
-    allows_spaced_paths = holds_future = drops_date = uses_site_zone = needs_dated_name = True
+    hides_in = ("",)
+    serves_bundles = _DATED
+    allows_spaced_paths = drops_date = needs_dated_name = True
     permalink = "/{categories}/{year}/{month}/{day}/{name}.html"
     path_field = "permalink"
     new_name = "{date}-{name}.md"
@@ -74,10 +87,7 @@ class Jekyll(Generator):
             # The folders above `_posts` are categories too.
             return _permalink(given).replace("{categories}", f"{posixpath.dirname(section)}/{{categories}}")
 
-        notes = []
-        if is_on(data, "unpublished"):
-            note = "Jekyll builds unpublished posts (`unpublished`), but the gate lets them pass."
-            notes.append(f"{note} Turn it off.")
+        notes = self.notes_on_drafts(folder)
         if folder.path(source) == "." and "copydesk.yaml" not in as_list(lookup(data, "exclude")):
             notes.append(f"Add copydesk.yaml to `exclude` in {marker}, or Jekyll will copy it to the site.")
         return SiteConfig(
@@ -94,14 +104,40 @@ class Jekyll(Generator):
         # Ruby's YAML reads an unquoted time with seconds as UTC.
         return bool(re.search(r"(?m)^date: +\d{4}-\d\d?-\d\d?[T ]\d\d?:\d\d:\d\d", front_matter))
 
-    def hidden_by(self, path: str, text: str, front: FrontMatter) -> str | None:
+    def build_options(self, site: SiteFolder) -> BuildOptions:
+        marker = next((name for name in self.markers if site.snapshot.has(site.path(name))), self.markers[0])
+        text = site.text(marker)
+
+        def is_off(key: str) -> bool:
+            # In Ruby, even the string "false" is true.
+            lines = re.findall(rf"""(?m)^["']?{key}["']? *[:=](.*)""", text)
+            return bool(lines) and all(
+                re.fullmatch(r"(?i)\s*(false|no|off)\s*(#.*)?", line) for line in lines
+            )
+
+        is_set = lookup(site.data(marker), "unpublished") is not None and not is_off("unpublished")
+        cause = f"Jekyll builds every post, because of `unpublished` in {site.path(marker)}"
+        # GitHub Pages builds a future post unless it is told not to.
+        return BuildOptions(shows_drafts=cause if is_set else "", holds_future=is_off("future"))
+
+    def hidden_by(self, path: str, text: str, front: FrontMatter, options: BuildOptions) -> str | None:
         # A collection's files need no date.
-        if "/_posts/" in f"/{path}" and not re.match(r"\d{2,4}-\d\d?-\d\d?-", posixpath.basename(path)):
+        _, is_post, below = f"/{path}".partition("/_posts/")
+        if is_post and not re.match(_DATED, below):
             return "a file name that does not start with a date"
-        return super().hidden_by(path, text, front)
+        return super().hidden_by(path, text, front, options)
+
+    def date_in_url(self, date: datetime, zone: tzinfo, options: BuildOptions) -> datetime:
+        return date.astimezone(zone)
+
+    def folder_and_name(self, slug: str, is_bundle: bool) -> tuple[str, str]:
+        dated = re.match(_DATED, slug)
+        if dated is None:
+            return posixpath.split(slug)
+        return dated[0].rstrip("/"), slug[dated.end() :] + "/index" * is_bundle
 
     def name_in_url(self, name: str) -> str:
-        return hyphenate(name, "._~!$&'()+,;=@")
+        return hyphenate(name.rstrip("."), "._~!$&'()+,;=@")
 
     def category_in_url(self, category: str) -> str:
         return category.lower()

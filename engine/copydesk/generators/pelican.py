@@ -2,14 +2,18 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 from copydesk.generators.addresses import ascii_slug, keep_words, rename_fields
-from copydesk.generators.base import Generator
+from copydesk.generators.base import DASHES, Generator
+from copydesk.generators.hiding import Format, FrontMatter
 from copydesk.generators.include_syntax import snippet_files, tag_arguments
-from copydesk.generators.site_config import SiteConfig, SiteFolder, as_list, string
+from copydesk.generators.site_config import BuildOptions, SiteConfig, SiteFolder, as_list, string
 
 _DATES = {"Y": "year", "y": "short_year", "m": "month", "d": "day", "b": "short_month", "B": "long_month"}
+_DRAFT_PAGES = ("DRAFT_SAVE_AS", "DRAFT_LANG_SAVE_AS")
+# Python-Markdown reads no YAML: it stops at the first line that is neither `key: value` nor indented by four.
+_HEADERS = re.compile(r"(?:---[ \t]*\n)?((?: {0,3}\w[\w-]*:.*\n?(?: {4,}\S.*\n?)*)*)", re.ASCII)
 
 
 class Pelican(Generator):
@@ -17,26 +21,26 @@ class Pelican(Generator):
     posts = "content"
     other_markup = (".rst", ".html", ".htm", ".adoc", ".asciidoc", ".asc", ".org", ".textile")
     other_markup_has_front_matter = False
-    skips = "pages/"
-    opening = r"[^\S\n]*\S"  # no blank line on top
-    formats = ("yaml", "headers")
+    skips = r"pages/|(.*/)?\.[^/]*$"
+    fences: ClassVar[dict[Format, str]] = {"yaml": rf"({DASHES})?({DASHES}|\.\.\.\s*)", "headers": ""}
     static = ("content",)
-    hides = (("status", "draft"), ("status", "skip"))
-    uses_python_markdown = ignores_key_case = romanises = True
+    hides = (("Status", "skip"),)
+    hides_in = (".md", ".markdown", ".mkd", ".mdown")
+    serves_bundles = ".*"
+    uses_python_markdown = romanises = True
     permalink = "/{slug_or_title}.html"
     translation_permalink = "/{slug_or_title}-{language}.html"
     path_field = "url"
     format = "headers"
 
     def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
-        data = _assigned(folder.text(marker)) | _assigned(folder.text("publishconf.py"))
+        data = _settings(folder)
         content, below = string(data, "PATH") or "content", as_list(data.get("ARTICLE_PATHS"))
         slug = "{name}" if string(data, "SLUGIFY_SOURCE") == "basename" else "{slug_or_title}"
         parts = {letter: f"{{{field}}}" for letter, field in _DATES.items()}
         given = string(data, "ARTICLE_URL") or "{slug}.html"
         pattern = re.sub(r"\{date:([^}]*)\}", lambda date: rename_fields(date[1], r"%(\w)", parts), given)
         pages = string(data, "PAGE_URL") or "pages/{slug}.html"
-        notes = ["Pelican serves `Status: draft` posts from /drafts/. Set DRAFT_SAVE_AS = '' to stop that."]
         return SiteConfig(
             url=string(data, "SITEURL"),
             timezone=string(data, "TIMEZONE"),
@@ -48,8 +52,37 @@ class Pelican(Generator):
                 .replace("{slug}", slug)
                 .replace("{lang}", "{language}")
             ),
-            notes=[] if data.get("DRAFT_SAVE_AS") in ("", False) else notes,
         )
+
+    def build_options(self, site: SiteFolder) -> BuildOptions:
+        data = _settings(site)
+        return BuildOptions(
+            languages=((string(data, "DEFAULT_LANG") or "en").lower(),),
+            unwritten_drafts=tuple(name for name in _DRAFT_PAGES if data.get(name) in ("", False)),
+        )
+
+    def hidden_by(self, path: str, text: str, front: FrontMatter, options: BuildOptions) -> str | None:
+        if self.is_set(text, front, "Status", "draft") and not self.cannot_hide(path, text, front, options):
+            return "`Status: draft`"
+        return super().hidden_by(path, text, front, options)
+
+    def cannot_hide(self, path: str, text: str, front: FrontMatter, options: BuildOptions) -> str | None:
+        if self.is_set(text, front, "Status", "draft"):
+            is_translation = str(front.get("lang") or "").lower() not in ("", *options.languages)
+            setting = _DRAFT_PAGES[is_translation]
+            if setting not in options.unwritten_drafts or front.get("save_as") or "/pages/" in f"/{path}":
+                return f"Pelican may serve a draft (`{setting}`, `save_as`); write `Status: skip` instead"
+        elif str(front.get("status")).lower() in ("skip", "draft") and not self.is_set(
+            text, front, *self.hides[0]
+        ):
+            return "Pelican is sure to understand only `Status: skip`, above any list or blank line"
+        return super().cannot_hide(path, text, front, options)
+
+    def is_set(self, text: str, front: FrontMatter, key: str, value: str) -> bool:
+        headers = _HEADERS.match(text)
+        given = re.findall(rf"(?im)^ {{0,3}}{key}:[ \t]*(.*?)[ \t]*$", headers[1] if headers else "")
+        # Only `skip` must be in lower case: in any other, it stops the build.
+        return len(given) == 1 and (given[0] if value == "skip" else given[0].lower()) == value
 
     def title_in_url(self, title: str) -> str:
         words = re.sub("[- ]+", "-", keep_words(title, "_-").strip())
@@ -79,6 +112,10 @@ class Pelican(Generator):
         content = string(data, "PATH") or "content"
         below = (".", "code", "notebooks", string(data, "CODE_DIR"), string(data, "NOTEBOOK_DIR"))
         return [site.root, *(site.path(f"{content}/{folder}") for folder in below)]
+
+
+def _settings(site: SiteFolder) -> dict[str, Any]:
+    return _assigned(site.text("pelicanconf.py")) | _assigned(site.text("publishconf.py"))
 
 
 def _assigned(source: str) -> dict[str, Any]:

@@ -70,6 +70,22 @@ class SiteConfig(Struct):
     notes: list[str] = field(default_factory=list)  # for the site's owner
 
 
+class BuildOptions(Struct, frozen=True, omit_defaults=True):
+    """The settings that decide whether, when and where a post is built. They are read anew at each commit."""
+
+    shows_drafts: str = ""  # why the fields that hide a post do not, in words for a message
+    holds_future: bool = False  # a build leaves out a post that is not due
+    date_fields: tuple[str, ...] = ()  # the first that is set gives the date; `:filename` is the file's name
+    due_fields: tuple[str, ...] = ()  # the same, for a time of publishing that is not the date
+    languages: tuple[str, ...] = ()  # in lower case
+    blog_folders: tuple[str, ...] = ()  # where only some folders hold blog posts; from the repository's root
+    unwritten_drafts: tuple[str, ...] = ()  # where drafts have pages: the kinds for which that is turned off
+    asset_folders: bool = False  # a post's files are served below its address, which so ends in a slash
+    timezone: str = ""
+    category_names: dict[str, str] = {}  # as spelt in an address; "" stands for no category
+    lowercases_categories: bool = False
+
+
 def lookup(data: Any, *keys: str) -> Any:
     """The value at a path of keys in any letter case, or None."""
     for key in keys:
@@ -89,6 +105,12 @@ def as_list(value: Any) -> list[Any]:
 
 def is_on(data: Any, *keys: str) -> bool:
     return bool(yamlfile.boolean(lookup(data, *keys)))
+
+
+def may_be_on(data: Any, *keys: str) -> bool:
+    """True unless it is unset or plainly off, for a setting that publishes more."""
+    value = lookup(data, *keys)
+    return value is not None and str(value).lower() != "false"
 
 
 def js_string(source: str, key: str) -> str:

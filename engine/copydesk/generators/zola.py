@@ -1,8 +1,10 @@
 import re
 from collections.abc import Callable, Iterable
+from typing import ClassVar
 
 from copydesk.generators.addresses import ascii_slug
 from copydesk.generators.base import Generator
+from copydesk.generators.hiding import Format, FrontMatter
 from copydesk.generators.include_syntax import shortcode_files, tag_arguments
 from copydesk.generators.site_config import SiteConfig, SiteFolder, lookup, string
 
@@ -12,9 +14,14 @@ _SHORTCODE = re.compile(r"\{[{%]-?\s*+(\w++)\(([^{}]*)\)")
 class Zola(Generator):
     markers = ("zola.toml", "config.toml")
     posts = "content/blog"
-    opening = r"\s*(---|\+\+\+)[^\S\n]*$"
+    fences: ClassVar[dict[Format, str]] = {
+        "yaml": r"[ \t\n]*---\n---[ \t]*\n?",
+        "toml": r"[ \t\n]*\+\+\+\n\+\+\+[ \t]*\n?",
+    }
+    skips = r"(.*/)?(\.|_index\.)[^/]*$"  # it does look into a folder whose name starts with a dot
     searched = ("content",)
-    hides = (("draft", "true"), ("render", "false"))
+    hides = (("draft", "true"),)
+    hides_page = (("render", "false"),)
     permalink = "/blog/{slug}/"
     path_field = "path"
     drops_date = language_in_name = True
@@ -34,6 +41,11 @@ class Zola(Generator):
             content="content",
             permalink=lambda section: f"/{section}/{{slug}}/",
         )
+
+    def reads_front_matter(self, text: str, front: FrontMatter) -> bool:
+        # It takes a fence at the end of any line for the closing one.
+        ends_early = re.search(r"(---|\+\+\+)\s*\n", text[slice(*front.span)])
+        return not ends_early and super().reads_front_matter(text, front)
 
     def name_in_url(self, name: str) -> str:
         return ascii_slug(name.replace("'", "-"))

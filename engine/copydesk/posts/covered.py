@@ -43,7 +43,7 @@ def coverage(snapshot: Snapshot, settings: Settings, post: Post) -> Coverage:
 
     The second adds the text that it takes in, what that text shows, and files named by their served path.
     """
-    references = list(filter(None, (post.cover, *post.shown)))
+    references = list(filter(None, (None if post.has_long_fence else post.cover, *post.shown)))
     named = {path for name in references if (path := _resolve_in_tree(snapshot, settings, post, name))}
     bundle = bundle_of(settings, post.path)
     bundled = snapshot.under(bundle) if bundle else []

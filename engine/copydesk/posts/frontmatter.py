@@ -7,11 +7,13 @@ from typing import Any
 from msgspec import Struct
 
 from copydesk.errors import BadInput
-from copydesk.generators.base import Format
+from copydesk.generators.hiding import Format
 from copydesk.util import limits, yamlfile
 from copydesk.util.text import decode
 
 _OPENING = re.compile(r"(?:--- ?(yaml|toml|json)?|(\+\+\+))[ \t]*(?:\n|\Z)")
+_LONG_FENCE = re.compile(r"^-{4,}[ \t]*\n", re.MULTILINE)
+_ANY_DASHES = re.compile(r"^-{3,}[ \t]*(?:\n|\Z)", re.MULTILINE)
 _JSON = re.compile(r'\{\s*["}]')
 _HEADERS = re.compile(r"(?:[A-Za-z][\w-]*:.*(?:\n|\Z)(?:(?: +|\t|- )\S.*(?:\n|\Z))*)+")
 _KNOWN_HEADER = re.compile(r"^(title|date|slug):", re.IGNORECASE | re.MULTILINE)
@@ -127,6 +129,11 @@ def _bounds(text: str, file: str) -> tuple[Format, int, int, int]:
             return format, opening.end(), closing.start(), closing.end()
         line, fix = text.count("\n", 0, start) + 1, f"End it with a line of `{opening[0][:3]}`."
         raise BadInput("the front matter never ends", file=file, line=line, fix=fix)
+    # Hugo and Hexo accept a longer fence. With no fields right below it, it is a rule across the page.
+    if (opening := _LONG_FENCE.match(text, start)) and (headers := _HEADERS.match(text, opening.end())):
+        closing = _ANY_DASHES.search(text, headers.end())
+        if closing and _KNOWN_HEADER.search(headers[0]):
+            return "yaml", opening.end(), closing.start(), closing.end()
     if _JSON.match(text, start):
         end = start + _json(text[start:], file, text.count("\n", 0, start) + 1)[1]
         rest = text[end:].lstrip(" \t").removeprefix("\n")

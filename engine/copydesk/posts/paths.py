@@ -1,11 +1,14 @@
 """Which files are posts, and what each is called."""
 
+import posixpath
 import re
 
 from copydesk.config import Settings
+from copydesk.posts.build_options import build_options
 from copydesk.repo.snapshot import Snapshot
 
-EXTENSIONS = ("md", "markdown", "mdx")
+USUAL_EXTENSIONS = ("md", "markdown", "mdx")
+EXTENSIONS = (*USUAL_EXTENSIONS, "mdown", "mkd", "mkdn", "mkdown", "mdwn", "mdtxt", "mdtext")
 
 _DESK = (
     "briefs/",
@@ -27,7 +30,7 @@ _LANGUAGE = re.compile(
 
 
 def slug_of(settings: Settings, path: str) -> str | None:
-    """The slug of the post at a path, or None if the file is not a post."""
+    """The slug of the post at a path, or None if its name is no post's. `locate` has the last word."""
     extension = markup_extension(settings, path)
     section = section_of(settings, path) if extension else None
     if section is None or is_desk_file(settings, path):
@@ -35,10 +38,7 @@ def slug_of(settings: Settings, path: str) -> str | None:
     below = path[len(_prefix(settings.post_folders[section])) :]
     stem = below[: -len(extension)]
     folder, _, name = stem.rpartition("/")
-    skips = settings.generator.skips
-    if "/." in f"/{below}" or not name or name.lower().partition(".")[0] == "_index":
-        return None
-    if skips and re.match(skips, below, re.IGNORECASE):
+    if not name or re.match(settings.generator.skips, below, re.IGNORECASE):
         return None
     slug = folder if folder and name == "index" else stem
     return f"{section}/{slug}" if section else slug
@@ -74,9 +74,9 @@ def is_inside(path: str) -> bool:
     return parts[0] not in ("", ".", "..") and ".git" not in parts and not re.search("[\0\n\r]", path)
 
 
-def is_markdown(path: str) -> bool:
+def is_markdown(path: str, extensions: tuple[str, ...] = EXTENSIONS) -> bool:
     _, dot, extension = path.rpartition(".")
-    return bool(dot) and extension.lower() in EXTENSIONS
+    return bool(dot) and extension.lower() in extensions
 
 
 def is_desk_file(settings: Settings, path: str) -> bool:
@@ -96,7 +96,7 @@ def find_posts(snapshot: Snapshot, settings: Settings) -> dict[str, list[str]]:
     for path in sorted(
         {path for folder in settings.post_folders.values() for path in snapshot.under(folder)}
     ):
-        if slug := slug_of(settings, path):
+        if (slug := slug_of(settings, path)) and _is_post(snapshot, settings, slug, path):
             found.setdefault(slug, []).append(path)
     return {slug: _markdown_first(paths) for slug, paths in found.items()}
 
@@ -107,7 +107,37 @@ def locate(snapshot: Snapshot, settings: Settings, slug: str) -> list[str]:
         return []
     stems = stems_of(settings, slug)
     near = {path for stem in stems for path in (*snapshot.named_like(stem), *snapshot.under(stem))}
-    return _markdown_first(sorted(path for path in near if slug_of(settings, path) == slug))
+    named = (path for path in sorted(near) if slug_of(settings, path) == slug)
+    return _markdown_first([path for path in named if _is_post(snapshot, settings, slug, path)])
+
+
+def _is_post(snapshot: Snapshot, settings: Settings, slug: str, path: str) -> bool:
+    below = path.removeprefix(_prefix(settings.post_folders[section_of(settings, path) or ""]))
+    if settings.generator.is_section_page(path, below, build_options(snapshot, settings)):
+        return False
+    # The first release took a part for a post, and what was decided on it stands.
+    return not enclosing_bundle(snapshot, settings, path) or snapshot.has(settings.entry_path(slug))
+
+
+def enclosing_bundle(snapshot: Snapshot, settings: Settings, path: str) -> str | None:
+    """The bundle of which this text is only a part, on a site that builds no page from such a text."""
+    if not settings.generator.bundles_texts:
+        return None
+    languages = build_options(snapshot, settings).languages
+
+    def is_index(file: str) -> bool:
+        name, _, language = posixpath.basename(file).lower().rpartition(".")[0].partition(".")
+        return name == "index" and language in ("", *languages) and bool(slug_of(settings, file))
+
+    folder = posixpath.dirname(posixpath.dirname(path) if is_index(path) else path)
+    while (
+        section_of(settings, f"{folder}/") is not None
+        and (folder or ".") not in settings.post_folders.values()
+    ):
+        if any(map(is_index, snapshot.named_like(f"{folder}/index"))):
+            return folder
+        folder = posixpath.dirname(folder)
+    return None
 
 
 def bundle_of(settings: Settings, path: str) -> str | None:
@@ -127,8 +157,13 @@ def split_language(slug: str) -> tuple[str, str | None]:
     return (slug[: found.start()], found[1]) if found else (slug, None)
 
 
+def precedence(path: str) -> int:
+    """Of files with one slug, the one with the lowest is the post."""
+    return (not is_markdown(path, USUAL_EXTENSIONS)) + (not is_markdown(path))
+
+
 def _markdown_first(paths: list[str]) -> list[str]:
-    return sorted(paths, key=lambda path: not is_markdown(path)) if len(paths) > 1 else paths
+    return sorted(paths, key=precedence) if len(paths) > 1 else paths
 
 
 def _prefix(folder: str) -> str:

@@ -1,25 +1,30 @@
 """A post's metadata: all that can be cached without keeping its body."""
 
+import posixpath
 import re
 from datetime import UTC, datetime, timedelta, timezone
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from copydesk.config import Settings
 from copydesk.errors import BadInput
+from copydesk.generators.hiding import spelt
+from copydesk.generators.site_config import BuildOptions
 from copydesk.posts import dates, frontmatter, other_markup, references
+from copydesk.posts.build_options import build_options
 from copydesk.posts.frontmatter import Document
-from copydesk.posts.paths import is_markdown, section_of, slug_of, split_language
+from copydesk.posts.paths import bundle_of, enclosing_bundle, is_markdown, section_of, slug_of, split_language
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import yamlfile
 from copydesk.util.text import decode, one_line
 
 DATE_FIELDS = ("date.created", "date", "pubDate", "publishDate", "pubDatetime", "published")
+_FILE_NAME = ":filename"
 
 # Raise this whenever the same bytes would parse differently, here or in a generator, to drop cached posts.
-_CACHE_VERSION = 3
+_CACHE_VERSION = 4
 _H1 = re.compile(
     r"(?:\s++|<!--.*?-->|import [^\n]*+\n)*+"
     r"(?P<whole>#[ \t]++(?P<hashed>[^\n]++)|(?P<underlined>[^\n]++)\n=++[ \t]*+$)",
@@ -56,6 +61,17 @@ class Post(Struct, frozen=True, omit_defaults=True):
     url_name: str | None = None  # the front matter's `slug`
     url: str | None = None  # a whole path that the front matter gives
     utc_offset: float | None = None  # of `date`, in seconds
+    url_date: datetime | None = None  # `date` as the address spells it, with no zone
+    publish_date: datetime | None = None  # aware; where the site has such a field beside `date`
+    cannot_hide: str | None = None  # why the generator's fields for that would not hide it, in words
+    pageless_by: str | None = None  # the field that leaves it without a page of its own, though not hidden
+    hide_with: str = ""  # those fields, spelt for this file's front matter
+    has_long_fence: bool = False  # the first release took such front matter for text
+    options: BuildOptions = BuildOptions()
+
+    @property
+    def due(self) -> datetime | None:
+        return self.publish_date or self.date
 
     def __post_init__(self) -> None:
         # The cache keeps only the instant, and the day in an address depends on the offset.
@@ -64,32 +80,55 @@ class Post(Struct, frozen=True, omit_defaults=True):
 
 
 def read_post(snapshot: Snapshot, settings: Settings, path: str) -> Post:
-    site = settings.site
+    site, options = settings.site, build_options(snapshot, settings)
     depends = (settings.post_folders, settings.desk, settings.timezone, site.kind, site.generator)
-    key = f"post {_CACHE_VERSION} {(*depends, site.cover_field, site.markdown)}"
+    key = f"post {_CACHE_VERSION} {(*depends, site.cover_field, site.markdown, options)}"
     if not snapshot.has(path) and snapshot.is_link(path):
         return _broken(
             settings, path, BadInput("the post is a link", fix="Put the file itself in its place.")
         )
     try:
-        return snapshot.remember(key, path, Post, lambda data: parse_post(settings, path, data))
+        post = snapshot.remember(key, path, Post, lambda data: parse_post(settings, path, data, options))
     except BadInput as error:
         return _broken(settings, path, error)
+    if cause := _shown_with_bundle(snapshot, settings, post):
+        return replace(post, hidden=False, hidden_by=None, cannot_hide=cause)
+    return post
 
 
-def parse_post(settings: Settings, path: str, data: bytes) -> Post:
+def _shown_with_bundle(snapshot: Snapshot, settings: Settings, post: Post) -> str | None:
+    """Why the files around a post keep its front matter from hiding all of it."""
+    if outer := enclosing_bundle(snapshot, settings, post.path):
+        return f"it is a part of the page of {outer}"
+    served = settings.generator.serves_bundles
+    bundle = bundle_of(settings, post.path) if served and re.match(served, post.path) else None
+    files = (file for file in snapshot.under(bundle) if not slug_of(settings, file)) if bundle else ()
+    return next((f"the site may serve {file} even so" for file in files), None)
+
+
+def parse_post(settings: Settings, path: str, data: bytes, options: BuildOptions | None = None) -> Post:
     """Never raises for a bad post: `problem` names the first fault, and the rest is still read."""
     try:
         text = decode(data, path)
         document = document_of(settings, path, text)
     except BadInput as error:
         return _broken(settings, path, error)
+    options = options or settings.generator.usual_options
     problems: list[Problem] = []
     slug = slug_of(settings, path) or path
-    can_hide = settings.generator.hides_in_sections or not section_of(settings, path)
-    hidden_by = settings.generator.hidden_by(path, text, document) if can_hide else None
-    title, date = _title(document, problems), _date(settings, slug, text, document, problems)
-    path_field = settings.generator.path_field
+    generator, name = settings.generator, posixpath.basename(split_language(slug)[0])
+    hidden_by, cannot_hide = _hiding(settings, path, data, text, document, options)
+    pageless = [field for field in generator.hides_page if str(document.get(field[0])).lower() == field[1]]
+    title = _title(document, problems)
+    date_key = _date_key(options.date_fields or DATE_FIELDS, name, document)
+    due_key = _date_key(options.due_fields, name, document)
+    date = _date(settings, date_key, slug, text, document, problems)
+    due = (
+        _date(settings, due_key, slug, text, document, problems) if due_key not in (None, date_key) else None
+    )
+    # Where the date comes from the file's name, the rest of that name stands in for `slug`.
+    undated = dates.DATED_NAME.sub("", name, 1) if _FILE_NAME in (date_key, due_key) else None
+    path_field = generator.path_field
     return Post(
         path=path,
         slug=slug,
@@ -105,10 +144,33 @@ def parse_post(settings: Settings, path: str, data: bytes) -> Post:
         shown=_shown(settings, path, document, problems),
         problem=problems[0] if problems else None,
         hidden_by=hidden_by,
-        categories=_categories(settings, document),
-        url_name=_text(document.get("slug")) or None,
-        url=(_text(document.get(path_field)) or None) if path_field else None,
+        categories=_categories(settings, document, options),
+        url_name=_text(document.get("slug")) or undated,
+        url=(_text(document.get(path_field)) or None) if path_field and not pageless else None,
+        url_date=date and generator.date_in_url(date, settings.zone, options).replace(tzinfo=None),
+        publish_date=due,
+        cannot_hide=cannot_hide,
+        pageless_by=spelt((pageless[0],), document.format) if pageless else None,
+        hide_with=spelt(generator.hides, document.format) if settings.site.kind == "external" else "",
+        has_long_fence=text[: document.span[0]].lstrip().startswith("----"),
+        options=options,
     )
+
+
+def _hiding(
+    settings: Settings, path: str, data: bytes, text: str, document: Document, options: BuildOptions
+) -> tuple[str | None, str | None]:
+    """What hides the post, or else why the generator's usual way would not."""
+    generator = settings.generator
+    if not generator.hides:
+        return None, None
+    if section_of(settings, path) and not generator.hides_in_sections:
+        return None, "the generator hides only the posts of its blog"
+    head = data.splitlines(keepends=True)[: document.body_line - 1]
+    if settings.site.kind == "external" and any(line.endswith(b"\r") for line in head):
+        return None, "its lines end in a carriage return alone"
+    hidden_by = generator.hidden_by(path, text, document, options)
+    return hidden_by, None if hidden_by else generator.cannot_hide(path, text, document, options)
 
 
 def document_of(settings: Settings, path: str, text: str) -> Document:
@@ -161,24 +223,32 @@ def _heading(found: re.Match[str]) -> str:
     return one_line(plain(heading))
 
 
+def _date_key(keys: tuple[str, ...], name: str, document: Document) -> str | None:
+    """The first of these that gives a date."""
+    for key in keys:
+        value = dates.DATED_NAME.match(name) if key == _FILE_NAME else document.get(key)
+        if value not in (None, "") and (key != "published" or re.search(r"\d{4}", str(value))):
+            return key
+    return None
+
+
 def _date(
-    settings: Settings, slug: str, text: str, document: Document, problems: list[Problem]
+    settings: Settings, key: str | None, slug: str, text: str, document: Document, problems: list[Problem]
 ) -> datetime | None:
-    for key in DATE_FIELDS:
-        value = document.get(key)
-        if value in (None, "") or (key == "published" and not re.search(r"\d{4}", str(value))):
-            continue
-        if _DATE_FROM_FILE.fullmatch(str(value)):
-            return None
-        in_utc = settings.generator.date_is_utc(text[: document.span[1]])
-        try:
-            return dates.parse_date(str(value), UTC if in_utc else settings.zone)
-        except ValueError as error:
-            fix = "Write it as year-month-day, such as 2026-05-04 or 2026-05-04 09:00 +02:00."
-            cause = f"the date `{one_line(str(value))[:40]}` {error}"
-            problems.append(Problem(cause, document.line(key), fix))
-            return None
-    return dates.date_in(slug, settings.zone) or dates.date_in(_text(document.get("path")), settings.zone)
+    if key == _FILE_NAME:
+        return dates.date_in(posixpath.basename(split_language(slug)[0]), settings.zone)
+    if key is None:
+        return dates.date_in(slug, settings.zone) or dates.date_in(_text(document.get("path")), settings.zone)
+    value = str(document.get(key))
+    if _DATE_FROM_FILE.fullmatch(value):
+        return None
+    in_utc = settings.generator.date_is_utc(text[: document.span[1]])
+    try:
+        return dates.parse_date(value, UTC if in_utc else settings.zone)
+    except ValueError as error:
+        fix = "Write it as year-month-day, such as 2026-05-04 or 2026-05-04 09:00 +02:00."
+        problems.append(Problem(f"the date `{one_line(value)[:40]}` {error}", document.line(key), fix))
+        return None
 
 
 def _cover(settings: Settings, document: Document) -> str | None:
@@ -207,7 +277,9 @@ def _words(settings: Settings, value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(_text, value)))) if isinstance(value, list) else ()
 
 
-def _categories(settings: Settings, document: Document) -> tuple[str, ...]:
+def _categories(settings: Settings, document: Document, options: BuildOptions) -> tuple[str, ...]:
+    if (chosen := settings.generator.categories_in(document, options)) is not None:
+        return _words(settings, chosen)
     single = document.get("category")
     listed = _words(settings, single if isinstance(single, list) else [single])
     return tuple(dict.fromkeys(_words(settings, document.get("categories")) + listed))

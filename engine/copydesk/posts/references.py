@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from copydesk.config import Dialect
 from copydesk.posts import markdown, shortcodes
-from copydesk.posts.paths import is_markdown
+from copydesk.posts.paths import USUAL_EXTENSIONS, is_markdown
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -46,7 +46,8 @@ class Reference(NamedTuple):
         path = re.split("[?#]", self.target)[0]
         if self.kind != "link":
             return True
-        return not (path.endswith("/") or is_markdown(path) or (path.startswith("/") and "." not in path))
+        is_page = path.endswith("/") or is_markdown(path, USUAL_EXTENSIONS)
+        return not (is_page or (path.startswith("/") and "." not in path))
 
 
 def is_local(target: str) -> bool:

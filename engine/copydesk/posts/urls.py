@@ -70,6 +70,7 @@ def url_path(settings: Settings, post: Post) -> str:
         if language not in (None, site.language) and "{language}" not in permalink:
             path = f"/{language}{path}"
         path = path.lower() if generator.lowercases_paths else path
+    path += "/" if post.options.asset_folders and not path.endswith(".html") else ""
     path = re.sub("/+", "/", f"/{path}")
     if {".", ".."} & set(path.split("/")) or re.search(r"[\x00-\x1f\\]|:/", path):
         fix = "Change the post's name, or the `slug` or path in its front matter."
@@ -99,11 +100,10 @@ def _fill(settings: Settings, post: Post, pattern: str) -> str:
         if field[1] not in DATE_FIELDS:
             fix = f"Set `site.permalink` with these: {', '.join([*FIELDS, *DATE_FIELDS])}."
             raise BadInput(f"the permalink has no field {field[0]}", file=config.FILE, fix=fix)
-        if post.date is None:
+        if post.url_date is None:
             cause = f"its address needs {field[0]}, and it has no date"
             raise BadInput(cause, file=post.path, fix="Add `date` to the front matter.")
-        date = post.date.astimezone(settings.zone) if generator.uses_site_zone else post.date
-        return str(DATE_FIELDS[field[1]](date))
+        return str(DATE_FIELDS[field[1]](post.url_date))
 
     return _FIELD.sub(value, pattern)
 
@@ -111,7 +111,11 @@ def _fill(settings: Settings, post: Post, pattern: str) -> str:
 def _field_values(settings: Settings, post: Post) -> dict[str, str]:
     generator = settings.generator
     original, language = split_language(post.slug)
-    folder, _, filename = (original if generator.language_in_name else post.slug).rpartition("/")
+    is_bundle = bool(bundle_of(settings, post.path))
+    is_index = is_bundle and (generator.language_in_name or not language)
+    folder, filename = generator.folder_and_name(
+        original if generator.language_in_name else post.slug, is_index
+    )
     undated = filename[prefix.end() :] if (prefix := DATED_NAME.match(filename)) else filename
     filename = undated if generator.drops_date else filename
     given = post.url_name if generator.reads_slug else None
@@ -120,7 +124,7 @@ def _field_values(settings: Settings, post: Post) -> dict[str, str]:
     defaults = generator.default_categories(posixpath.dirname(post.path) or ".", settings.static_folders)
     categories = [generator.category_in_url(category) for category in post.categories or defaults]
     return {
-        "slug": generator.slug_in_url(folder, filename, given, bool(bundle_of(settings, post.path))),
+        "slug": generator.slug_in_url(folder, filename, given, is_bundle),
         "name": name,
         "lower_name": hyphenate(name.lower()),
         "undated_name": undated,

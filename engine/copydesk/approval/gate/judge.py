@@ -158,4 +158,5 @@ def _judge_draft(head: Committed, settings: Settings, now: PostState) -> GateRes
             now.slug, f"stays a draft, hidden by {post.hidden_by}{entry_error}", publishes=withdrawn
         )
     cause = f"{argument(now.subject.path)} is not approved, and the site would publish it{entry_error}"
+    cause += f". It cannot count as hidden: {post.cannot_hide}" if post and post.cannot_hide else ""
     return GateResult(now.slug, cause, for_unapproved(head, settings, now.subject))

@@ -60,10 +60,11 @@ def for_lost_approval(base: Committed, settings: Settings, now: PostState) -> li
 def for_unapproved(head: Committed, settings: Settings, subject: Subject) -> list[Remedy]:
     path = _from_root(subject.path)
     remove = f"git rm -q -- {path} && git commit -m 'Keep a draft on its branch' -- {path}"
-    hiders = [f"add `{key}: {value}` to its front matter" for key, value in settings.generator.hides]
+    post = subject.post
+    hiders = [post.hide_with] if post and post.hide_with and not post.cannot_hide else []
     return [
         Remedy("approve it", command("approve", subject.slug)),
-        *(Remedy("hide it", hider) for hider in hiders[:1]),
+        *(Remedy("hide it", f"add {hider} to its front matter") for hider in hiders),
         Remedy("move it to a branch", f"{_branch(head, subject.slug)} && {remove}"),
     ]
 

@@ -11,9 +11,11 @@ from copydesk.approval.signing import trusted_entry
 from copydesk.approval.subject import find_subject
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
+from copydesk.posts.build_options import build_options
 from copydesk.posts.covered import may_cover
 from copydesk.posts.includes import included_files
-from copydesk.posts.paths import bundle_of, find_posts, section_of, slug_of
+from copydesk.posts.paths import bundle_of, find_posts, locate, section_of, slug_of
+from copydesk.posts.post import read_post
 from copydesk.posts.share_texts import share_slug
 from copydesk.repo import history
 from copydesk.repo.snapshot import Committed
@@ -33,7 +35,21 @@ def touched_slugs(base: Committed, head: Committed, settings: Settings) -> list[
     suspects = _bundling(head, settings, changed) | _including(head, settings, changed)
     suspects |= _mentioning(head, settings, others) if others else set()
     slugs |= {slug for slug in suspects - slugs if _covers_any(base, head, settings, slug, changed)}
-    return sorted(slugs)
+    return sorted(slugs | _exposed(base, head, settings, changed))
+
+
+def _exposed(base: Committed, head: Committed, settings: Settings, changed: set[str]) -> set[str]:
+    """Unchanged texts that the site begins to show, since its settings changed or their bundle went."""
+    if build_options(base, settings) != build_options(head, settings):
+        folders = set(settings.post_folders.values())
+    else:
+        folders = {bundle for path in changed if not head.has(path) and (bundle := bundle_of(settings, path))}
+
+    def is_shown(files: Committed, slug: str) -> bool:
+        return any(not read_post(files, settings, path).hidden for path in locate(files, settings, slug))
+
+    slugs = {slug for folder in folders for path in head.under(folder) if (slug := slug_of(settings, path))}
+    return {slug for slug in slugs if is_shown(head, slug) and not is_shown(base, slug)}
 
 
 def relocated_slugs(head: Committed, old: Settings, new: Settings) -> list[str]:
