@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-com
 # Without bytecode, every hook that a test or the benchmark runs would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-jekyll test-model bench screenshot
+.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-model bench screenshot
 
 demo: .venv/product
 	$(BIN)/copydesk demo
@@ -41,12 +41,12 @@ sweep: .venv/tests
 	$(BIN)/pytest -n auto -m slow tests/flows/publish
 
 test-slow: .venv/tests
-	$(BIN)/pytest -n auto -m slow -k "not jekyll" --ignore tests/flows/publish --ignore tests/real_model
+	$(BIN)/pytest -n auto -m slow -k "not jekyll" --ignore tests/generators --ignore tests/flows/publish --ignore tests/real_model
 
-# Needs Jekyll on the PATH; on Debian, `apt-get install jekyll`.
-test-jekyll: .venv/tests
-	jekyll --version
-	$(BIN)/pytest -m slow -k jekyll
+# Installs each site generator that can be had, outside this folder, and builds with it.
+test-generators: .venv/tests
+	tests/generators/install.sh
+	$(BIN)/pytest -m "" tests/generators tests/setup/test_adoption_for_real.py
 
 # The model server has an environment of its own, and downloads SmolLM2-135M-Instruct on first use.
 test-model: .venv/tests .venv/model/ready
