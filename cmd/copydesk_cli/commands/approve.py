@@ -14,6 +14,7 @@ from copydesk.history.revisions import PostHistory
 from copydesk.setup.git_hooks import off_warning
 from copydesk.util.text import command, count, decode, one_line
 from copydesk.workspace import Workspace
+from copydesk_cli.changed_posts import approve_changed
 from copydesk_cli.options import complete_slug
 from copydesk_cli.render.diffs import show_changes
 from copydesk_cli.render.findings import show_findings
@@ -23,29 +24,38 @@ PREVIEW_LINES = 12  # lines of a new post that are printed when nobody is asked
 
 
 @click.command()
-@click.argument("slugs", nargs=-1, required=True, metavar="SLUG...", shell_complete=complete_slug)
+@click.argument("slugs", nargs=-1, metavar="[SLUG]...", shell_complete=complete_slug)
 @click.option("--yes", "-y", is_flag=True, help="Approve without being asked.")
+@click.option("--changed", is_flag=True, help="Take every approved post that has changed since.")
 @click.option("--no-commit", is_flag=True, help="Stage the approval. It counts once you commit it.")
 @click.option("--waive", multiple=True, metavar="RULE", help="Accept this rule's errors, for these bytes.")
-def approve(slugs: tuple[str, ...], yes: bool, no_commit: bool, waive: tuple[str, ...]) -> None:
+def approve(
+    slugs: tuple[str, ...], yes: bool, changed: bool, no_commit: bool, waive: tuple[str, ...]
+) -> None:
     """Show exactly what would go out, and commit your approval of those bytes.
 
     A post that has not passed a check is checked first.
     """
+    if not (slugs or changed):
+        raise click.UsageError("Missing argument 'SLUG...'. Name a post, or give --changed.")
     blog = Workspace()
     named = blog.slugs(slugs)
     if not yes and not sys.stdin.isatty():
+        flags = "--changed --yes" if changed else "--yes"
         raise BadInput(
             "there is no terminal to ask on, and only a person approves",
-            fix=f"Read the post, then run: {command('approve', *named, flags='--yes')}",
+            fix=f"Read the post, then run: {command('approve', *named, flags=flags)}",
         )
-    codes = []
-    for slug in named:
-        try:
-            codes.append(_approve(blog, slug, waive, ask=not yes, commit=not no_commit))
-        except CopydeskError as error:
-            fail(error)
-            codes.append(error.exit_code)
+    if changed:
+        codes = approve_changed(blog, named, waive, _show_failure, ask=not yes, commit=not no_commit)
+    else:
+        codes = []
+        for slug in named:
+            try:
+                codes.append(_approve(blog, slug, waive, ask=not yes, commit=not no_commit))
+            except CopydeskError as error:
+                fail(error)
+                codes.append(error.exit_code)
     if 0 in codes:
         if warning := off_warning(blog.repo):
             warn(warning)

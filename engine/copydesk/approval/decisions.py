@@ -1,23 +1,36 @@
 """What only a person decides: approving, withdrawing, and adopting what was already live."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from copydesk.approval.entry import Approval, Check, Withdrawal, encode
-from copydesk.approval.manifest import entry_history, entry_to_change, new_entry, own_files, save_edits
+from copydesk.approval.manifest import entry_history, entry_to_change, new_entry, own_files
 from copydesk.approval.shares import ShareChoice
 from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject, find_subject, subject_at
+from copydesk.approval.superseded import decision_time, known_decisions
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.ledger.record import Hashes
-from copydesk.ledger.store import LedgerView
+from copydesk.ledger.store import LedgerView, last_known
 from copydesk.repo.commits import Message, commit_edits, commit_files, identity, require_ready
 from copydesk.repo.git import Repo
+from copydesk.repo.remote import named_or_origin
 from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util import clock
-from copydesk.util.text import command
+from copydesk.util.text import command, count
+
+
+class Approving(NamedTuple):
+    """A post as it was shown, and what goes into its approval."""
+
+    shown: Subject
+    check: Check
+    waived: tuple[str, ...]
+    choice: ShareChoice
 
 
 def approve(
@@ -30,30 +43,39 @@ def approve(
     *,
     commit: bool,
 ) -> None:
-    """Approve exactly the bytes that were shown. Without `commit`, the post and its entry are only staged."""
+    approve_all(repo, settings, [Approving(shown, check, waived, choice)], commit=commit)
+
+
+def approve_all(repo: Repo, settings: Settings, posts: list[Approving], *, commit: bool) -> None:
+    """Approve exactly the bytes that were shown, with one commit for the edits and one for the entries.
+
+    Without `commit`, both are only staged.
+    """
     require_ready(repo)
-    slug = shown.slug
-    _require_unchanged(Worktree(repo), settings, slug, shown.hashes, "since it was shown")
-    entry = replace(entry_to_change(repo, settings, slug), check=check, pending=None, withdrawal=None)
-    approval = Approval(
-        by=identity(repo),
-        at=clock.now(),
-        waived=waived,
-        covers=shown.covers,
-        files=shown.hashes,
-        **choice._asdict(),
-    )
-    entry = signed(repo, slug, replace(entry, approval=approval), approvers_in(snapshot_at(repo), settings))
-    files = {settings.entry_path(slug): encode(entry)}
+    slugs, worktree, head = [post.shown.slug for post in posts], Worktree(repo), snapshot_at(repo)
+    by, approvers, files = identity(repo), approvers_in(head, settings), {}
+    earlier = known_decisions(repo, settings, slugs)
+    ledger = last_known(named_or_origin(repo, settings.remote), repo)
+    for slug, (shown, check, waived, choice) in zip(slugs, posts, strict=True):
+        _require_unchanged(worktree, settings, slug, shown.hashes, "since it was shown")
+        entry = replace(entry_to_change(repo, settings, slug), check=check, pending=None, withdrawal=None)
+        at = decision_time(earlier, entry, approvers, ledger.record(entry.id))
+        approval = Approval(
+            by=by, at=at, waived=waived, covers=shown.covers, files=shown.hashes, **choice._asdict()
+        )
+        entry = signed(repo, slug, replace(entry, approval=approval), approvers)
+        files[settings.entry_path(slug)] = encode(entry)
+    edited = [path for slug in slugs for path in own_files(repo, settings, slug)]
     if not commit:
-        commit_edits(repo, own_files(repo, settings, slug), None)
+        commit_edits(repo, edited, None)
         commit_files(repo, files, None)
         return
-    save_edits(repo, settings, slug)
-    _require_unchanged(
-        snapshot_at(repo), settings, slug, shown.hashes, "as it was committed, perhaps by a hook"
-    )
-    commit_files(repo, files, Message(f"Approve {slug}", "approve", slug))
+    name, only = (count(len(slugs), "post"), None) if slugs[1:] else (slugs[0], slugs[0])
+    commit_edits(repo, edited, Message(f"Edit {name}", "edit", only))
+    head = snapshot_at(repo)
+    for slug, post in zip(slugs, posts, strict=True):
+        _require_unchanged(head, settings, slug, post.shown.hashes, "as it was committed, perhaps by a hook")
+    commit_files(repo, files, Message(f"Approve {name}", "approve", only))
 
 
 def _require_unchanged(snapshot: Snapshot, settings: Settings, slug: str, hashes: Hashes, when: str) -> None:
@@ -79,7 +101,8 @@ def withdraw(repo: Repo, settings: Settings, slug: str, ledger: LedgerView) -> b
         raise BadInput(f"`{slug}` was never approved, so there is nothing to withdraw", fix="copydesk status")
     if live and trusted is None:
         entry = replace(entry, id=live.id)
-    entry = replace(entry, approval=None, withdrawal=Withdrawal(by=identity(repo), at=clock.now()))
+    at = decision_time(known_decisions(repo, settings, [slug]), entry, approvers)
+    entry = replace(entry, approval=None, withdrawal=Withdrawal(by=identity(repo), at=at))
     withdrawn = signed(repo, slug, entry, approvers)
     return commit_files(repo, {path: encode(withdrawn)}, Message(f"Withdraw {slug}", "withdraw", slug))
 

@@ -125,6 +125,7 @@ class Channel:
     account_prompt: ClassVar[str | None] = None  # what `login` asks for, if `connect` needs the account
     server_is_secret: ClassVar[bool] = False  # as a webhook's address is
     can_send: ClassVar[bool] = True  # False: a person always pastes it
+    uploads_cover: ClassVar[bool] = False  # whether `prepare` needs a cover that `fit_cover` can convert
     settles_itself: ClassVar[bool] = False  # whether `publish` calls `look_up` and `can_repeat`, unasked
     links_to_cover: ClassVar[bool] = False  # it needs `CoverImage.url`, which an article kind always gets
     link_hint: ClassVar[str] = "that post's link"  # what `reconcile --posted` takes

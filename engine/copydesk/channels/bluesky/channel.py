@@ -43,6 +43,7 @@ class BlueskyOptions(ChannelOptions, frozen=True):
 
 class BlueskyChannel(Channel):
     title = "Bluesky"
+    uploads_cover = True
     Options = BlueskyOptions
     default_server = "https://bsky.social"
     secret_name = "app password"

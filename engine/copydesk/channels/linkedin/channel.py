@@ -34,6 +34,7 @@ class LinkedInOptions(ChannelOptions, frozen=True):
 
 class LinkedInChannel(Channel):
     title = "LinkedIn"
+    uploads_cover = True
     Options = LinkedInOptions
     default_server = API_URL
     limit = text_format.LIMIT

@@ -41,6 +41,7 @@ class MastodonOptions(ChannelOptions, frozen=True):
 
 class MastodonChannel(Channel):
     title = "Mastodon"
+    uploads_cover = True
     Options = MastodonOptions
     secret_name = "access token"
     settles_itself = True

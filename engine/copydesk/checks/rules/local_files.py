@@ -109,9 +109,6 @@ def _cover(snapshot: Snapshot, settings: Settings, post: Post, line: int) -> Ite
                 yield COVER.finding(
                     post.path, line, f"The cover `{post.cover}` {cause}. Use a PNG or a JPEG."
                 )
-            elif kind == "drawing" and post.share and settings.linkedin.audience:
-                message = "LinkedIn takes no SVG cover. Use a PNG or a JPEG."
-                yield COVER.finding(post.path, line, message, warn_only=True)
 
 
 def _content(snapshot: Snapshot, path: str) -> Iterator[Finding]:
