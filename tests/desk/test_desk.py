@@ -9,7 +9,7 @@ import pytest
 from copydesk import Stage
 from copydesk.desk import board
 from copydesk.desk.route_diagram import diagrams_for
-from copydesk.desk.share_preview import fold
+from copydesk.desk.share_fold import fold
 from copydesk.flows.routes import route
 from copydesk.net.loopback import Response, serving
 from support.blog import post_text

@@ -1,5 +1,6 @@
 """`copydesk approve`."""
 
+from copydesk.util.text import argument
 import sys
 from contextlib import suppress
 
@@ -19,6 +20,7 @@ from copydesk_cli.options import complete_slug
 from copydesk_cli.render.diffs import show_changes
 from copydesk_cli.render.findings import show_findings
 from copydesk_cli.render.output import fail, indented, next_step, progress, say, warn
+from copydesk_cli.render.shares import show_plan, show_skipped
 
 PREVIEW_LINES = 12  # lines of a new post that are printed when nobody is asked
 
@@ -29,19 +31,25 @@ PREVIEW_LINES = 12  # lines of a new post that are printed when nobody is asked
 @click.option("--changed", is_flag=True, help="Take every approved post that has changed since.")
 @click.option("--no-commit", is_flag=True, help="Stage the approval. It counts once you commit it.")
 @click.option("--waive", multiple=True, metavar="RULE", help="Accept this rule's errors, for these bytes.")
+@click.option(
+    "--channel", "channels", multiple=True, metavar="NAME", help="Share on just these channels. Repeat it for each."
+)
 def approve(
-    slugs: tuple[str, ...], yes: bool, changed: bool, no_commit: bool, waive: tuple[str, ...]
+    slugs: tuple[str, ...], channels: tuple[str, ...], yes: bool, changed: bool, no_commit: bool, waive: tuple[str, ...]
 ) -> None:
     """Show exactly what would go out, and commit your approval of those bytes.
 
-    A post that has not passed a check is checked first.
+    A post that has not passed a check is checked first. A new post gets every channel that is on and has
+    its text; any other keeps the channels that it had.
     """
     if not (slugs or changed):
         raise click.UsageError("Missing argument 'SLUG...'. Name a post, or give --changed.")
+    if changed and channels:
+        raise click.UsageError("--changed keeps the channels of each post, so it takes no --channel.")
     blog = Workspace()
     named = blog.slugs(slugs)
     if not yes and not sys.stdin.isatty():
-        flags = "--changed --yes" if changed else "--yes"
+        flags = "--changed --yes" if changed else f"{_flags(channels)} --yes".strip()
         raise BadInput(
             "there is no terminal to ask on, and only a person approves",
             fix=f"Read the post, then run: {command('approve', *named, flags=flags)}",
@@ -52,7 +60,7 @@ def approve(
         codes = []
         for slug in named:
             try:
-                codes.append(_approve(blog, slug, waive, ask=not yes, commit=not no_commit))
+                codes.append(_approve(blog, slug, waive, channels, ask=not yes, commit=not no_commit))
             except CopydeskError as error:
                 fail(error)
                 codes.append(error.exit_code)
@@ -65,27 +73,35 @@ def approve(
     sys.exit(max(codes))
 
 
-def _approve(blog: Workspace, slug: str, waive: tuple[str, ...], *, ask: bool, commit: bool) -> int:
+def _approve(
+    blog: Workspace, slug: str, waive: tuple[str, ...], channels: tuple[str, ...], *, ask: bool, commit: bool
+) -> int:
     ledger = blog.ledger()
     (state,) = blog.standings([slug], ledger)
     with progress() as tell:
-        proposal = propose(blog.repo, blog.settings, state, waive, tell)
+        proposal = propose(blog.repo, blog.settings, state, waive, tell, channels)
     if proposal.check is None:
         say(f"{one_line(slug)} is approved already, for exactly these bytes.")
+        show_skipped(proposal.plan)
         return 0
     if not proposal.passed:
-        _show_failure(proposal)
+        _show_failure(proposal, channels)
         return 1
     _show_text(PostHistory(blog.repo, blog.settings, state, ledger), whole=ask)
     _show(proposal, page_address(blog.settings, state))
     if ask and not click.confirm(f"\nApprove {one_line(slug)}?"):
         say("Not approved, and nothing was changed.")
-        next_step(f"edit it, then run `{command('approve', slug)}` again")
+        next_step(f"edit it, then run `{command('approve', slug, flags=_flags(channels))}` again")
         return 1
     accept(blog.repo, blog.settings, proposal, commit=commit)
     done = f"Approved {one_line(slug)}." if commit else f"Staged the approval of {one_line(slug)}."
     say(f"\n{done}", colour="green", bold=True)
     return 0
+
+
+def _flags(channels: tuple[str, ...]) -> str:
+    """A command that is offered must keep them, or it would approve more than was asked."""
+    return " ".join(f"--channel {argument(name)}" for name in channels)
 
 
 def _show_text(history: PostHistory, *, whole: bool) -> None:
@@ -136,17 +152,15 @@ def _show(proposal: Proposal, address: str | None) -> None:
         say(f"Address: {address}")
     if proposal.waits:
         say(f"Page: {proposal.waits}")
-    say(f"Share: {proposal.sharing}")
-    if proposal.share:
-        say(indented(proposal.share, 4))
+    show_plan(proposal.plan)
 
 
-def _show_failure(proposal: Proposal) -> None:
+def _show_failure(proposal: Proposal, channels: tuple[str, ...] = ()) -> None:
     assert proposal.check is not None
     say(f"{one_line(proposal.slug)}: not approved, as it fails its check", colour="red", bold=True)
     show_findings(proposal.check.findings)
     rules = proposal.check.failed_rules
-    step = f"mend what is named above, then run `{command('approve', proposal.slug)}`"
+    step = f"mend what is named above, then run `{command('approve', proposal.slug, flags=_flags(channels))}`"
     if set(UNWAIVABLE).isdisjoint(rules):
         step += f"\n      If a finding is wrong, add {' '.join(f'--waive {rule}' for rule in rules)}"
     next_step(step)

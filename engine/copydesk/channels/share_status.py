@@ -1,6 +1,7 @@
 """Each share of a post, as `status` and `publish` report it."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from copydesk.approval.shares import approved_shares
 from copydesk.approval.status import PostState
@@ -13,13 +14,20 @@ class ShareStatus:
     channel: str
     state: ShareState
     url: str | None
+    is_rehearsal: ClassVar[bool] = False  # not a field, since the fields are the keys of `--json`
+
+
+class RehearsalStatus(ShareStatus):
+    is_rehearsal = True
 
 
 def share_statuses(state: PostState) -> list[ShareStatus]:
     """Those that its approval names, then any other that may have gone out."""
     named = approved_shares(state.approval)
     return [
-        ShareStatus(progress.share.channel, progress.state, share_link(progress))
+        (RehearsalStatus if progress.share.is_rehearsal else ShareStatus)(
+            progress.share.channel, progress.state, share_link(progress)
+        )
         for progress in shares_on_record(state.record, named)
         if progress.share in named or progress.possibly_posted(0)
     ]

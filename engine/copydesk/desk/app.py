@@ -11,17 +11,17 @@ from flask import Flask, redirect, request, send_from_directory
 from flask.typing import ResponseReturnValue as Reply
 from werkzeug.exceptions import HTTPException
 
-from copydesk.channels.linkedin.standin.feed import feed_app
 from copydesk.desk import render, security, wsgi
 from copydesk.desk.approve_form import REFUSED, approve_post
 from copydesk.desk.board import board
+from copydesk.desk.feed import feed_page
 from copydesk.desk.lookup import Missing, state_of
 from copydesk.desk.post_page import image, post_page
 from copydesk.desk.preview import Previews
 from copydesk.desk.render import FEED_PREFIX, IMAGE_PREFIX, POST_PREFIX, error_page
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.net.loopback import App
-from copydesk.repo.local_target import SITE_PREFIX, feed_folder, site_folder
+from copydesk.repo.local_target import SITE_PREFIX, site_folder
 from copydesk.site.deploy.static_server import folder_app
 from copydesk.util.text import command
 from copydesk.workspace import Workspace
@@ -66,10 +66,10 @@ def create_desk(root: Path) -> App:
         with reading:
             return previews.serve(Workspace(root), slug, digest, file)
 
-    @app.get(f"{FEED_PREFIX}<rest:file>")
-    def show_feed(file: str) -> Reply:
+    @app.get(FEED_PREFIX)
+    def show_feed() -> Reply:
         with reading:
-            return wsgi.forward(feed_app(feed_folder(Workspace(root).repo), render.local_href), file)
+            return feed_page(Workspace(root))
 
     @app.get(f"{SITE_PREFIX}<rest:file>")
     def show_site(file: str) -> Reply:

@@ -12,9 +12,11 @@ from copydesk.checks.catalogue import UNWAIVABLE
 from copydesk.desk.lookup import digest_of, files_of
 from copydesk.desk.render import error_page, page, post_href
 from copydesk.errors import CopydeskError, Held
-from copydesk.flows.approve import describe_audience, is_approved_as, still_passes
+from copydesk.flows.approve import is_approved_as, shares_to_send, still_passes
 from copydesk.flows.choose_shares import choose_shares
 from copydesk.flows.draft.check_nodes import judges_of
+from copydesk.flows.share_previews import SharePlan, plan_shares
+from copydesk.repo.worktree import Worktree
 from copydesk.util.text import command
 from copydesk.workspace import Workspace
 
@@ -24,18 +26,20 @@ REFUSED = "Nothing was approved"
 class ApproveForm(NamedTuple):
     shown: str  # a digest of the hashes, the channels and the times
     needed: bool
-    sharing: str
+    plan: SharePlan
     judges: tuple[str, ...]  # those that pressing would run first
 
 
 def approve_form(blog: Workspace, state: PostState) -> ApproveForm:
     choice = choose_shares(blog.repo, blog.settings, state)
     check, subject = state.entry and state.entry.check, state.subject
+    shares = shares_to_send(state, choice)
+    is_checked = check and subject and still_passes(blog.settings, check, subject, shares)
     return ApproveForm(
         digest_of(files_of(state), repr(choice)),
         not is_approved_as(state, choice),
-        describe_audience(blog.settings, state, choice),
-        () if check and subject and still_passes(blog.settings, check, subject) else judges_of(blog.settings),
+        plan_shares(Worktree(blog.repo), blog.settings, state, choice),
+        () if is_checked else judges_of(blog.settings),
     )
 
 
@@ -74,6 +78,6 @@ def approve_post(blog: Workspace, state: PostState, shown: str) -> ResponseRetur
 def _require_unchanged(shown: str, now: str) -> None:
     if shown != now:
         raise Held(
-            "the post, one of its files or its audience changed since the page was shown",
+            "the post, one of its files or its channels changed since the page was shown",
             fix="Read it again, and approve what is there now.",
         )

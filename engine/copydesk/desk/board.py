@@ -22,8 +22,8 @@ ON_A_PAGE = 60
 
 # These appear only when they hold a post, and then above the rest.
 _HELD = {
-    Stage.UNCONFIRMED: "May or may not be on LinkedIn",
-    Stage.COMMENT_OWED: "Shared, with no link yet",
+    Stage.UNCONFIRMED: "May or may not have been shared",
+    Stage.COMMENT_OWED: "Shared, with a reply still to go",
     Stage.BLOG_ONLY: "Written, and not finished",
     Stage.REJECTED: "Still failing after its revisions",
 }

@@ -15,7 +15,7 @@ from copydesk.desk.lookup import Missing, state_of
 from copydesk.desk.preview import Previews
 from copydesk.desk.render import page
 from copydesk.desk.route_diagram import diagrams_for
-from copydesk.desk.share_preview import share_preview
+from copydesk.desk.share_fold import fold
 from copydesk.desk.wsgi import forward
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.history.file_diff import Change, changes_between
@@ -23,6 +23,7 @@ from copydesk.history.revisions import PostHistory
 from copydesk.history.timeline import timeline_of
 from copydesk.history.versions import Version
 from copydesk.posts.brief import read_brief
+from copydesk.posts.covered import cover_path
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build import pictures
 from copydesk.site.deploy.static_server import site_app
@@ -51,6 +52,7 @@ def post_page(
     state = state_of(blog, slug)
     past, subject = PostHistory(blog.repo, blog.settings, state, blog.ledger()), state.subject
     files, post = past.present.files, subject.post if subject else None
+    offer = approve_form(blog, state)
     found_now = rule_findings(files, blog.settings, state.slug)
     check = state.entry.check if state.entry else None
     stored = check.findings if check and check.files == state.hashes else ()
@@ -64,7 +66,7 @@ def post_page(
         post=post,
         settings=blog.settings,
         token=token,
-        offer=approve_form(blog, state),
+        offer=offer,
         blocked=errors(found_now),
         waive_command=waive_command(state.slug, found_now),
         waits=waits_for(post, blog.settings),
@@ -73,7 +75,9 @@ def post_page(
         comparison=_comparison(past, query),
         asked="from" in query,
         spots=_by_line(files, [*found_now, *stored]),
-        share=share_preview(blog, past),
+        to_send=[preview for preview in offer.plan.previews if preview.parts],
+        cover=cover_path(files, blog.settings, post) if post else None,
+        fold=fold,
         story=timeline_of(past),
         uncommitted=past.uncommitted,
         routes=diagrams_for(state.stage),

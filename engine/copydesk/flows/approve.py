@@ -3,19 +3,20 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from copydesk import config
 from copydesk.approval import decisions
 from copydesk.approval.advice import waits_for
 from copydesk.approval.entry import Check, read_entry
-from copydesk.approval.shares import ShareChoice, choice_in
+from copydesk.approval.shares import ShareChoice, approved_shares, choice_in
 from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
 from copydesk.checks.catalogue import RULES, UNWAIVABLE
+from copydesk.checks.run import NOT_SENT, errors, rule_findings
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.flows.choose_shares import choose_shares
 from copydesk.flows.draft.check_nodes import judges_of
 from copydesk.flows.draft.drafter import examine
+from copydesk.flows.share_previews import SharePlan, plan_shares
 from copydesk.ledger.progress import Share, progress_of
 from copydesk.posts.share_texts import read_share_text
 from copydesk.repo.commits import require_ready
@@ -32,7 +33,7 @@ class Proposal:
     waived: tuple[str, ...] = ()
     choice: ShareChoice = ShareChoice()  # noqa: RUF009
     share: str | None = None  # LinkedIn's first text, if it would be sent
-    sharing: str = ""  # in words: where it would go, or why nowhere
+    plan: SharePlan = SharePlan()  # noqa: RUF009
     waits: str | None = None
 
     @property
@@ -57,16 +58,19 @@ def propose(
     subject = _approvable(worktree, settings, state)
     _require_waivable(waive)
     choice = choose_shares(repo, settings, state, channels)
+    plan = plan_shares(worktree, settings, state, choice)
     if is_approved_as(state, choice):
-        return Proposal(slug, subject, None)
+        return Proposal(slug, subject, None, plan=plan)
     check = state.entry.check if state.entry else None
-    if not (check and still_passes(settings, check, subject)):
-        check = examine(repo, settings, worktree, slug, waive, tell)
+    shares = shares_to_send(state, choice)
+    # The earlier check may have been made for other channels.
+    is_sound = check and still_passes(settings, check, subject, shares)
+    if not (check and is_sound) or errors(rule_findings(worktree, settings, slug, shares)):
+        check = examine(repo, settings, worktree, slug, waive, tell, shares)
     waived = tuple(rule for rule in check.failed_rules if rule in waive)
-    would_send = choice.audience and not _was_sent(state, choice.audience) and check.verdict == "passed"
+    would_send = any(share.is_version_1 for share in shares) and check.verdict == "passed"
     text = read_share_text(worktree, settings.share_path(slug)) if would_send else None
-    sharing = describe_audience(settings, state, choice)
-    return Proposal(slug, subject, check, waived, choice, text, sharing, waits_for(subject.post, settings))
+    return Proposal(slug, subject, check, waived, choice, text, plan, waits_for(subject.post, settings))
 
 
 def is_approved_as(state: PostState, choice: ShareChoice) -> bool:
@@ -76,10 +80,8 @@ def is_approved_as(state: PostState, choice: ShareChoice) -> bool:
     return bool(approval and is_whole and choice_in(approval) == choice)
 
 
-def _was_sent(state: PostState, audience: str) -> bool:
-    return bool(
-        progress_of(state.record, Share(config.LINKEDIN, config.LINKEDIN, audience)).possibly_posted(0)
-    )
+def shares_to_send(state: PostState, choice: ShareChoice) -> list[Share]:
+    return [one for one in approved_shares(choice) if not progress_of(state.record, one).possibly_posted(0)]
 
 
 def accept(repo: Repo, settings: Settings, proposal: Proposal, *, commit: bool = True) -> None:
@@ -91,26 +93,6 @@ def accept(repo: Repo, settings: Settings, proposal: Proposal, *, commit: bool =
     decisions.approve(
         repo, settings, proposal.subject, proposal.check, proposal.waived, proposal.choice, commit=commit
     )
-
-
-def describe_audience(settings: Settings, state: PostState, choice: ShareChoice) -> str:
-    """Where LinkedIn's first share would go, or why nowhere."""
-    audience = choice.audience
-    if audience and _was_sent(state, audience):
-        return "no second share: it has had its one"
-    if audience == config.LOCAL:
-        return "to the stand-in on this machine; nothing goes to LinkedIn"
-    if audience:
-        return "in public, " + ("pasted by you" if settings.linkedin.mode == "paste" else f"as {audience}")
-    if choice.left_out:
-        return "none on LinkedIn: other channels were chosen"
-    if state.entry and state.entry.never_share:
-        return "no share: the post was live before Copydesk"
-    if settings.linkedin.mode == "off":
-        return "no share: `linkedin.mode` is off"
-    if settings.share_path(state.slug) in state.hashes:
-        return "no share: the post says `share: false`"
-    return f"no share: there is no {settings.share_path(state.slug)}"
 
 
 def _approvable(worktree: Worktree, settings: Settings, state: PostState) -> Subject:
@@ -137,7 +119,10 @@ def _require_waivable(rules: Collection[str]) -> None:
             raise BadInput(f"there is no rule `{rule}`", fix="A finding names its rule at its end, in [ ].")
 
 
-def still_passes(settings: Settings, check: Check, subject: Subject) -> bool:
+def still_passes(settings: Settings, check: Check, subject: Subject, shares: list[Share]) -> bool:
     """Whether an earlier pass can be reused: not if it needed a waiver, or a judge was added since."""
     same = check.files == subject.hashes and set(judges_of(settings)) <= set(check.by)
-    return same and check.verdict == "passed" and not check.failed_rules
+    # An objection to a text that was not going to be sent counts once it is.
+    sent = {settings.share_path(subject.slug, share.channel, share.number) for share in shares}
+    objected = any(one.file in sent and one.message.startswith(NOT_SENT) for one in check.findings)
+    return same and check.verdict == "passed" and not (check.failed_rules or objected)

@@ -9,7 +9,7 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.history.versions import Version
 from copydesk.history.word_diff import Passage, compare_words, differs_only_in_normalization
-from copydesk.posts.share_texts import share_slug
+from copydesk.posts.share_texts import parse_text_path, share_slug
 from copydesk.repo.git import Repo
 from copydesk.site.build import pictures
 from copydesk.util.limits import MB
@@ -63,8 +63,10 @@ def _paired(settings: Settings, old: Version, new: Version) -> list[tuple[str, s
 
     def place(version: Version, path: str) -> tuple[str, str]:
         role = _role(settings, version, path)
+        if text := parse_text_path(settings, path):
+            return role, f"{text[1]} {text[2]}"
         beside = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{version.path}"))
-        return role, "" if role in ("post", "share text") else beside
+        return role, "" if role == "post" else beside
 
     left = {place(old, path): path for path in old.hashes if path not in new.hashes}
     pairs = [(path if path in old.hashes else left.pop(place(new, path), ""), path) for path in new.hashes]

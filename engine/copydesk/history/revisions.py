@@ -155,6 +155,7 @@ class PostHistory:
             *(stem + ending for stem in stems for ending in endings),
             *self._at_commit(tip, slug).hashes,
         }
+        paths |= {settings.share_path(slug, channel) for channel in settings.channels}
         while True:
             steps = [self._step(commit, slug) for commit in reversed(self._commits(slug, tip, paths))]
             # An image that the post once showed has commits of its own.

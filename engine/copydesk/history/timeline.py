@@ -7,11 +7,14 @@ from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from copydesk import config
 from copydesk.approval.entry import Approval, Check
-from copydesk.channels.linkedin.urns import post_url
+from copydesk.approval.shares import approved_shares
+from copydesk.channels.registry import link_of
 from copydesk.history.revisions import PostHistory, Step
+from copydesk.ledger.progress import Share, share_of
 from copydesk.ledger.record import Attempt, Event, Hashes, Record, outcome_of
 
 Kind = Literal[
@@ -59,6 +62,7 @@ class TimelineEvent(Struct, frozen=True, omit_defaults=True):
     outcome: str | None = None
     notes: tuple[str, ...] = ()
     url: str | None = None
+    channel: str | None = None  # of an attempt
 
     @property
     def credit(self) -> str:
@@ -155,7 +159,8 @@ def _check(step: Step, check: Check, revision: int | None) -> TimelineEvent:
 
 
 def _approval(commit: str, approval: Approval, revision: int | None) -> TimelineEvent:
-    audience = f"for {_audience_name(approval.audience)}" if approval.audience else "with no share"
+    places = "; ".join(map(_place, approved_shares(approval)))
+    audience = f"for {places}" if places else "with no share"
     summary = f"Approved {_revision_name(revision)}, {audience}"
     notes = [f"waived: {', '.join(approval.waived)}"] if approval.waived else []
     return TimelineEvent(
@@ -199,22 +204,30 @@ def _attempt_event(record: Record, attempt: Attempt) -> TimelineEvent:
         for one in record.outcomes
         if one.nonce == attempt.nonce
     ] or ["no outcome was recorded"]
-    is_public = attempt.step == "share" and attempt.audience != config.LOCAL
+    share = share_of(attempt)
+    # The ledger has the network's id for the account, and a person knows its handle.
+    handles = (key.split(" ", 2)[2] for key, ids in record.accounts.items() if attempt.audience in ids)
+    place = _place(replace(share, account=next(handles, share.account)))
+    what = f"Part {attempt.index + 1} of the share" if attempt.part else attempt.step.capitalize()
+    is_public = outcome and not share.is_rehearsal and (outcome.url or not attempt.index)
     return TimelineEvent(
         attempt.step,
         attempt.at,
-        f"{attempt.step.capitalize()} on {_audience_name(attempt.audience)}: {_OUTCOMES[verdict]}",
+        f"{what} on {place}: {_OUTCOMES[verdict]}",
         by=attempt.machine,
         audience=attempt.audience,
         outcome=verdict,
         notes=tuple(filter(None, notes)),
-        url=post_url(outcome.urn) if is_public and outcome and outcome.urn else None,
+        url=link_of(attempt.kind, outcome) if outcome and is_public else None,
+        channel=attempt.channel,
     )
 
 
-def _audience_name(audience: str) -> str:
-    places = {config.LOCAL: "the local stand-in", config.UNNAMED_AUTHOR: "LinkedIn"}
-    return places.get(audience, f"LinkedIn as {audience}")
+def _place(share: Share) -> str:
+    name = "LinkedIn" if share.is_version_1 else share.name
+    if share.is_rehearsal:
+        return "the local stand-in" + f" for {name}" * (not share.is_version_1)
+    return name if share.account == config.UNNAMED_AUTHOR else f"{name} as {share.account}"
 
 
 def _revision_name(revision: int | None) -> str:

@@ -19,10 +19,6 @@ def bare_folder(repo: Repo) -> Path:
     return repo.state / LOCAL_BARE
 
 
-def feed_folder(repo: Repo) -> Path:
-    return repo.state / "linkedin"
-
-
 def site_folder(repo: Repo, settings: Settings) -> Path:
     output = settings.site.output
     return repo.home / Path(output).expanduser() if output else repo.state / "site"

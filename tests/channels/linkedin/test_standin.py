@@ -1,14 +1,12 @@
 import json
 from dataclasses import replace
 
-import httpx2
 import pytest
 from linkedin_api.clients.restli.client import RestliClient
 from linkedin_api.common import constants
 
 from copydesk.channels.linkedin.calls import comment_call, share_call, upload_call
-from copydesk.channels.linkedin.standin import StandIn, feed_app
-from copydesk.net import loopback
+from copydesk.channels.linkedin.standin import StandIn
 from support.linkedin import MEMBER, PAGE, SECRET, VERSION, picture, running
 
 SHARE = share_call(MEMBER, VERSION, "Tides", None, "")
@@ -81,16 +79,3 @@ def test_an_unescaped_bracket_cuts_the_share_and_a_fault_can_follow_storing(tmp_
         for text in ("Lost", "Builds (all)"):
             assert site.client.ask(replace(SHARE, body=SHARE.body | {"commentary": text})).status == 504
     assert [share.text for share in StandIn(tmp_path).shares()] == ["Builds "]
-
-
-def test_the_feed_shows_text_as_text_with_its_image_and_link(tmp_path):
-    with running(tmp_path) as site, loopback.serving(feed_app(tmp_path, lambda link: "/tides/")) as url:
-        assert "Nothing is shared yet" in httpx2.get(url).text
-        image = site.client.upload(picture())
-        urn = site.client.send(share_call(MEMBER, VERSION, "<script> (all)", image, '"Sea"'), 5).id
-        site.client.send(comment_call(MEMBER, VERSION, urn, "Read https://blog.example/tides/"), 5)
-        page, source = httpx2.get(url).text, f"images/{image.rpartition(':')[2]}"
-        for part in ("&lt;script&gt; (all)", 'href="/tides/"', f'src="{source}"', "This is a rehearsal"):
-            assert part in page
-        assert httpx2.get(f"{url}/{source}").content == picture()
-        assert httpx2.get(f"{url}/images/..%2Fshares").status_code == 404

@@ -16,7 +16,7 @@ from copydesk.flows.draft.writer import write_share_text
 from copydesk.ledger.progress import Share
 from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import body_of
-from copydesk.posts.share_texts import expected_url, read_share_text
+from copydesk.posts.share_texts import expected_url, read_share_text, share_slug
 from copydesk.repo.commits import Message
 from copydesk.util.text import count
 
@@ -28,7 +28,8 @@ def write_missing_texts(run: DraftRun, shares: Iterable[Share]) -> None:
     excerpts = {}
     for share in filter(takes_text, shares):
         path = run.settings.share_path(run.slug, share.channel, share.number)
-        if run.snapshot.has(path) or run.snapshot.is_link(path):
+        # The text of a post that is called `a.again-2` would be taken for a second one of `a`.
+        if run.snapshot.has(path) or run.snapshot.is_link(path) or share_slug(run.settings, path) != run.slug:
             continue
         try:
             channel_of(share, run.settings)
