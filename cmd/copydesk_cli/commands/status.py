@@ -13,6 +13,7 @@ from copydesk.util.text import count, one_line
 from copydesk.workspace import PostStatus, Workspace
 from copydesk_cli.options import json_option, slugs_argument
 from copydesk_cli.render.output import is_terminal, next_step, say, say_json, warn
+from copydesk_cli.render.shares import share_lines, share_summary
 
 # The most urgent stage first.
 COLOURS = {
@@ -51,13 +52,13 @@ def status(slugs: tuple[str, ...], fetch: bool, as_json: bool) -> None:
     rows.sort(
         key=lambda row: (-list(COLOURS).index(row.stage), row.reason if row.stage == "approved" else "")
     )
-    _show_table(rows)
+    _show_table(rows, with_links=bool(slugs))
     stages = Counter(row.stage for row in rows)
     say(f"\n{count(len(rows), 'post')}: {', '.join(f'{n:,} {stage}' for stage, n in stages.items())}")
     next_step(next((row.next for row in reversed(rows) if row.next), 'copydesk new "A title"'))
 
 
-def _show_table(rows: list[PostStatus]) -> None:
+def _show_table(rows: list[PostStatus], *, with_links: bool) -> None:
     from rich.cells import cell_len
 
     width = min(SLUG_WIDTH, max(4, *(cell_len(row.slug) for row in rows)))
@@ -69,6 +70,7 @@ def _show_table(rows: list[PostStatus]) -> None:
         lines = (
             textwrap.wrap(reason, room, break_long_words=False, break_on_hyphens=False) if room else [reason]
         )
+        lines += share_lines(row.shares) if with_links else share_summary(row.shares)
         lines += [f"next: {one_line(row.next)}"] if row.next else []
         gap = " " * (width - cell_len(slug) + 2) if cell_len(slug) <= width else f"\n{margin}"
         say(f"  {slug}{gap}" + f"\n{margin}".join(lines), label=f"{row.stage:12}", colour=COLOURS[row.stage])

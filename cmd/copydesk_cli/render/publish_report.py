@@ -1,9 +1,9 @@
 """Printing how each post ended in a run of the publisher."""
 
-from copydesk.config import LINKEDIN
 from copydesk.flows.publish.publisher import PublishReport, PublishResult
 from copydesk.util.text import one_line
 from copydesk_cli.render.output import indented, next_step, say
+from copydesk_cli.render.shares import share_lines
 
 LISTED = 20  # posts that ended well; the rest are counted
 
@@ -11,6 +11,8 @@ LISTED = 20  # posts that ended well; the rest are counted
 def show_published(published: PublishReport) -> None:
     held = [post for post in published.posts if post.held]
     fine = [post for post in published.posts if not post.held]
+    shares = (share for post in published.posts for share in post.shares)
+    rehearsed = sorted({share.channel for share in shares if share.is_rehearsal and share.state == "sent"})
     for post in (*fine[:LISTED], *held):
         _show(post)
     if fine[LISTED:]:
@@ -19,11 +21,13 @@ def show_published(published: PublishReport) -> None:
         say("Nothing is due.")
     elif published.local_site:
         say("This was a rehearsal on this machine: nothing public was posted.")
-    elif published.local_feed and any(post.share for post in published.posts):
-        say("The share was a rehearsal on this machine: nothing was posted to LinkedIn.")
+    elif rehearsed:
+        say(
+            f"The shares on {', '.join(rehearsed)} were rehearsals on this machine: nothing was posted there."
+        )
     if steps := list(dict.fromkeys(step for post in held for step in post.next.splitlines())):
         next_step("\n      ".join(steps))
-    elif published.posts and (published.local_site or published.local_feed):
+    elif published.posts and (published.local_site or rehearsed):
         next_step("see the result with `copydesk serve`")
     else:
         next_step("copydesk status")
@@ -35,11 +39,8 @@ def _show(post: PublishResult) -> None:
         say(indented(post.reason.removeprefix(f"{post.url}; ")))
     if post.url and not post.paste:
         say(f"  page   {post.url}")
-    if post.share:
-        say(f"  share  {'on the stand-in for LinkedIn' if post.share == 'local' else post.share}")
-    for share in post.shares:
-        if share.channel != LINKEDIN or share.url not in (None, post.share):
-            say(f"  {share.channel:5}  {share.url or share.state}")
+    for line in share_lines(post.shares):
+        say(f"  share  {line}")
     for offer in post.offers:
         say(f"\nIf you have not done so yet, paste this for {offer.channel}:", bold=True)
         say("\n" + "\n\n--- and as a reply:\n\n".join(offer.texts) + "\n")

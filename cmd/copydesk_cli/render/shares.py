@@ -30,7 +30,16 @@ def show_skipped(plan: "SharePlan") -> None:
             say(f"  To add it: {command}")
 
 
-def share_outcome(share: ShareStatus) -> str:
+def share_lines(shares: list[ShareStatus]) -> list[str]:
+    return [one_line(f"{one.channel}: {_outcome(one)} {one.url or ''}") for one in shares]
+
+
+def share_summary(shares: list[ShareStatus]) -> list[str]:
+    """One line for them all. A single share needs none, as the post's stage tells of it."""
+    return [", ".join(f"{one.channel} {_outcome(one)}" for one in shares)] if shares[1:] else []
+
+
+def _outcome(share: ShareStatus) -> str:
     """In a word or two, and never so that a rehearsal passes for the real thing."""
     if not share.is_rehearsal:
         return share.state

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from copydesk.errors import BadInput
 from copydesk.posts.covered import may_cover, resolve
 from copydesk.posts.includes import include_names
 from copydesk.posts.paths import bundle_of, find_posts, is_inside, locate, markup_extension, slug_of, stems_of
+from copydesk.posts.share_texts import share_slug, text_paths
 from copydesk.repo import history
 from copydesk.repo.commits import (
     CopyOf,
@@ -69,7 +71,7 @@ def finished_rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[
 
 
 def _finish_manual_move(worktree: Worktree, settings: Settings, old: str, new: str) -> dict[str, str]:
-    """Finish a move made by hand: move the post's entry, share text, brief, report and sources too."""
+    """Finish a move made by hand: move the post's entry, share texts, brief, report and sources too."""
     repo, moved = worktree.repo, find_subject(worktree, settings, new)
     approval = entry_to_change(repo, settings, old).approval
     approved = approval.files if approval else {}
@@ -83,7 +85,7 @@ def _finish_manual_move(worktree: Worktree, settings: Settings, old: str, new: s
     if taken:
         raise BadInput(f"`{new}` is taken", file=taken[0], fix="Remove that file, or choose another name.")
     gone = {path: _moved_with_post(path, old_path, moved.path) for path in approved if not worktree.has(path)}
-    gone |= {old_path: moved.path, settings.share_path(old): settings.share_path(new)}
+    gone |= {old_path: moved.path} | _text_moves(settings, approved, old, new)
     moves = {old_path: moved.path} | {path: to for path, to in gone.items() if to in moved.hashes} | desk
     files: dict[str, bytes | CopyOf | None] = {to: CopyOf(path) for path, to in desk.items()}
     files |= dict.fromkeys([*desk, settings.entry_path(old)])
@@ -141,10 +143,16 @@ def _covered_moves(worktree: Worktree, settings: Settings, subject: Subject, new
 
 
 def _desk_moves(worktree: Worktree, settings: Settings, old: str, new: str) -> dict[str, str]:
-    places = (settings.share_path, settings.brief_path, settings.report_path)
+    places = (settings.brief_path, settings.report_path)
     moves = {place(old): place(new) for place in places if worktree.has(place(old))}
+    moves |= _text_moves(settings, filter(worktree.has, text_paths(worktree, settings, old)), old, new)
     sources, to = settings.sources_folder(old), settings.sources_folder(new)
     return moves | {path: to + path.removeprefix(sources) for path in worktree.under(sources)}
+
+
+def _text_moves(settings: Settings, paths: Iterable[str], old: str, new: str) -> dict[str, str]:
+    texts = (path for path in paths if share_slug(settings, path) == old)
+    return {path: f"/{new}.".join(path.rsplit(f"/{old}.", 1)) for path in texts}
 
 
 def _used_by_others(worktree: Worktree, settings: Settings, slug: str) -> set[str]:
