@@ -15,6 +15,13 @@ site:
 linkedin:
   mode: local  # or paste, off, or api after `copydesk login`
 
+# More channels, each rehearsed for as long as `remote` is `local`. To use them, set `version` to 2.
+# channels:
+#   bluesky: {account: ada.example}
+#   mastodon: {account: ada@social.example, delay: 2h}
+#   letter: {kind: buttondown, account: ada}
+#   x: {kind: paste, account: ada}
+
 # Models run only where a role names one.
 # roles:
 #   writer: {model: NAME, base_url: URL, api_key_env: VARIABLE}

@@ -28,5 +28,7 @@ jobs:
           fetch-depth: @DEPTH@
       - name: Publish
         env:
-          LINKEDIN_ACCESS_TOKEN: ${{ secrets.LINKEDIN_ACCESS_TOKEN }}
+          # A secret that you have not set is empty, which does no harm. Each channel has two lines here.
+          COPYDESK_DEPLOY_URL: ${{ secrets.COPYDESK_DEPLOY_URL }}
+          LINKEDIN_ACCESS_TOKEN: ${{ secrets.LINKEDIN_ACCESS_TOKEN }}@CHANNELS@
 @PUBLISH@

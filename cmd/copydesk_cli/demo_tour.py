@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from copydesk import config
+from copydesk.channels.bluesky.standin import BlueskyStandIn
 from copydesk.channels.linkedin import standin
+from copydesk.channels.mastodon.standin import MastodonStandIn
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.net import loopback
@@ -25,6 +27,7 @@ from copydesk_cli.render.output import indented, say
 
 SAMPLE = "keeping-a-log"
 POSTS = Settings().posts
+CHANNELS = "channels:\n  bluesky: {account: demo.example}\n  mastodon: {account: demo@social.example}\n"
 
 
 @dataclass
@@ -109,12 +112,32 @@ def main_job(folder: Path, slug: str, files: dict[str, bytes]) -> None:
     _heading("The main job: write, check, approve, push")
     terminal = Terminal(folder)
     terminal.start(files)
-    say(f"\n(The post is saved as {next(iter(files))})")
+    settings = folder / config.FILE
+    write_whole(settings, settings.read_bytes().replace(b"version: 1", b"version: 2", 1) + CHANNELS.encode())
+    terminal.must("git", "commit", "--message=Add two channels", "--", config.FILE, quiet=True)
+    say(f"\n(The post is saved as {next(iter(files))}, and these lines are added to {config.FILE})")
+    say(indented(CHANNELS))
     terminal.must("copydesk", "advance", slug)
     terminal.must("copydesk", "approve", slug, "--yes")
     terminal.must("git", "push", "--quiet")
     terminal.must("copydesk", "status")
     terminal.expect(slug, "published")
+    path = next(iter(files))
+    if parse_post(Settings(), path, files[path]).share:
+        _expect_one_post_each(folder / ".git" / "copydesk")
+
+
+def _expect_one_post_each(state: Path) -> None:
+    """By what each stand-in stored, rather than by Copydesk's own record."""
+    stored = {
+        "LinkedIn": len(standin.StandIn(state / "linkedin").shares()),
+        "Bluesky": len(BlueskyStandIn(state / "channels" / "bluesky").posts()),
+        "Mastodon": len(MastodonStandIn(state / "channels" / "mastodon").posts()),
+    }
+    counts = ", ".join(f"{network} {posts}" for network, posts in stored.items())
+    if set(stored.values()) != {1}:
+        raise Held(f"the demo stops, as each stand-in should hold one post, and they hold: {counts}")
+    say(f"\nPosts on the stand-ins: {counts}", colour="green")
 
 
 def safe_checks(folder: Path) -> None:

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from copydesk.setup import init as setup
+from copydesk.setup import workflows as setup
 from support.blog import Blog, post_text
 from support.existing import live_site
 from support.git import git, write
@@ -57,6 +57,7 @@ class Runner:
         values = {
             "vars.COPYDESK_SOURCE": source,
             "secrets.LINKEDIN_ACCESS_TOKEN": SECRET,
+            "secrets.COPYDESK_DEPLOY_URL": "",
             "github.token": "t",
         }
         # A runner has no Git identity, and only the secrets that a step names.
@@ -93,6 +94,7 @@ class Runner:
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on the PATH")
 def test_the_workflows_pass_actionlint(blog, tmp_path):
+    blog.configure(version=2, channels={"bluesky": {"account": "ada.example"}})
     for one in (blog, live_site(tmp_path)):
         one.ok("init", "--ci", "github")
         done = subprocess.run(["actionlint"], cwd=one.root, capture_output=True, text=True, check=False)
@@ -111,6 +113,18 @@ def test_the_workflows_hold_no_path_of_this_machine_and_no_expression_in_a_shell
     blog.commit({".github/workflows/copydesk-gate.yml": "# Mine\n"})
     assert "Left .github/workflows/copydesk-gate.yml as it is" in blog.ok("init", "--ci", "github")
     assert blog.read(".github/workflows/copydesk-gate.yml") == "# Mine\n"
+
+
+def test_only_the_publish_step_gets_the_channels_secrets_and_a_later_channel_is_told_its_lines(blog):
+    blog.configure(version=2, channels={"team-chat": {"kind": "slack", "account": "news"}})
+    assert "needs these lines" not in blog.ok("init", "--ci", "github")
+    *others, publish = [*steps_of(blog.root, "gate"), *steps_of(blog.root, "publish")]
+    for name in ("COPYDESK_TEAM_CHAT_TOKEN", "COPYDESK_TEAM_CHAT_URL", "COPYDESK_DEPLOY_URL"):
+        assert publish["env"][name] == f"${{{{ secrets.{name} }}}}"
+    assert "secrets." not in str(others)
+    blog.configure(channels={"bluesky": {"account": "ada.example"}})
+    told = blog.ok("init", "--ci", "github")
+    assert "COPYDESK_BLUESKY_TOKEN: ${{ secrets.COPYDESK_BLUESKY_TOKEN }}" in told and "TEAM_CHAT" not in told
 
 
 @pytest.mark.parametrize(

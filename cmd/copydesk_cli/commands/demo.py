@@ -26,5 +26,5 @@ def demo(post: Path | None) -> None:
         colour="green",
         bold=True,
     )
-    next_step(f"see its page and its share: cd {argument(str(scratch / 'blog'))} && copydesk serve")
+    next_step(f"see its page and its shares: cd {argument(str(scratch / 'blog'))} && copydesk serve")
     say("      start your own: copydesk init blog", bold=True)

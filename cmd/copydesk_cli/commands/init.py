@@ -14,7 +14,7 @@ from copydesk.setup.resigning import sign_again
 from copydesk.setup.sections import AddedSection, add_section, unguarded_folders
 from copydesk.util.text import argument, count, one_line
 from copydesk.workspace import Workspace
-from copydesk_cli.render.output import next_step, say
+from copydesk_cli.render.output import indented, next_step, say
 
 LISTED = 5  # posts that were not adopted; the rest are counted
 
@@ -59,6 +59,9 @@ def init(folder: Path, ci: str | None, sign: str | None, sections: tuple[Path, .
         say(f"Wrote {path}")
     for path in done.ci.kept if done.ci else []:
         say(f"Left {path} as it is; remove it to get a new one.")
+    if done.ci and done.ci.lacking:
+        say("Its step `Publish` needs these lines under `env`, for your channels:", colour="yellow")
+        say(indented("\n".join(done.ci.lacking)))
     for section in sections:
         if added := add_section(done.repo, section):
             done.settings = added.settings
@@ -156,14 +159,14 @@ def _steps(done: Initialised, *, has_commits: bool) -> list[str]:
 
 
 def _hosting_steps(done: Initialised) -> list[str]:
-    login = "To share on LinkedIn itself, run `copydesk login`"
+    login = "To share in public, sign in to each channel with `copydesk login NAME`"
     if done.ci:
         protect = "On GitHub, make `gate` a required check, and protect `copydesk-ledger` from force pushes"
         site = done.settings.site
         # GitHub offers only a branch that exists.
         branch = site.branch or "gh-pages"
         serve = f"Once the workflow has pushed `{branch}`, have GitHub Pages serve that branch"
-        secret = f"{login}, and store the token as the secret LINKEDIN_ACCESS_TOKEN"
+        secret = f"{login}, and store its secret on GitHub under the name that the publish workflow gives it"
         return [*[serve] * (site.kind == "builtin"), protect, secret]
     return [
         "Your host builds whatever is pushed, so run the gate in CI too: copydesk init --ci github",

@@ -1,12 +1,14 @@
 """Each share of a post, as `status` and `publish` report it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar
 
 from copydesk.approval.shares import approved_shares
 from copydesk.approval.status import PostState
-from copydesk.channels.registry import share_link
-from copydesk.ledger.progress import ShareState, shares_on_record
+from copydesk.channels.registry import kind_named, share_link
+from copydesk.errors import BadInput
+from copydesk.ledger.progress import Share, ShareState, shares_on_record
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +21,14 @@ class ShareStatus:
 
 class RehearsalStatus(ShareStatus):
     is_rehearsal = True
+
+
+def network_name(share: Share) -> str:
+    """A kind that serves many networks has no proper name, and then the channel's own says more."""
+    with suppress(BadInput):  # its plug-in may have gone since
+        if (title := kind_named(share.kind).title)[:1].isupper() or "." in title:
+            return title
+    return share.channel
 
 
 def share_statuses(state: PostState) -> list[ShareStatus]:

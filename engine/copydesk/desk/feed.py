@@ -1,16 +1,14 @@
 """The page that shows what rehearsals shared, on every channel. The ledger holds all that it needs."""
 
 import re
-from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from flask import Response
 
-from copydesk.channels.registry import kind_named
+from copydesk.channels.share_status import network_name
 from copydesk.channels.wanted_shares import takes_text
 from copydesk.desk.render import image_href, page
-from copydesk.errors import CopydeskError
 from copydesk.ledger.progress import Progress, Share, shares_on_record
 from copydesk.ledger.record import Record
 from copydesk.ledger.store import LedgerView
@@ -47,13 +45,11 @@ def feed_page(blog: Workspace) -> Response:
 
 def _card(blog: Workspace, ledger: LedgerView, progress: Progress) -> FeedCard:
     share, record = progress.share, progress.record
-    url, network, is_article = record.page.url if record.page else None, share.kind, False
-    with suppress(CopydeskError):  # its plug-in may have gone since
-        network, is_article = kind_named(share.kind).title, not takes_text(share)
+    url, is_article = record.page.url if record.page else None, not takes_text(share)
     sent = {attempt.nonce: attempt.text for attempt in progress.attempts}
     texts = [sent[outcome.nonce] or url or "" for outcome in progress.confirmed]
     return FeedCard(
-        network,
+        network_name(share),
         share,
         record.slug,
         progress.confirmed[0].at,

@@ -2,10 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from importlib.metadata import distribution
 from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import urlsplit
 
 import msgspec
 
@@ -27,15 +24,10 @@ from copydesk.repo.worktree import Worktree
 from copydesk.setup import git_hooks
 from copydesk.setup.adoption import Adoption, adopt, live_files, with_publishing_place
 from copydesk.setup.detect import Detected, detect_site
+from copydesk.setup.workflows import WorkflowFiles, write_github_workflows
 from copydesk.util import yamlfile
 from copydesk.util.bundled import bundled, fill_template
 from copydesk.util.text import argument
-
-
-class WorkflowFiles(NamedTuple):
-    new: list[str]
-    kept: list[str]  # there already, and left as they are
-    source: str | None  # what the workflows install; None if a runner could not reach it
 
 
 @dataclass
@@ -60,7 +52,7 @@ def init(folder: Path, *, ci: bool = False) -> Initialised:
         done = Initialised(repo, settings, is_new=False)
     settings = done.settings
     if ci:
-        done.ci = _write_github_workflows(repo, settings)
+        done.ci = write_github_workflows(repo, settings)
     if settings.remote == config.LOCAL:
         _make_local_target(repo, settings, first_push=done.is_new)
     done.chained = git_hooks.install(repo)
@@ -161,45 +153,3 @@ def _existing_site_settings(settings: Settings) -> bytes:
     shown["linkedin"] = {"mode": settings.linkedin.mode}
     note = "# `local` rehearses each share on this machine. For LinkedIn itself: copydesk login\nlinkedin:"
     return yamlfile.dump(shown).replace("\nlinkedin:", f"\n{note}").encode()
-
-
-def _write_github_workflows(repo: Repo, settings: Settings) -> WorkflowFiles:
-    require_ready(repo)
-    source = installed_from()
-    parts = _workflow_parts(settings, source)
-    files = {
-        f".github/workflows/copydesk-{name}.yml": fill_template(f"hooks/github-{name}.yml", **parts).encode()
-        for name in ("gate", "publish")
-    }
-    new = {path: data for path, data in files.items() if not is_taken(repo, path)}
-    commit_files(repo, new, Message("Gate and publish from GitHub Actions", "init"))
-    return WorkflowFiles(list(new), [path for path in files if path not in new], source)
-
-
-def _workflow_parts(settings: Settings, source: str | None) -> dict[str, str]:
-    install = fill_template("hooks/github-install.yml", SOURCE=json.dumps(source or "")).rstrip()
-    common = {"BRANCH": json.dumps(settings.branch, ensure_ascii=False), "INSTALL": install}
-    if settings.site.kind == "external":
-        # Only history has the adopted version of a post, which verifying an edit must tell from the new one.
-        return common | {"PERMISSIONS": "", "DEPTH": "0", "PUBLISH": "        run: copydesk publish"}
-    return common | {
-        "PERMISSIONS": "  pages: write # to request a build\n",
-        "DEPTH": "1",
-        "PUBLISH": bundled("hooks/github-pages.yml").rstrip(),
-    }
-
-
-def installed_from() -> str | None:
-    """What pip takes to install this very copy. The bare name would fetch a stranger's package from PyPI."""
-    origin = json.loads(distribution("copydesk").read_text("direct_url.json") or "{}")
-    url = urlsplit(str(origin.get("url", "")))
-    if url.scheme == "file" or url.hostname in (None, "localhost", "127.0.0.1", "::1"):
-        return None
-    if url.scheme == "ssh":
-        # A runner has no SSH key, and a forge serves the same path over HTTPS.
-        url = url._replace(scheme="https", netloc=url.hostname or "")
-    # A user name, a password or a query may be a token.
-    address = url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()
-    if vcs := origin.get("vcs_info"):
-        address = f"{vcs['vcs']}+{address}@{vcs['commit_id']}"
-    return f"{address}#subdirectory={folder}" if (folder := origin.get("subdirectory")) else address

@@ -10,6 +10,7 @@ from copydesk.channels.connection import channel_errors
 from copydesk.channels.content import content_of
 from copydesk.channels.protocol import URL_FIELD, Channel, Content
 from copydesk.channels.registry import channel_of
+from copydesk.channels.share_status import network_name
 from copydesk.checks.rule import Rule
 from copydesk.checks.rules.placeholders import conflict_findings, placeholder_findings
 from copydesk.checks.rules.secrets import secret_findings
@@ -98,12 +99,14 @@ def _findings(
             if channel.takes == "article":
                 problems = channel.problems(content)
                 return [ARTICLE.finding(post.path, 1, f"On {share.channel}: {one}") for one in problems]
-            return list(_text_findings(channel, content, path, decode(snapshot.read(path), path)))
+            return list(_text_findings(share, channel, content, path, decode(snapshot.read(path), path)))
     except CopydeskError as error:
         return [CHANNEL.from_error(error, config.FILE)]
 
 
-def _text_findings(channel: Channel, content: Content, path: str, written: str) -> Iterator[Finding]:
+def _text_findings(
+    share: Share, channel: Channel, content: Content, path: str, written: str
+) -> Iterator[Finding]:
     if control := _CONTROL.search(written):
         message = f"The share text holds the control character U+{ord(control[0]):04X}. Remove it."
         yield SHARE_TEXT.finding(path, _line_of(control[0], written), message)
@@ -118,7 +121,7 @@ def _text_findings(channel: Channel, content: Content, path: str, written: str) 
         if channel.limit and (length := channel.length(part)) > channel.limit:
             place = f"in part {number}" if len(parts) > 1 and not content.verbatim else "here"
             link = ", with the link" if content.url in part else ""
-            counted = f"{channel.title} counts {length:,} characters {place}{link}"
+            counted = f"{network_name(share)} counts {length:,} characters {place}{link}"
             line = _line_of(part.partition("\n")[0].partition(content.url)[0], written)
             yield SHARE_TEXT.finding(
                 path, line, f"{counted}, and the limit is {channel.limit:,}. Shorten it."

@@ -6,6 +6,7 @@ from copydesk.approval.finding import Finding
 from copydesk.channels.connection import channel_errors
 from copydesk.channels.protocol import URL_FIELD
 from copydesk.channels.registry import channel_of
+from copydesk.channels.share_status import network_name
 from copydesk.checks.evidence import Evidence, conversation, read_evidence
 from copydesk.checks.judges.model import read_draft
 from copydesk.config import Role
@@ -96,7 +97,9 @@ def _share_request(run: DraftRun, share: Share) -> str:
         if link
         else "Leave the link out, since it goes in the first comment."
     )
-    return f"Write the share text for {channel.title}.{limit} Stay under {room:,} characters. {about_link}"
+    return (
+        f"Write the share text for {network_name(share)}.{limit} Stay under {room:,} characters. {about_link}"
+    )
 
 
 def _ask(run: DraftRun, role: Role, task: str, material: list[str]) -> Answer:
