@@ -1,6 +1,5 @@
 """`copydesk approve`."""
 
-from copydesk.util.text import argument
 import sys
 from contextlib import suppress
 
@@ -13,7 +12,7 @@ from copydesk.flows.approve import Proposal, accept, propose
 from copydesk.history.file_diff import changes_between
 from copydesk.history.revisions import PostHistory
 from copydesk.setup.git_hooks import off_warning
-from copydesk.util.text import command, count, decode, one_line
+from copydesk.util.text import argument, command, count, decode, one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.changed_posts import approve_changed
 from copydesk_cli.options import complete_slug
@@ -32,10 +31,19 @@ PREVIEW_LINES = 12  # lines of a new post that are printed when nobody is asked
 @click.option("--no-commit", is_flag=True, help="Stage the approval. It counts once you commit it.")
 @click.option("--waive", multiple=True, metavar="RULE", help="Accept this rule's errors, for these bytes.")
 @click.option(
-    "--channel", "channels", multiple=True, metavar="NAME", help="Share on just these channels. Repeat it for each."
+    "--channel",
+    "channels",
+    multiple=True,
+    metavar="NAME",
+    help="Share on just these channels. Repeat it for each.",
 )
 def approve(
-    slugs: tuple[str, ...], channels: tuple[str, ...], yes: bool, changed: bool, no_commit: bool, waive: tuple[str, ...]
+    slugs: tuple[str, ...],
+    channels: tuple[str, ...],
+    yes: bool,
+    changed: bool,
+    no_commit: bool,
+    waive: tuple[str, ...],
 ) -> None:
     """Show exactly what would go out, and commit your approval of those bytes.
 

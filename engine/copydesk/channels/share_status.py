@@ -26,7 +26,7 @@ class RehearsalStatus(ShareStatus):
 def network_name(share: Share) -> str:
     """A kind that serves many networks has no proper name, and then the channel's own says more."""
     with suppress(BadInput):  # its plug-in may have gone since
-        if (title := kind_named(share.kind).title)[:1].isupper() or "." in title:
+        if not (title := kind_named(share.kind).title).startswith("the "):
             return title
     return share.channel
 
