@@ -1,9 +1,9 @@
 """Printing what the gate decided."""
 
-from copydesk.approval.gate.judge import GateResult
+from copydesk.approval.gate.judge import APPROVE_CHANGED, GateResult
 from copydesk.repo.remote import Remote
 from copydesk.repo.snapshot import Committed
-from copydesk.util.text import count, one_line
+from copydesk.util.text import count, one_line, some_of
 from copydesk_cli.render.output import indented, next_step, say
 
 LISTED = 10  # posts that pass; the rest are counted
@@ -15,13 +15,23 @@ def show_gate_results(results: list[GateResult], *, behind: bool = False) -> boo
     refused = [result for result in results if result.refused]
     if refused and behind:
         say(BEHIND, bold=True)
-    for result in refused:
+    edited = [result.slug for result in refused if result.edited]
+    for result in (result for result in refused if not result.edited):
         say(f"copydesk: refused {one_line(result.slug)}: {result.said}", colour="red", bold=True)
         for remedy in result.remedies:
             say(f"  To {remedy.what}:\n{indented(remedy.how, 4)}")
+    if edited:
+        cause = f"{count(len(edited), 'post')} that changed since their approval"
+        say(f"copydesk: refused {cause}: {some_of(edited)}", colour="red", bold=True)
+        say(f"  To see each change once, and approve them:\n    {APPROVE_CHANGED}")
     if refused:
         pull = "`git pull`; or, to rewrite the remote's history, " if behind else ""
-        next_step(f"{pull}take one way out for each refused post, then push again")
+        step = (
+            f"run `{APPROVE_CHANGED}`"
+            if len(edited) == len(refused)
+            else "take one way out for each refused post"
+        )
+        next_step(f"{pull}{step}, then push again")
         return False
     passing = sorted(results, key=lambda result: result.said == "adopted")
     for result in passing[:LISTED]:

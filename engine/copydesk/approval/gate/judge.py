@@ -7,7 +7,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from copydesk import config
 from copydesk.approval.advice import changes_in
+from copydesk.approval.approvers_lock import require_signed_push
 from copydesk.approval.gate.remedies import (
     Remedy,
     for_changed_bytes,
@@ -15,19 +17,24 @@ from copydesk.approval.gate.remedies import (
     for_moved,
     for_stray_file,
     for_unapproved,
+    for_unsigned_approvers,
 )
+from copydesk.approval.gate.replays import replayed_approvals
 from copydesk.approval.gate.touched import relocated_slugs, touched_slugs
 from copydesk.approval.left_alone import is_left_alone, last_pushed
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import UNAPPROVED
 from copydesk.approval.status import PostState, committed_state
 from copydesk.config import Settings
-from copydesk.errors import BadInput, NewerFormat
+from copydesk.errors import BadInput, Held, NewerFormat
 from copydesk.posts.paths import locate
 from copydesk.repo.git import Repo
 from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import Committed
-from copydesk.util.text import argument
+from copydesk.util.text import argument, command
+
+APPROVE_CHANGED = "copydesk approve --changed"
+MANY_EDITS = 4  # from this many changed posts on, they get one way out together
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,7 @@ class GateResult:
     remedies: list[Remedy] = field(default_factory=list)  # a refusal always has one
     approved: bool = False
     publishes: bool = False  # the publisher has work to do for it
+    edited: bool = False  # it is refused as one of many posts that changed since their approval
 
     @property
     def refused(self) -> bool:
@@ -75,8 +83,20 @@ def judge(repo: Repo, base: str | None, head: str | None) -> list[GateResult]:
             is_elsewhere = pushed.desk == settings.desk and not locate(after, settings, slug)
             if result.refused or slug not in results or (result.approved and is_elsewhere):
                 results[slug] = result
+    refusals = list(_unsigned_approvers(before, after, settings if source is before else None, pushed))
     repo.cache.save()
-    return list(results.values())
+    return [*refusals, *results.values()]
+
+
+def _unsigned_approvers(
+    base: Committed, head: Committed, before: Settings | None, after: Settings | None
+) -> Iterator[GateResult]:
+    try:
+        if head.commit:
+            require_signed_push(base, head, before, after)
+    except Held as refusal:
+        remedies = for_unsigned_approvers(base, head, before.approvers if before else None)
+        yield GateResult(config.FILE, refusal.cause, remedies)
 
 
 def usable_settings(snapshot: Committed) -> Settings | None:
@@ -101,7 +121,23 @@ def _results(push: Push, also: Iterable[str] = ()) -> dict[str, GateResult]:
     ]
     # A renamed post takes its id along, and is judged under its new slug.
     decided = {s.entry.id: s.slug for s in states if s.entry and (s.entry.approval or s.entry.withdrawal)}
-    return {one.slug: result for one in states if (result := _judge_post(push, one, decided, states))}
+    # These are refused whatever else holds, and finding each one's approved bytes in history takes time.
+    edited = [
+        s for s in states if s.subject and not s.subject.problem and s.changes and s.stage in UNAPPROVED
+    ]
+    known = {s.slug: _edited(s) for s in edited} if len(edited) >= MANY_EDITS else {}
+    for replayed in replayed_approvals(push.base, push.head, push.settings, push.approvers, states):
+        known[replayed[0]] = GateResult(*replayed)
+    results = (known.get(one.slug) or _judge_post(push, one, decided, states) for one in states)
+    return {result.slug: result for result in results if result}
+
+
+def _edited(now: PostState) -> GateResult:
+    remedies = [
+        Remedy("approve it", command("approve", now.slug)),
+        Remedy("approve them all", APPROVE_CHANGED),
+    ]
+    return GateResult(now.slug, f"{changes_in(now)}", remedies, edited=True)
 
 
 def _judge_post(

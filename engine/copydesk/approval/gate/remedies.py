@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from copydesk import config
+from copydesk.approval.approvers_lock import LOCK_FILE, SIGN
 from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
 from copydesk.config import Settings
@@ -29,7 +31,7 @@ def for_changed_bytes(head: Committed, live: Committed, now: PostState) -> list[
     approved = {path: digest for path in unlisted if (digest := _hash(live, path))} | now.entry.approval.files
     remedies = [Remedy("approve it", command("approve", now.slug))] if now.subject else [_withdraw(now.slug)]
     if source := commit_with(head, approved, paths):
-        restore = _restore(head.repo, source, paths, "Restore the approved bytes")
+        restore = restore_command(head.repo, source, paths, "Restore the approved bytes")
         keep = _keep_edits(head.repo, paths)
         remedies.append(Remedy("restore the approved bytes", keep + restore))
         if now.subject:
@@ -52,9 +54,22 @@ def for_moved(gone: PostState, touched: list[PostState]) -> list[Remedy]:
 
 def for_lost_approval(base: Committed, settings: Settings, now: PostState) -> list[Remedy]:
     path = settings.entry_path(now.slug)
-    restore = Remedy("restore the entry", _restore(base.repo, base.commit or "", [path], "Restore the entry"))
+    restore = Remedy(
+        "restore the entry", restore_command(base.repo, base.commit or "", [path], "Restore the entry")
+    )
     approve = [Remedy("approve it", command("approve", now.slug))] if now.subject else []
     return [*approve, _withdraw(now.slug), restore]
+
+
+def for_unsigned_approvers(base: Committed, head: Committed, listing: str | None) -> list[Remedy]:
+    paths = [
+        path for path in (config.FILE, listing, LOCK_FILE) if path and base.blob(path) != head.blob(path)
+    ]
+    restore = restore_command(head.repo, base.commit, paths, "Restore the approvers") if base.commit else None
+    return [
+        Remedy("sign it, as a present approver", SIGN),
+        *([Remedy("undo it", restore)] if restore else []),
+    ]
 
 
 def for_unapproved(head: Committed, settings: Settings, subject: Subject) -> list[Remedy]:
@@ -111,7 +126,7 @@ def _keep_edits(repo: Repo, paths: list[str]) -> str:
     return f"git add -- {files} && git commit -m 'Keep the latest edits' -- {files} && " if edited else ""
 
 
-def _restore(repo: Repo, commit: str, paths: list[str], subject: str) -> str:
+def restore_command(repo: Repo, commit: str, paths: list[str], subject: str) -> str:
     flags = "-SW --ignore-skip-worktree-bits" if is_sparse(repo) else "-SW"
     files = " ".join(map(_from_root, paths))
     return f"git restore {flags} --source={commit[:12]} -- {files} && git commit -m '{subject}' -- {files}"
