@@ -16,7 +16,7 @@ COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 @click.command()
 @json_option
 def doctor(as_json: bool) -> None:
-    """Examine the hooks, remote, ledger, token and roles. It never posts."""
+    """Examine the hooks, remote, ledger, channels and roles. It never posts."""
     blog = Workspace()
     results = list(diagnose(blog.repo, blog.settings))
     problems = sum(result.state == "problem" for result in results)

@@ -8,12 +8,17 @@ import webbrowser
 import click
 
 from copydesk.channels.linkedin import api, oauth, token
+from copydesk.config import LINKEDIN
 from copydesk.errors import BadInput
 from copydesk.util import clock
+from copydesk_cli.channel_login import login_to_channel, stray_argument
 from copydesk_cli.render.output import next_step, say, warn
 
 
 @click.command()
+@click.option("--kind", help="The kind of a channel that is not in the settings yet. Left out: its name.")
+@click.option("--server", metavar="URL", help="The channel's server, which is to get the secret.")
+@click.option("--account", help="The channel's account, if it is not in the settings yet.")
 @click.option("--token", "paste", is_flag=True, help="Paste or pipe in a token instead of using a browser.")
 @click.option(
     "--page",
@@ -37,21 +42,32 @@ from copydesk_cli.render.output import next_step, say, warn
     help="The port in your app's redirect URL.",
 )
 # Click would repeat a stray argument in its complaint, and here that is likely to be the token.
-@click.argument("stray", nargs=-1, metavar="")
+@click.argument("names", nargs=-1, metavar="[NAME]")
 def login(
+    kind: str | None,
+    server: str | None,
+    account: str | None,
     paste: bool,
     page: str | None,
     client_id: str | None,
     client_secret: str | None,
     port: int,
-    stray: tuple[str, ...],
+    names: tuple[str, ...],
 ) -> None:
-    """Sign in to LinkedIn, and keep the token outside the repository."""
-    if stray:
-        raise BadInput(
-            "login takes no argument: a token given as one stays in your shell's history",
-            fix="Run `copydesk login --token`, and paste it at the prompt.",
-        )
+    """Sign in to LinkedIn or the channel NAME, and keep the secret outside the repository.
+
+    --page, --client-id, --client-secret and --port are LinkedIn's.
+    """
+    if names[1:]:
+        raise stray_argument()
+    name = (names[0] if names else kind or LINKEDIN).lower()
+    if name != LINKEDIN:
+        if page is not None:
+            raise BadInput("--page is for LinkedIn only", fix="Leave it out.")
+        login_to_channel(name, kind and kind.lower(), server, account, None if paste else _open_browser)
+        return
+    if server or account or (kind or LINKEDIN).lower() != LINKEDIN:
+        raise BadInput("--kind, --server and --account are not for LinkedIn", fix="Run: copydesk login NAME")
     url = api.api_url()
     if page is not None:
         page = oauth.page_urn(page or _ask("Page number", "--page NUMBER"))

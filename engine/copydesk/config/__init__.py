@@ -1,6 +1,7 @@
 """The settings in `copydesk.yaml`, and their defaults."""
 
 import posixpath
+import re
 from datetime import UTC, timedelta, tzinfo
 from typing import Annotated, Any, Literal
 
@@ -188,6 +189,10 @@ class Settings(Struct, frozen=True):
 
     def sources_folder(self, slug: str) -> str:
         return self.on_desk(f"sources/{slug}")
+
+
+def is_channel_name(name: str) -> bool:
+    return name not in ("forge", "deploy", "page") and re.fullmatch(CHANNEL_NAME, name) is not None
 
 
 def channel_variable(name: str, what: Literal["TOKEN", "URL"]) -> str:

@@ -101,7 +101,7 @@ def _channels(given: object, problems: list[Problem]) -> dict[str, ChannelSettin
 def _channel_problem(name: str, channel: ChannelSettings, others: dict[str, ChannelSettings]) -> str | None:
     if name == config.LINKEDIN:
         return "belongs at the top of the file, as `linkedin:`"
-    if name in ("forge", "deploy", "page") or not re.fullmatch(config.CHANNEL_NAME, name):
+    if not config.is_channel_name(name):
         return "must be a short name of letters, digits and dashes, other than forge, deploy and page"
     if _normalized_key(name) in map(_normalized_key, others):
         return "is given twice"

@@ -1,13 +1,15 @@
 """What is wrong with a set-up, and what mends it. It only reads."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal, NamedTuple
 
 from copydesk import config
 from copydesk.approval.signing import approvers_in
-from copydesk.channels.connection import require_public_page
+from copydesk.channels.connection import identify, login_of, require_public_page
 from copydesk.channels.linkedin import api, oauth, token
 from copydesk.channels.linkedin.calls import is_page
+from copydesk.channels.registry import make_channel
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import require_destination
@@ -45,9 +47,12 @@ def diagnose(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
         "sections": _sections,
         "token": _token,
         "version": _version,
-        "roles": _roles,
+        "channels": _settings_version,
     }
-    for topic, check in checks.items():
+    # A list, since a channel may have the name of a topic.
+    listed: list[tuple[str, Callable[[Repo, Settings], Iterator[Diagnosis]]]] = [*checks.items()]
+    listed += [(name, partial(_channel, name)) for name in settings.channels]
+    for topic, check in [*listed, ("roles", _roles)]:
         try:
             yield from check(repo, settings)
         except CopydeskError as error:
@@ -156,6 +161,36 @@ def _version(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
         yield Diagnosis("version", state, f"{said}, and one may be retired after {VERSION_LIFE}", fix)
     else:
         yield Diagnosis("version", "ok", said)
+
+
+def _settings_version(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
+    if settings.channels and settings.version < 2:
+        said = (
+            "the settings use `channels` but say `version: 1`, so an older Copydesk takes them for a mistake"
+        )
+        yield Diagnosis("channels", "warning", said, f"Upgrade CI, then set `version: 2` in {config.FILE}.")
+
+
+def _channel(name: str, repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
+    given = settings.all_channels[name]
+    if given.mode == "off":
+        yield Diagnosis(name, "ok", "it is off")
+        return
+    channel = make_channel(name, given)
+    if given.mode != "api" or not channel.can_send:
+        how = "a rehearsal" if given.mode == "local" else "pasted by a person"
+        yield Diagnosis(name, "ok", f"it is {how}, and needs no secret")
+        return
+    channel, account = identify(name, given, login_of(name, given))
+    if channel.server_is_secret:
+        yield Diagnosis(
+            name, "ok", f"{channel.title} has its address; only a first share shows that it arrives"
+        )
+    else:
+        yield Diagnosis(name, "ok", f"{channel.title} at {channel.server}, as {account.names[0]}")
+    if (most := channel.server_limit()) and channel.limit and most < channel.limit:
+        said = f"its server takes {most} characters, and `check` allows {channel.limit}"
+        yield Diagnosis(name, "warning", said, f"Set `limit: {most}` under `channels.{name}`.")
 
 
 def _roles(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
