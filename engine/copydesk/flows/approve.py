@@ -52,9 +52,10 @@ def propose(
     waive: Collection[str],
     tell: Callable[[str], None],
     channels: Collection[str] = (),
+    worktree: Worktree | None = None,
 ) -> Proposal:
     require_ready(repo)
-    worktree, slug = Worktree(repo), state.slug
+    worktree, slug = worktree or Worktree(repo), state.slug
     subject = _approvable(worktree, settings, state)
     _require_waivable(waive)
     choice = choose_shares(repo, settings, state, channels)

@@ -31,7 +31,7 @@ def propose_again(
     earlier = state.entry.approval
     if state.entry.pending:
         raise Held(f"`{state.slug}` also waits for a new share or time", fix=command("approve", state.slug))
-    proposal = propose(worktree.repo, settings, state, waive, tell)
+    proposal = propose(worktree.repo, settings, state, waive, tell, worktree=worktree)
     new = proposal.choice
     audience = earlier.audience if new.audience else None
     shares = tuple(share for share in earlier.shares if share in new.shares)
