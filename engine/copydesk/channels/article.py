@@ -143,6 +143,10 @@ def article_html(addresses: SiteAddresses) -> str:
     for element in root.xpath(_EMBEDDED):
         address = next(iter(element.xpath("@src | @data | source/@src")), addresses.url)
         _replace(element, "a", element.get("title") or address).set("href", address)
+    # Markdown's tables have no caption.
+    for caption in root.xpath("//table/caption"):
+        caption.tag = "p"
+        caption.getparent().addprevious(caption)
     for box in root.xpath("//input[@type='checkbox']"):
         _replace(box, "span", "☐" if box.get("checked") is None else "☑")
     return lxml.html.tostring(root, encoding="unicode").removeprefix("<body>").removesuffix("</body>").strip()

@@ -13,7 +13,8 @@ from urllib.parse import quote
 from markdownify import MarkdownConverter
 
 _RUNS = re.compile(r"\{(?=[{%])|\{\Z|\B@(?=[\w-])")
-_MISLEADS = re.compile(r"`|~~~|\braw\s*-?%\}|endraw")
+# Besides what looks like the code's end, dev.to acts on lines that look like a link's definition or a field.
+_MISLEADS = re.compile(r"`|~~~|\braw\s*-?%\}|endraw|^ *\[.*\]:|^tags:|^---", re.MULTILINE)
 _MARKS = re.compile(r"[\\*_\[\]]|^\s*[#>+=-]|(?<=\d)[.)](?=\s|$)|!$")
 
 
@@ -69,6 +70,16 @@ class _Converter(MarkdownConverter):
         body = re.sub(r"\n(?=[^\n])", "\n" + " " * len(bullet), text.strip())
         return f"{bullet}{body}\n" + "\n" * ("\n\n" in body)
 
+    def _emphasis(self, element: Any, text: str, parent_tags: set[str]) -> str:
+        """Dialects differ on stars that touch a word from outside, as they always do in Japanese."""
+        if "_noformat" in parent_tags or not text.strip():
+            return text
+        around = f"{str(element.previous_sibling or '')[-1:]}{str(element.next_sibling or '')[:1]}"
+        if re.search(r"[^\s.,;:!?()]", around) or text != text.strip() or "*" in text:
+            return self._as_html(element, text, parent_tags)
+        stars = "*" if element.name in ("em", "i") else "**"
+        return f"{stars}{text}{stars}"
+
     def _as_html(self, element: Any, text: str, parent_tags: set[str]) -> str:
         inner = _inert(element.get_text(), _MARKS) if element.name == "kbd" else text
         return f"<{element.name}>{inner}</{element.name}>"
@@ -76,6 +87,7 @@ class _Converter(MarkdownConverter):
     def _as_paragraph(self, element: Any, text: str, parent_tags: set[str]) -> str:
         return f" {text.strip()} " if "_inline" in parent_tags else f"\n\n{text.strip()}\n\n"
 
+    convert_b = convert_em = convert_i = convert_strong = _emphasis
     convert_abbr = convert_kbd = convert_mark = convert_small = convert_sub = convert_sup = _as_html
     convert_aside = convert_center = convert_details = convert_summary = _as_paragraph
     convert_dd = convert_dt = convert_figure = convert_figcaption = _as_paragraph

@@ -14,6 +14,7 @@ _CODE = re.compile(
 )
 _PRIVATE = re.compile(
     r"\{%-? *comment *-?%\}.*?\{%-? *endcomment *-?%\}|\{::comment\}.*?\{:/(?:comment)?\}"
+    r"|\{\{[<%] *comment *[>%]\}\}.*?\{\{[<%] */ *comment *[>%]\}\}"
     r"|\{/\*.*?\*/\}|\{# .*?#\}",
     re.DOTALL,
 )
