@@ -40,13 +40,18 @@ REQUESTS = {
 
 
 class Publisher:
-    """`kill` is "before EFFECT" or "after EFFECT". `patience` caps the seconds that it waits for LinkedIn."""
+    """`kill` is "before EFFECT" or "after EFFECT". `patience` caps the seconds that it waits for LinkedIn.
 
-    def __init__(self, blog, *, kill=None, patience=None, frozen=None, barrier=None):
+    For other channels, a `watcher` takes the place of both, and False watches nothing.
+    """
+
+    def __init__(self, blog, *, kill=None, patience=None, frozen=None, barrier=None, watcher=None):
         self.log, self.trace = blog.root / ".git/output.txt", blog.root / ".git/effects.txt"
         self.trace.write_text("")
         where = (blog.root, dict(os.environ), self.log, self.trace)
-        self.process = PROCESSES.Process(target=_publish, args=(*where, kill, patience, frozen, barrier))
+        self.process = PROCESSES.Process(
+            target=_publish, args=(*where, kill, patience, frozen, barrier, watcher)
+        )
         self.process.start()
 
     def wait(self):
@@ -59,12 +64,15 @@ class Publisher:
         return self
 
 
-def _publish(root, environment, log, trace, kill, patience, frozen, barrier):
+def _publish(root, environment, log, trace, kill, patience, frozen, barrier, watcher):
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(root)
     sys.stdout = sys.stderr = log.open("w", buffering=1)
-    _Effects(trace, kill, patience).watch()
+    if watcher is None:
+        _Effects(trace, kill, patience).watch()
+    elif watcher:
+        watcher.watch(trace)
     if frozen:
         clock.now = lambda: frozen.astimezone(UTC)
     if barrier:

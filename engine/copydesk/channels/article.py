@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import filterfalse
 from urllib.parse import urljoin, urlsplit
 
 import lxml.html
@@ -106,7 +107,8 @@ class SiteAddresses:
         if live is None:
             return next(iter(guesses), None)
         named = (url for url in guesses if url in live.addresses)
-        alike = map(_without_fragment, live.files.urls_on_page(name, links=True))
+        # A generator that does not follow a link to a source file leaves it broken on the page.
+        alike = filterfalse(is_markdown, map(_without_fragment, live.files.urls_on_page(name, links=True)))
         return next(named, None) or next(alike, None) or next(filter(live.serves, guesses), None)
 
     def _post_urls(self, reference: str) -> Iterator[str]:

@@ -1,9 +1,9 @@
 """Signing in to a channel, or to its stand-in, and making sure that it is the approved account."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -17,6 +17,10 @@ from copydesk.ledger.record import Part
 from copydesk.net.guard import is_loopback
 from copydesk.util import log
 from copydesk.util.redact import redacted
+from copydesk.util.threads import within
+
+R = TypeVar("R")
+LONGEST_CALL = 300  # seconds; an upload may have to wait for the network to process it
 
 
 class Connection(NamedTuple):
@@ -34,7 +38,7 @@ def identify(name: str, settings: ChannelSettings, login: Login) -> tuple[Channe
     channel = make_channel(name, settings, login.server, login.secret)
     log.hide(*secrets_of(channel))
     with channel_errors(channel):
-        account = channel.connect()
+        account = in_time(channel.connect)
     if settings.account and _handle(settings.account) not in map(_handle, account.names):
         owner = redacted(account.names[0])
         raise Held(
@@ -96,6 +100,14 @@ def channel_errors(channel: Channel) -> Iterator[None]:
     except Exception as error:
         cause = redacted(f"{type(error).__name__}: {error}", *secrets_of(channel))
         raise Held(f"the channel for {channel.title} failed: {cause}") from None
+
+
+def in_time(call: Callable[[], R]) -> R:
+    """A plug-in that never returns must not keep the run from ending."""
+    try:
+        return within(LONGEST_CALL, call)
+    except TimeoutError:
+        raise TimeoutError("it did not finish in time") from None
 
 
 def _is_on_this_machine(name: str, settings: ChannelSettings) -> bool:

@@ -58,7 +58,7 @@ def find_login(name: str, kind_name: str, kind: type[Channel]) -> Login:
         needed = [token_variable] if kind.secret_name else []
         needed += [url_variable] if name != kind_name or not kind.default_server else []
         raise Held(f"`{name}` is not signed in", fix=f"{sign_in}, or in CI set {' and '.join(needed)}.")
-    if stored.kind != kind_name or server not in (None, stored.server):
+    if stored.kind != kind_name or (server or stored.server).rstrip("/") != stored.server.rstrip("/"):
         raise Held(
             f"the secret of `{name}` was stored for another service, and is not sent", fix=f"{sign_in}."
         )
@@ -81,7 +81,7 @@ def checked_server(address: str, source: str) -> str:
         raise BadInput(
             f"{source} must be a plain https address, or an http address on this machine", fix="Correct it."
         )
-    return address.rstrip("/")
+    return address
 
 
 def protected_host(url: str) -> str | None:

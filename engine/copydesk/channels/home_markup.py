@@ -33,15 +33,17 @@ def portable(body: str, settings: Settings) -> str:
     """The body with the little that can be carried over: addresses, quoted tags, and no private comments."""
     if settings.site.kind == "builtin":
         return body
-    body = _between(body, _RAW if bool(_RAW.search(body)) else None, lambda part: _plain(part, settings))
-    return _RAW.sub(r"\1", body) if bool(_RAW.search(body)) else _SHOWN_SHORTCODE.sub(r"\1\2\3", body)
+    body = _between(
+        body, _RAW if settings.generator.runs_liquid else None, lambda part: _plain(part, settings)
+    )
+    return _RAW.sub(r"\1", body) if settings.generator.runs_liquid else _SHOWN_SHORTCODE.sub(r"\1\2\3", body)
 
 
 def home_markup(body: str, settings: Settings, path: str) -> Iterator[tuple[int, str]]:
     """Each line that holds some, counted from the body's top, with its text from the markup on."""
     if settings.site.kind == "builtin":
         return
-    runs_liquid = bool(_RAW.search(body))
+    runs_liquid = settings.generator.runs_liquid
     source = _plain(shortcodes.blanked(body, _RAW) if runs_liquid else body, settings)
     indented = (
         token.map for _, token in markdown.blocks(body, settings.site.markdown) if token.type == "code_block"

@@ -52,7 +52,8 @@ def make_channel(name: str, settings: ChannelSettings, server: str = "", secret:
             file=config.FILE,
             fix=f"Beside kind, account, mode and delay, the options of {settings.kind} are: {known}.",
         ) from None
-    return kind(settings.account, options, server, secret)
+    # Paths are added to a server's address. A webhook's is used as it is, and its last slash may matter.
+    return kind(settings.account, options, server if kind.server_is_secret else server.rstrip("/"), secret)
 
 
 def channel_of(share: Share, settings: config.Settings) -> Channel:

@@ -43,6 +43,7 @@ class Generator:
     searched: tuple[str, ...] = ()  # where else a path from the site's root may lead
     list_separator = "[,;]"  # between tags or categories that are written as one string
     allows_spaced_paths = False  # in a Markdown link
+    runs_liquid = False  # in a post's body, its code included
 
     # Hiding. List only what the generator itself hides: the gate cannot count on a theme.
     hides: Fields = ()  # together, these keep a post out of every page, list and feed

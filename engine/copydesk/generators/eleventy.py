@@ -25,6 +25,7 @@ class Eleventy(Generator):
     hides_in = (".md", ".html", ".liquid", ".njk")
     serves_bundles = ".*"
     path_field = "permalink"
+    runs_liquid = True
     reads_slug = False
     romanises = True
     cover_field = "image"

@@ -56,6 +56,7 @@ class Jekyll(Generator):
     hides = (("published", "false"),)
     hides_in = ("",)
     serves_bundles = _DATED
+    runs_liquid = True
     allows_spaced_paths = drops_date = needs_dated_name = True
     permalink = "/{categories}/{year}/{month}/{day}/{name}.html"
     path_field = "permalink"

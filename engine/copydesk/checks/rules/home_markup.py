@@ -33,7 +33,9 @@ def check_shares(
     with suppress(BadInput):  # other rules report a post that cannot be read
         document = frontmatter.split(decode(snapshot.read(post.path), post.path), post.path)
         for line, markup in home_markup(document.body, settings, post.path):
-            cause = f"Only your site's generator understands `{markup[:60]}`, so {names} would show it wrongly."
+            cause = (
+                f"Only your site's generator understands `{markup[:60]}`, so {names} would show it wrongly."
+            )
             fix = "Write it in plain Markdown, or choose the channels with `copydesk approve --channel`."
             yield HOME_MARKUP.finding(post.path, document.body_line + line - 1, f"{cause} {fix}")
 

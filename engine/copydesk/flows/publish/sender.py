@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from copydesk.channels.connection import Connection, channel_errors, require_public_page, secrets_of
+from copydesk.channels.connection import Connection, channel_errors, in_time, require_public_page, secrets_of
 from copydesk.channels.content import content_of, live_content
 from copydesk.channels.protocol import Channel, Content, Delivery, Reply
 from copydesk.channels.registry import delivery_of, link_of, outcome_from
@@ -89,7 +89,7 @@ class Sender:
         self._require_same_account(progress, connection)
         channel, delivery, found = connection.channel, delivery_of(progress, unknown), None
         with suppress(CopydeskError), channel_errors(channel):
-            found = channel.look_up(delivery)
+            found = in_time(partial(channel.look_up, delivery))
         if found and found.verdict == "confirmed":
             self._record(channel, unknown[-1], found)
             return True
@@ -131,7 +131,7 @@ class Sender:
                 f"Sharing {self.job.state.slug}" + f" on {self.share.channel}" * (not self.share.is_version_1)
             )
         with channel_errors(connection.channel):
-            parts = tuple(connection.channel.prepare(content))
+            parts = tuple(in_time(partial(connection.channel.prepare, content)))
         if not parts:
             raise Held("there is nothing to send", fix="Write its share text, and approve the post again.")
         return parts
@@ -208,7 +208,7 @@ def _send_once(channel: Channel, delivery: Delivery, attempt: Attempt) -> Reply:
     if seconds < LEAST_SECONDS:
         return Reply("refused", detail="it was not sent, as recording the attempt took too long")
     try:
-        reply = channel.send(replace(delivery, seconds=seconds))
+        reply = in_time(partial(channel.send, replace(delivery, seconds=seconds)))
         outcome_from(attempt, reply)  # a malformed reply proves nothing either
     except Exception as error:
         return Reply("unknown", detail=f"the channel failed while sending: {type(error).__name__}: {error}")
