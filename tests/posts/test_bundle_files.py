@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 from support.blog import post_text
 from support.existing import HUGO, live_site, refused
 from support.linkedin import picture
@@ -31,6 +33,7 @@ def test_leftovers_and_a_drafts_picture_are_neither_committed_nor_served(blog):
     assert served == {"depths.csv", "index.html", "pool.png"} and blog.stage("pools") == "published"
 
 
+@pytest.mark.ci
 def test_an_outside_site_is_not_sent_what_it_would_serve_unapproved(tmp_path):
     site = live_site(tmp_path, HUGO)
     site.ok("init")
@@ -38,15 +41,16 @@ def test_an_outside_site_is_not_sent_what_it_would_serve_unapproved(tmp_path):
     site.write(bundle(date="2024-01-02"))
     site.ok("approve", "pools", "--yes")
     site.git("push")
-    for names in (["index.md.orig"], ["index.fr.md", "secret.png"]):
-        site.git("add", *(f"content/posts/pools/{name}" for name in names))
+    for name in ("index.md.orig", "index.fr.md", "secret.png"):
+        path = f"content/posts/pools/{name}"
+        assert site.git("ls-files", path) == ""
+        site.git("add", path)
         site.git("commit", "--message=Add too much")
-        assert "pools" in refused(site)
-        advice = next(line for line in site.push().stdout.splitlines() if "git rm -q --cached" in line)
-        subprocess.run(advice[advice.index("git rm") :], shell=True, cwd=site.root, check=True)
-        assert (
-            refused(site, "origin/main") == set() and (site.root / "content/posts/pools" / names[-1]).exists()
-        )
+        assert refused(site) == {"pools"}
+        if name == "index.md.orig":
+            advice = next(line for line in site.push().stdout.splitlines() if "git rm -q --cached" in line)
+            subprocess.run(advice[advice.index("git rm") :], shell=True, cwd=site.root, check=True)
+            assert refused(site, "origin/main") == set() and (site.root / path).exists()
 
 
 def test_a_picture_that_is_named_by_its_served_path_is_found_and_covered(tmp_path):

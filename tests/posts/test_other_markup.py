@@ -50,6 +50,7 @@ def test_whatever_the_generator_builds_is_gated(tmp_path, site, files, slugs):
     assert refused(blog) == slugs
 
 
+@pytest.mark.ci
 def test_a_post_in_html_is_adopted_approved_and_verified(tmp_path):
     config = HUGO["hugo.toml"] + '[security]\nallowContent = ["^text/(markdown|html)$"]\n'
     host, path = Host(tmp_path / "www"), "content/posts/by-hand.html"

@@ -2,13 +2,16 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from copydesk.config import Settings
+from copydesk.errors import BadInput
 from copydesk.posts.includes import included_files
 from copydesk.posts.paths import bundle_of, is_desk_file, is_inside, locate, markup_extension, slug_of
-from copydesk.posts.post import Post, read_post
+from copydesk.posts.post import Post, parse_post, read_post
 from copydesk.posts.references import is_local
 from copydesk.posts.served import served_file
 from copydesk.posts.share_texts import share_slug, text_paths
@@ -30,7 +33,7 @@ _LEFTOVER = re.compile(
 class Coverage(NamedTuple):
     files: list[str]  # with any symlinks and submodules, so that they can be refused
     added: frozenset[str]  # those of them that only the second rule covers
-    strays: list[str]  # in its bundle, and not its own: leftovers, and what only another post there shows
+    strays: list[str]  # in its bundle, and not its own: leftovers, drafts, and what only another text shows
     uncovered: list[str]  # all else that it names or that lies in its bundle
 
 
@@ -50,18 +53,34 @@ def coverage(snapshot: Snapshot, settings: Settings, post: Post) -> Coverage:
     pages = {path: slug for path in bundled if path != post.path and (slug := slug_of(settings, path))}
     # Hugo builds no page from a second text in a bundle, so the bundle's page is the one to show it.
     parts = {path for path, slug in pages.items() if path not in locate(snapshot, settings, slug)}
-    own = _shown_and_included(snapshot, settings, post, parts)
-    nested = tuple(f"{inner}/" for path in pages if (inner := bundle_of(settings, path)) and inner != bundle)
-    loose = {path for path in bundled if not path.startswith(nested) and may_cover(settings, path)} - own
+    drafts = {path for path in parts if _says_draft(snapshot, settings, path)}
+    own = _shown_and_included(snapshot, settings, post, parts - drafts)
+    own |= _in_bundles_of(settings, parts - drafts, bundled, bundle) - {*filter(_LEFTOVER.search, bundled)}
+    nested = _in_bundles_of(settings, pages, bundled, bundle)
+    loose = {path for path in bundled if may_cover(settings, path)} - nested - own
     strays = {path for path in loose if _LEFTOVER.search(path.removeprefix(bundle or ""))}
-    for page in pages.keys() - parts if loose else ():
+    strays |= (drafts | _in_bundles_of(settings, drafts, bundled, bundle)) - own
+    for page in pages.keys() - (parts - drafts) if loose else ():
         strays |= loose & _shown_and_included(snapshot, settings, read_post(snapshot, settings, page), set())
     first = {post.path, *(loose - strays), *text_paths(snapshot, settings, post.slug)}
-    first |= {path for path in own if (path in named or path in bundled) and may_cover(settings, path)}
+    first |= {path for path in own & (named | (set(bundled) - nested)) if may_cover(settings, path)}
     files = first | own
     return Coverage(
         sorted(files), frozenset(files - first), sorted(strays), sorted({*named, *bundled} - files)
     )
+
+
+def _says_draft(snapshot: Snapshot, settings: Settings, part: str) -> bool:
+    with suppress(BadInput):
+        kind = f"draft part {settings.site.generator}"
+        return snapshot.remember(kind, part, bool, lambda data: parse_post(settings, part, data).hidden)
+    return False
+
+
+def _in_bundles_of(settings: Settings, texts: Iterable[str], files: list[str], outer: str | None) -> set[str]:
+    """The files, other than texts, of any bundles that these texts have inside the outer one."""
+    inner = tuple(f"{folder}/" for text in texts if (folder := bundle_of(settings, text)) and folder != outer)
+    return {path for path in files if path.startswith(inner) and may_cover(settings, path)}
 
 
 def _shown_and_included(snapshot: Snapshot, settings: Settings, post: Post, parts: set[str]) -> set[str]:

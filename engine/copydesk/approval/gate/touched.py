@@ -72,8 +72,11 @@ def _including(head: Committed, settings: Settings, paths: set[str]) -> set[str]
             return text in paths or any(map(head.read(text).__contains__, names))
         return True
 
-    posts = find_posts(head, settings).items()
-    return {slug for slug, files in posts if any(map(is_concerned, included_files(head, settings, files[0])))}
+    files = (file for folder in settings.post_folders.values() for file in head.under(folder))
+    texts = {file: slug for file in files if (slug := slug_of(settings, file))}
+    found = {text for text in texts if any(map(is_concerned, included_files(head, settings, text)))}
+    # A text may be only a part of its bundle's post.
+    return {texts[text] for text in found} | _bundling(head, settings, found)
 
 
 def _spellings(name: str) -> tuple[str, str]:
