@@ -44,23 +44,28 @@ class DecisionHistory:
     """The approvals and withdrawals that these commits' history holds for some posts, under any name."""
 
     def __init__(
-        self, head: Committed, settings: Settings, slugs: Collection[str], *tips: str | None
+        self,
+        head: Committed,
+        settings: Settings,
+        slugs: Collection[str],
+        *tips: str | None,
+        since: datetime | None = None,
     ) -> None:
         self._head, self._settings, self._repo = head, settings, head.repo
         self._by_id: dict[str, list[PastDecision]] = {}
         commits = list(dict.fromkeys(filter(None, [head.commit, *tips])))
         paths, changes = list(map(settings.entry_path, slugs)), []
         if commits and 0 < len(paths) <= _NAMED_PATHS:
-            changes = history.file_changes(self._repo, paths, commits)
+            changes = history.file_changes(self._repo, paths, commits, since)
         # An entry that was once removed may have gone on under another name.
         if commits and (len(paths) > _NAMED_PATHS or any(is_zero(change.new) for change in changes)):
             folder = settings.on_desk("manifest")
             changes = self._repo.cache.get(
                 "entry changes",
                 folder,
-                " ".join(commits),
+                f"{commits} {since}",
                 list[history.FileChange],
-                lambda: history.file_changes(self._repo, [folder], commits),
+                lambda: history.file_changes(self._repo, [folder], commits, since),
             )
         for change in changes:
             if (slug := entry_slug(settings, change.path)) and (new := self._summary(change.new)):

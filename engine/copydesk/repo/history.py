@@ -67,19 +67,14 @@ class FileChange(NamedTuple):
     new: str
 
 
-def file_changes(repo: Repo, paths: Iterable[str], tips: Iterable[str]) -> list[FileChange]:
+def file_changes(
+    repo: Repo, paths: Iterable[str], tips: Iterable[str], since: datetime | None = None
+) -> list[FileChange]:
     """Each change to these files or folders, a commit's before its parents'. A merge counts once a parent."""
-    flags = [
-        "--format=%H",
-        "--raw",
-        "-z",
-        "--no-abbrev",
-        "--no-renames",
-        "--no-show-signature",
-        "--no-follow",
-    ]
-    flags += ["--full-history", "--diff-merges=separate", "--root"]
-    fields, commit, changes = iter(repo.paths("log", *flags, "--topo-order", *tips, "--", *paths)), "", []
+    flags = ["--format=%H", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-show-signature"]
+    flags += ["--no-follow", "--full-history", "--diff-merges=separate", "--root", "--topo-order"]
+    flags += [f"--max-age={max(0, int(since.timestamp()))}"] if since else []
+    fields, commit, changes = iter(repo.paths("log", *flags, *tips, "--", *paths)), "", []
     for field in fields:
         if field.lstrip().startswith(":"):
             changes.append(FileChange(commit, next(fields), *field.split()[2:4]))

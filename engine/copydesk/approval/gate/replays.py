@@ -1,6 +1,7 @@
 """The gate's answer to a push that brings back an approval which a later decision replaced."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from copydesk.approval.entry import Approval
 from copydesk.approval.gate.remedies import Remedy, restore_command
@@ -10,6 +11,8 @@ from copydesk.approval.superseded import DecisionHistory, superseded_cause
 from copydesk.config import Settings
 from copydesk.repo.snapshot import Committed
 from copydesk.util.text import command
+
+_CLOCK_SKEW = timedelta(days=7)
 
 
 def replayed_approvals(
@@ -32,7 +35,12 @@ def replayed_approvals(
 
     if not (doubtful := list(filter(is_doubtful, touched))):
         return
-    decisions = DecisionHistory(head, settings, [state.slug for state in touched], base.commit)
+    # A new post must not pay for a walk through all history. Only approvers are worth forging a date against.
+    slugs = [state.slug for state in (*doubtful, *(state for state in touched if not state.entry))]
+    there = (trusted_entry(base, settings, slug, None)[0] for slug in slugs)
+    is_new = not approvers and not any(entry and (entry.approval or entry.withdrawal) for entry in there)
+    since = min(s.approval.at for s in doubtful if s.approval) - _CLOCK_SKEW if is_new else None
+    decisions = DecisionHistory(head, settings, [state.slug for state in touched], base.commit, since=since)
     for state in doubtful:
         assert state.entry and state.approval
         for past, later in decisions.after(state.entry.id, state.approval.at, approvers)[:1]:
