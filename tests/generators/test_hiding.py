@@ -86,10 +86,11 @@ def refusals(blog, files):
             MKDOCS,
             {
                 "docs/blog/posts/draft.md": DRAFT,
+                "docs/blog/posts/draft.md~": DRAFT,
                 "docs/blog/posts/pictured/index.md": DRAFT,
                 "docs/blog/posts/pictured/chart.svg": "<svg/>",
             },
-            {"pictured"},
+            {"pictured", "docs/blog/posts/draft.md~"},
             id="mkdocs",
         ),
         pytest.param(

@@ -174,6 +174,30 @@ def test_an_adopted_hugo_site_stays_live_and_is_not_shared_again(installation, t
         assert pushed.returncode == 1 and "refused rumour" in pushed.stdout
 
 
+def test_files_that_are_now_read_otherwise_keep_their_standing(installation, tmp_path):
+    files = HUGO | {
+        "content/posts/eels/elvers.md": post_text("Elvers"),
+        "content/posts/eels/notes.mdown": "Ask about elvers.\n",
+        "content/posts/kelp.mdown": post_text("Kelp, as it was"),
+        "content/posts/rare.mdown": post_text("Rare"),
+        "content/posts/_index.old.md": post_text("Old"),
+        "content/posts/ruled.md": "---" + post_text("Ruled", images="[/ruled.png]"),
+        "static/ruled.png": "A picture.",
+    }
+    site = installation.open(live_site(tmp_path, files).root)
+    site.ok("init")
+    site.configure(site={"cover_field": "images.0"})
+    site.git("push")
+    live = dict.fromkeys(("eels", "eels/elvers", "kelp", "ruled"), "published")
+    assert live.items() <= site.stages().items()
+
+    installation.upgrade()
+
+    assert_nothing_live_is_refused(site, live)
+    site.commit({"content/posts/rare.mdown": post_text("Rarer")})
+    assert "refused rare" in site.push().stdout
+
+
 def test_jekyll_posts_with_includes_keep_their_approvals(installation, tmp_path):
     body = "They crumble.\n\n{% include safety.md %}"
     files = JEKYLL | {

@@ -57,6 +57,7 @@ class Generator:
     permalink = "/posts/{slug}/"
     path_field: str | None = None  # the field that gives a page's whole path
     translation_permalink: str | None = None  # for a post that is not in the site's language
+    copied: tuple[str, ...] = ()  # of `other_markup`: served as it is, at its path below the static folder
     reads_slug = True  # the front matter's `slug` counts
     drops_date = False  # a date at the start of a file's name is left out
     language_in_name = False  # `a.fr.md` is served as `/fr/a/`

@@ -26,6 +26,7 @@ class MkDocs(Generator):
     uses_python_markdown = True
     serves_bundles = ".*"
     fences: ClassVar[dict[Format, str]] = {"yaml": r"---[ \t]*\n(---|\.\.\.)[ \t]*\n"}
+    other_markup = copied = (".html", ".htm")
     static = ("docs",)
     hides = (("draft", "true"),)
     hides_in = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")

@@ -21,7 +21,7 @@ class Pelican(Generator):
     posts = "content"
     other_markup = (".rst", ".html", ".htm", ".adoc", ".asciidoc", ".asc", ".org", ".textile")
     other_markup_has_front_matter = False
-    skips = r"pages/|(.*/)?\.[^/]*$"
+    skips = "pages/"  # it does build a file whose name starts with a dot
     fences: ClassVar[dict[Format, str]] = {"yaml": rf"({DASHES})?({DASHES}|\.\.\.\s*)", "headers": ""}
     static = ("content",)
     hides = (("Status", "skip"),)

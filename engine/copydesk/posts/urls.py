@@ -57,7 +57,9 @@ def url_path(settings: Settings, post: Post) -> str:
     posts, permalink = settings.post_folders[section], settings.permalink_of(section)
     # The section's name is Copydesk's own, and no part of an address.
     post = replace(post, slug=post.slug.partition("/")[2]) if section else post
-    if post.url:
+    if post.path.endswith(generator.copied):
+        path = posixpath.relpath(post.path, settings.static_folders[0])
+    elif post.url:
         if "{" in post.url:
             fix = "Write the path out in the front matter."
             raise BadInput("its address is a template, which Copydesk does not run", file=post.path, fix=fix)

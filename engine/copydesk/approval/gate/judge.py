@@ -20,7 +20,7 @@ from copydesk.approval.gate.remedies import (
     for_unsigned_approvers,
 )
 from copydesk.approval.gate.replays import replayed_approvals
-from copydesk.approval.gate.touched import relocated_slugs, touched_slugs
+from copydesk.approval.gate.touched import new_backups, relocated_slugs, touched_slugs
 from copydesk.approval.left_alone import is_left_alone, last_pushed
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import UNAPPROVED
@@ -84,6 +84,8 @@ def judge(repo: Repo, base: str | None, head: str | None) -> list[GateResult]:
             if result.refused or slug not in results or (result.approved and is_elsewhere):
                 results[slug] = result
     refusals = list(_unsigned_approvers(before, after, settings if source is before else None, pushed))
+    for path in new_backups(before, after, settings):
+        refusals.append(GateResult(path, "it is a backup, and the site may serve it", for_stray_file(path)))
     repo.cache.save()
     return [*refusals, *results.values()]
 

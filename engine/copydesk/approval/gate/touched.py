@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from contextlib import suppress
 from functools import cache
 from urllib.parse import quote
@@ -19,6 +20,8 @@ from copydesk.posts.post import read_post
 from copydesk.posts.share_texts import share_slug
 from copydesk.repo import history
 from copydesk.repo.snapshot import Committed
+
+_BACKUP = re.compile(r"(~|\.(bak|orig))$")
 
 
 def touched_slugs(base: Committed, head: Committed, settings: Settings) -> list[str]:
@@ -50,6 +53,16 @@ def _exposed(base: Committed, head: Committed, settings: Settings, changed: set[
 
     slugs = {slug for folder in folders for path in head.under(folder) if (slug := slug_of(settings, path))}
     return {slug for slug in slugs if is_shown(head, slug) and not is_shown(base, slug)}
+
+
+def new_backups(live: Committed, head: Committed, settings: Settings) -> list[str]:
+    """Editors' copies of posts. Some generators serve one whole, even if the post itself is hidden."""
+    if settings.site.kind == "builtin" or live.commit is None or head.commit is None:
+        return []
+    changed = history.changed_paths(head.repo, live.commit, head.commit)
+    originals = {path: _BACKUP.sub("", path) for path in changed if _BACKUP.search(path) and head.has(path)}
+    # A bundle's leftovers are judged with its post.
+    return [path for path, of in originals.items() if slug_of(settings, of) and not bundle_of(settings, of)]
 
 
 def relocated_slugs(head: Committed, old: Settings, new: Settings) -> list[str]:
