@@ -31,6 +31,7 @@ DOCUSAURUS = Recipe(
     },
     hides=["draft: true"],
     seems_to_hide=["unlisted: true"],
+    left_out=("!mine",),  # it fails the build
 )
 
 

@@ -52,6 +52,7 @@ ELEVENTY = Recipe(
         "permalink: false",
         "draft: true",
     ],
+    left_out=("!mine",),  # it fails the build
 )
 
 

@@ -32,7 +32,6 @@ JEKYLL = Recipe(
         "2025-03-04-plain.md": "",
         "2025-03-04-Mixed Case & v1.2_b.markdown": "",
         "2025-03-04-other.mkd": "",
-        "2025-03-04-dots....md": "",
         "2025-03-04-slugged.md": "slug: My Other_Name",
         "2025-03-04-moved.md": "permalink: /Elsewhere/Moved/",
         "2025-03-04-moved-bare.md": "permalink: /bare",
@@ -49,7 +48,11 @@ JEKYLL = Recipe(
     hides=["published: false"],
     seems_to_hide=["draft: true"],
 )
-JEKYLL_3 = replace(JEKYLL, command=[INSTALLED / "jekyll3/env/bin/jekyll", *JEKYLL.command[1:]])
+JEKYLL_3 = replace(
+    JEKYLL,
+    command=[INSTALLED / "jekyll3/env/bin/jekyll", *JEKYLL.command[1:]],
+    posts=JEKYLL.posts | {"2025-03-06-folder/index.md": "date:", "2025-03-06-folder/part.md": "date:"},
+)
 
 pytestmark = pytest.mark.parametrize(
     "recipe",

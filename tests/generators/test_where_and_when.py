@@ -8,6 +8,8 @@ import pytest
 from support.blog import post_text
 from support.small_sites import HEXO, HUGO, JEKYLL, adopted
 
+pytestmark = pytest.mark.ci
+
 PAST, AHEAD = "2025-03-04", "2999-03-04"
 DATE_FIRST = {"date": PAST, "publishDate": AHEAD}
 DATE_LAST = {"date": AHEAD, "publishDate": PAST}

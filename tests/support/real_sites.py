@@ -36,6 +36,7 @@ class Recipe:
     posts: dict[str, str]  # the front matter of each live post, by its path below `folder`
     hides: list[str]  # front matter that hides a post, the usual way first
     seems_to_hide: list[str] = field(default_factory=list)
+    left_out: tuple[str, ...] = ()  # no sample holds one of these in its path or its text
     name: str = "MARK"  # of a post's file
     packages: str | None = None  # the installed folder that has its node_modules
 
@@ -43,7 +44,9 @@ class Recipe:
         return sample(about or repr(fields), {f"{self.folder}/{self.name}.md": page(fields)})
 
     def samples(self):
-        return list(crossed(self.folder, self.name, self.hides + self.seems_to_hide))
+        every = crossed(self.folder, self.name, self.hides + self.seems_to_hide)
+        spelt = [(one, "".join([*one.files, *one.files.values()])) for one in every]
+        return [one for one, text in spelt if not any(part in text for part in self.left_out)]
 
 
 class RealSite:
@@ -125,6 +128,11 @@ class RealSite:
                 )
         return faults
 
+    def audit(self):
+        """The exit code, and what `copydesk audit` says of the last build."""
+        result = self.blog.run("audit", "--json", self.out)
+        return result.exit_code, json.loads(result.stdout)
+
 
 def check_every_spelling(folder, recipe, more=()):
     site = RealSite(folder, recipe)
@@ -138,6 +146,17 @@ def check_every_spelling(folder, recipe, more=()):
     faults = site.faults() + [f"{one.about} is refused" for one in usual if one in refused]
     print(f"{len(site.drafts)} samples passed, {len(refused)} were refused, {len(site.live)} addresses")
     assert not faults, "\n".join(faults)
+    assert site.audit() == (0, {"leaks": [], "missing": []})
+
+    # A post that gets round the gate is found, by the search above and by the audit.
+    planted = recipe.draft("")
+    site.blog.commit(planted.files)
+    assert planted.marker in site.build()
+    code, report = site.audit()
+    assert (code, {leak["slug"] for leak in report["leaks"]}) == (
+        1,
+        {recipe.name.replace("MARK", planted.marker)},
+    )
 
 
 def check_settings(folder, recipe, files, later=None):

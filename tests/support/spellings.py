@@ -36,10 +36,13 @@ def sample(about, files):
     return Sample(about, marker, {filled(path): filled(text) for path, text in files.items()})
 
 
-def page(fields="", opening="---", closing="---", title="About MARK"):
-    date = "" if re.search("^date:", fields, re.MULTILINE) else f"date: {DAY}\n"
-    title = "" if re.search("^title:", fields, re.MULTILINE) else f"title: {title}\n"
-    return f"{opening}\n{title}{date}{fields.strip()}\n{closing}\n\nPROSE\n".replace("\n\n", "\n", not fields)
+def page(fields="", opening="---", closing="---"):
+    """It gets a title and a date unless `fields` has them. A bare `date:` stands for none."""
+    usual = [
+        line for line in ("title: About MARK", f"date: {DAY}") if f"\n{line.split()[0]}" not in f"\n{fields}"
+    ]
+    given = re.sub(r"\Adate:(\n(?! )|\Z)", "", fields)
+    return "\n".join(filter(None, [opening, *usual, given])) + f"\n{closing}\n\nPROSE\n"
 
 
 def fences(fields):
@@ -139,6 +142,7 @@ PLACES = [
         "#NAME.md",
         "~NAME.md",
         "NAME.md~",
+        "NAME.md.bak",
         "NAME.old.md",
         "NAME.fr.md",
         "MARK-bare.md",
