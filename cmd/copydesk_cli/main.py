@@ -61,7 +61,7 @@ def _summary(name: str) -> str:
 @click.version_option(package_name="copydesk")
 @click.option("--verbose", is_flag=True, help="Log each Git command, request and step to standard error.")
 def main(verbose: bool) -> None:
-    """Check, approve and publish a blog that lives in Git, and share each post on LinkedIn once.
+    """Check, approve and publish a blog that lives in Git, and share each post once on every channel.
 
     Start with `copydesk init blog`, or see the whole job with `copydesk demo`.
     """

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -10,6 +11,7 @@ from copydesk.net.loopback import serving
 from support.blog import Blog, Host, post_text
 from support.existing import HUGO, build, live_site
 from support.linkedin import running
+from support.networks import serving_networks
 from support.social import network
 
 pytestmark = pytest.mark.ci
@@ -54,10 +56,9 @@ def test_a_typo_fix_sends_no_old_post_to_three_new_channels(released, tmp_path):
         assert len(linkedin.shares()) == 2
 
         site = Blog(old.root)
-        networks = {
-            kind: stack.enter_context(network(kind, tmp_path)) for kind in ("bluesky", "mastodon", "devto")
-        }
-        site.configure(version=2, channels={kind: {"account": one.account} for kind, one in networks.items()})
+        place = SimpleNamespace(blog=site, remote=tmp_path / "remote.git")
+        networks = stack.enter_context(serving_networks(place, ("bluesky", "mastodon", "devto")))
+        site.configure(version=2, linkedin={"mode": "api"})
         # Shared, withdrawn, never shared and adopted.
         slugs = ("caves", "dunes", "reefs", "kelp")
         for path in (f"content/posts/{slug}.md" for slug in slugs):
@@ -66,7 +67,7 @@ def test_a_typo_fix_sends_no_old_post_to_three_new_channels(released, tmp_path):
         assert site.ok("approve", *slugs, "--yes").count("Not on devto") == len(slugs)
         publish(site)
         assert {site.stage(slug) for slug in slugs} == {"published"}
-        assert len(linkedin.shares()) == 2 and not any(one.log for one in networks.values())
+        assert len(linkedin.shares()) == 2 and not any(one.server.log for one in networks.values())
         assert not (site.root / "_desk/shares").exists()
 
         write(site, "waves")
@@ -74,7 +75,7 @@ def test_a_typo_fix_sends_no_old_post_to_three_new_channels(released, tmp_path):
         site.ok("approve", "waves", "--yes")
         publish(site)
         sent = {share["channel"] for share in site.status("waves")["shares"] if share["state"] == "sent"}
-        assert sent == {"linkedin", *networks} and all(one.log for one in networks.values())
+        assert sent == {"linkedin", *networks} and all(len(one.seen()) == 1 for one in networks.values())
         assert not list(host.folder.rglob("*.txt"))
 
 
@@ -104,14 +105,15 @@ def test_files_stay_at_version_1_until_a_channel_is_added_and_the_release_then_a
         assert_refused("copydesk.yaml", "status")
         blog.write({"content/shares/bluesky/ebb.txt": "Low water.\n"})
         blog.ok("approve", "ebb", "--yes", "--channel", "bluesky")
+        # Each older file is put back in turn, so that the release reads as far as the next.
+        blog.write({"copydesk.yaml": settings})
+        assert_refused("manifest/ebb.yaml", "approve", "ebb", "--yes")
+        blog.git("restore", "copydesk.yaml")
         blog.git("push", "--no-verify")
         blog.ok("publish")
     assert versions(blog, remote) == {2} and len(bluesky.posts()) == 1
 
-    # Each older file is put back in turn, so that the release reads as far as the next.
-    blog.commit({"copydesk.yaml": settings})
-    assert_refused("manifest/ebb.yaml", "approve", "ebb", "--yes")
-    blog.commit({"content/manifest/ebb.yaml": entry})
+    blog.commit({"copydesk.yaml": settings, "content/manifest/ebb.yaml": entry})
     blog.git("push", "--no-verify")
     assert_refused("copydesk-ledger:posts/", "publish")
     assert public.sent() == (1, 1)

@@ -20,7 +20,7 @@ from copydesk_cli.render.output import next_step, progress, say
 )
 @json_option
 def advance(slugs: tuple[str, ...], budget: int | None, as_json: bool) -> None:
-    """Draft, add a cover and share text, and revise until checked or rejected.
+    """Draft, add a cover and share texts, and revise until checked or rejected.
 
     With no SLUG, every brief and draft. A rejected post gets a new run only when it is named. Each step is a
     commit, and nothing is approved.

@@ -120,11 +120,14 @@ def _show_text(history: PostHistory, *, whole: bool) -> None:
     except Held as lost:
         warn(f"{lost.cause}, so there is nothing to compare with")
         old, new = history.nothing, history.present
-    if old is not history.nothing:
-        changes = changes_between(history.repo, history.settings, old, new)
-        since = "Changed since the last approval:" if changes else "The bytes are as last approved."
-        latest = f"The latest change, from {old.label} to {new.label}:"
-        say(since if old.name == "approved" else latest, bold=True)
+    changes = [] if old is history.nothing else changes_between(history.repo, history.settings, old, new)
+    heading = "Changed since the last approval:" if changes else "The bytes are as last approved."
+    if old.name != "approved":
+        # A new share text is printed whole further down.
+        changes = [change for change in changes if change.old or change.role != "share text"]
+        heading = f"The latest change, from {old.label} to {new.label}:" if changes else ""
+    if heading:
+        say(heading, bold=True)
         show_changes(changes)
         say()
     subject, entry = history.state.subject, history.state.entry

@@ -16,7 +16,7 @@ from copydesk_cli.render.output import next_step, say
 @click.argument("old", required=False, metavar="[REV")
 @click.argument("new", required=False, metavar="[REV]]")
 def diff(slug: str, old: str | None, new: str | None) -> None:
-    """Show word by word how a post, its share text and its images changed.
+    """Show word by word how a post, its share texts and its images changed.
 
     With no REV it compares the approved bytes with the present ones, or else the last two revisions.
     With one, it compares that with the present bytes.

@@ -21,7 +21,7 @@ _COLOURS = {"revision": "cyan", "approval": "green", "verified": "green", "withd
 @click.option("--fetch", is_flag=True, help="Read the remote's ledger first.")
 @json_option
 def log(slug: str, fetch: bool, as_json: bool) -> None:
-    """Tell a post's story: its revisions, checks, approvals, page and share."""
+    """Tell a post's story: its revisions, checks, approvals, page and shares."""
     blog = Workspace()
     ledger = blog.ledger(fetch=fetch)
     history = PostHistory(blog.repo, blog.settings, blog.standings([slug], ledger)[0], ledger)

@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from copydesk.config import LOCAL
 from copydesk.flows.publish.dry_run import DryRun, PlannedPost, dry_run
 from copydesk.repo.local_target import publishing_remote
 from copydesk.util.text import count, one_line
@@ -81,6 +82,8 @@ def _show_post(post: PlannedPost, api: str) -> None:
         if "initializeUpload" in call.path:
             say("  PUT the cover to the address in the answer")
     for share in post.shares:
-        how = "hand you this to paste" if share.pasted else "send"
-        say(f"  {share.channel}, as {one_line(share.account)}: {share.note or how}")
+        is_rehearsal = share.account == LOCAL
+        how = "rehearse" if is_rehearsal else "hand you this to paste" if share.pasted else "send"
+        account = "" if is_rehearsal else f", as {one_line(share.account)}"
+        say(f"  {share.channel}{account}: {one_line(share.note or how)}")
         say(indented("\n---\n".join(share.texts), 4))

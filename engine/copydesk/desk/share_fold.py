@@ -2,7 +2,7 @@
 
 import re
 
-# LinkedIn documents neither figure, and a phone folds sooner.
+# Both figures are estimates, and a phone folds sooner.
 FOLD_LINES = 3
 LINE_CHARACTERS = 70
 

@@ -13,6 +13,7 @@ from copydesk import config
 from copydesk.approval.entry import Approval, Check
 from copydesk.approval.shares import approved_shares
 from copydesk.channels.registry import link_of
+from copydesk.channels.share_status import network_name
 from copydesk.history.revisions import PostHistory, Step
 from copydesk.ledger.progress import Share, share_of
 from copydesk.ledger.record import Attempt, Event, Hashes, Record, outcome_of
@@ -224,7 +225,7 @@ def _attempt_event(record: Record, attempt: Attempt) -> TimelineEvent:
 
 
 def _place(share: Share) -> str:
-    name = "LinkedIn" if share.is_version_1 else share.name
+    name = network_name(share) if share.is_version_1 else share.name
     if share.is_rehearsal:
         return "the local stand-in" + f" for {name}" * (not share.is_version_1)
     return name if share.account == config.UNNAMED_AUTHOR else f"{name} as {share.account}"

@@ -11,8 +11,9 @@ from msgspec import Struct
 from copydesk.approval.finding import Finding
 from copydesk.channels.linkedin import text_format
 from copydesk.checks.run import run_rules
-from copydesk.config import Settings
+from copydesk.config import LINKEDIN, LOCAL, Settings
 from copydesk.errors import BadInput
+from copydesk.ledger.progress import Share
 from copydesk.posts import frontmatter, markdown
 from copydesk.posts.post import Post, body_of, parse_post
 from copydesk.repo.snapshot import Snapshot
@@ -82,11 +83,15 @@ def plant(settings: Settings, post: Post, data: bytes, seed: int = 0) -> list[De
 
 def trial(snapshot: Snapshot, settings: Settings, post: Post, seed: int = 0) -> list[tuple[Defect, bool]]:
     """Each defect, and whether its rule found an error that the unchanged post does not have."""
-    before = _errors(run_rules(snapshot, settings, post))
+    # The text is judged as if it were still to be sent, also for a post that has had its share.
+    shares = [Share(LINKEDIN, LINKEDIN, LOCAL)] if post.share else []
+    before = _errors(run_rules(snapshot, settings, post, shares))
     results = []
     for defect in plant(settings, post, snapshot.read(post.path), seed):
         edited = _Overlay(snapshot, defect.files)
-        after = _errors(run_rules(edited, settings, parse_post(settings, post.path, edited.read(post.path))))
+        after = _errors(
+            run_rules(edited, settings, parse_post(settings, post.path, edited.read(post.path)), shares)
+        )
         results.append((defect, any(rule == defect.rule for rule, _ in after - before)))
     return results
 
