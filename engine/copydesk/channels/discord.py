@@ -1,6 +1,7 @@
 """Discord: a message through a channel's webhook."""
 
 from functools import cached_property
+from urllib.parse import parse_qsl, urlsplit
 
 from copydesk.channels.protocol import Account, Delivery, Reply
 from copydesk.channels.replies import ReplyReader
@@ -19,11 +20,12 @@ class DiscordChannel(SecretAddressChannel):
     _guild: str
 
     def connect(self) -> Account:
-        """The Discord channel is the account, whichever of its webhooks is used."""
+        """The Discord channel or thread is the account, whichever of its webhooks is used."""
         answer = client.send("GET", self.server, _HEADERS)
         webhook = self._reader.require(answer, "the webhook could not be read").json()
         self._guild = webhook["guild_id"]
-        return Account(webhook["channel_id"], (self.account,))
+        thread = dict(parse_qsl(urlsplit(self.server).query)).get("thread_id")
+        return Account(thread or webhook["channel_id"], (self.account,))
 
     def send(self, delivery: Delivery) -> Reply:
         # Without `wait`, Discord answers 204 even for a message that it then loses.
