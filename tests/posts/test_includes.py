@@ -2,9 +2,10 @@
 
 import pytest
 
+from copydesk.net.loopback import serving
 from copydesk.posts.covered import covered_files
-from support.blog import post_text
-from support.existing import HUGO, live_site, refused
+from support.blog import Host, post_text
+from support.existing import HUGO, build, live_site, refused
 from support.git import snapshot_of
 from support.linkedin import picture
 from support.posts import external, post_of
@@ -122,3 +123,24 @@ def test_a_second_text_in_a_hugo_bundle_belongs_to_the_bundles_post(tmp_path):
     assert refused(site, "origin/main") == set() and "eels/elvers" not in site.ok("status")
     site.commit({"content/posts/someday.md": post_text("Someday", "A rumour.", draft="true")})
     assert refused(site) == {"eels"}
+
+
+@pytest.mark.ci
+def test_a_page_with_the_earlier_included_text_is_not_verified(tmp_path):
+    host, part = Host(tmp_path / "www"), "parts/safety.md"
+    files = {"layouts/shortcodes/include.html": "{{ readFile (.Get 0) }}", part: "Keep back from the edge.\n"}
+    with serving(host) as url:
+        site = live_site(tmp_path, HUGO | files, url)
+        site.ok("init")
+        site.configure(site={"verify_timeout": 0})
+        site.ok("ledger", "init")
+        site.write({"content/posts/caves.md": post_text("Caves", f'{{{{% include "{part}" %}}}}', **BARE)})
+        for number, text in enumerate([files[part], files[part] + "\nAnd mind the tide too.\n", files[part]]):
+            site.write({part: text})
+            site.ok("approve", "caves", "--yes")
+            site.git("push", "--no-verify")
+            if number:
+                assert "earlier version of an included text" in site.run("publish").output
+            build(tmp_path, ["hugo"], host.folder)
+            site.ok("publish")
+            assert site.stage("caves") == "published"

@@ -95,7 +95,8 @@ def test_a_header_stands_in_for_front_matter(name, text):
 
 def test_only_plain_prose_must_be_on_the_page():
     source = (
-        "= Title\n\nLow water is *at* noon,\n// not shown\nsee <<a,the table>> or `ask Ada`_ first.\n\n"
+        "= Title\nAda Marsh\n\n== A heading\na. Low water is *at* noon,\n// not shown\n"
+        "see <<a,the table>> or `ask Ada`_ first.\n\n"
         "////\nNot shown.\n////\n\n.. note\n\n   Nor this.\n"
     )
-    assert as_html(source, "a.adoc", "_") == "<p>Low water is _ noon, _ see _ or _ first.</p>"
+    assert as_html(source, "a.adoc", "_") == "<p>_ _ Low water is _ noon, _ see _ or _ first.</p>"

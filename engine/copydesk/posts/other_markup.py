@@ -30,6 +30,8 @@ _ASCIIDOC_BLOCK = re.compile(
     r"|^(?i:#\+begin_(?:comment|export)).*?(?:^(?i:#\+end_)|\Z)",
     re.DOTALL | re.MULTILINE,
 )
+_UNSHOWN = re.compile(r"(?://.*\n)*+(?:= |\[)")  # AsciiDoc's header, and a block with options
+_LABEL = re.compile(r"^\w{1,3}\. ")  # of a list's item, or of a block in Textile
 _SPAN = re.compile(r"`++[^`]*+`++|\[[^\[\]]*+\]++|<<[^<>]*+>>|<[^<>]*+>")
 _PLAIN_WORD = re.compile(r"""["']?[^\W_]++(?:['’-][^\W_]++)*+[.,;!?"']*+""")
 
@@ -59,12 +61,12 @@ def as_html(body: str, path: str, gap: str) -> str:
         return re.sub(r"<%.*?%>|\{#.*?#\}|<head\b.*?</head>", gap, body, flags=re.DOTALL | re.IGNORECASE)
     if not path.lower().endswith(_PROSE):
         return ""
-    # Comments, headers and directives start with a sign or are indented. Prose starts with a letter.
+    # Comments, fields and directives start with a sign or are indented. Prose starts with a letter.
     paragraphs = (
-        "\n".join(line if line[:1].isalnum() else gap for line in block.strip("\n").split("\n"))
-        for block in re.split(r"\n\s*\n", _ASCIIDOC_BLOCK.sub("", body))
-        if block.strip("\n")[:1].isalpha()
+        "\n".join(_LABEL.sub(f"{gap} ", line) if line[:1].isalpha() else gap for line in block.split("\n"))
+        for block in re.split(r"\n\s*\n", _ASCIIDOC_BLOCK.sub("", body).strip("\n"))
+        if not _UNSHOWN.match(block)
     )
     words = (_SPAN.sub(gap, paragraph).split() for paragraph in paragraphs)
     shown = (" ".join(word if _PLAIN_WORD.fullmatch(word) else gap for word in some) for some in words)
-    return "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in shown)
+    return "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in shown if paragraph.strip(f"{gap} "))

@@ -59,6 +59,8 @@ def unguarded_folders(snapshot: Snapshot, settings: Settings) -> list[UnguardedF
     if settings.site.kind == "builtin":
         return []
     content, twin = _content_folder(snapshot, settings), f"/{posixpath.basename(settings.posts)}/"
+    # Another language's pages lie beside the content folder, or in a folder that is named like the posts'.
+    languages = posixpath.dirname(content)
     pages: Counter[str] = Counter()
     for path in snapshot.under(settings.site.root):
         below = posixpath.relpath(path, settings.site.root) if markup_extension(settings, path) else None
@@ -73,7 +75,10 @@ def unguarded_folders(snapshot: Snapshot, settings: Settings) -> list[UnguardedF
             continue
         if content == "." or path.startswith(f"{content}/"):
             pages[_folder_to_guard(content, path)] += 1
-        elif twin in f"/{path}":  # another language's posts
+        elif languages not in ("", settings.site.root) and path.startswith(f"{languages}/"):
+            own = posixpath.join(languages, *posixpath.relpath(path, languages).split("/")[:-1][:1])
+            pages[_folder_to_guard(own, path)] += 1
+        elif twin in f"/{path}":
             pages[f"/{path}".partition(twin)[0][1:] + twin.rstrip("/")] += 1
     # A section at the site's top would take in every text of the project.
     return [UnguardedFolder(*found) for found in pages.most_common() if found[0] != settings.site.root]

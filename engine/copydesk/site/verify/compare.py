@@ -14,6 +14,7 @@ from urllib.parse import unquote
 from copydesk.posts import shortcodes
 from copydesk.site.verify.expected_text import ExpectedText
 from copydesk.site.verify.html_text import BREAK, GAP, PageText, letters, words
+from copydesk.site.verify.included_text import outdated_passages
 from copydesk.util.text import one_line
 
 Span = tuple[int, int]
@@ -45,6 +46,8 @@ def _differences(page: PageText, html: str, new: ExpectedText, old: ExpectedText
         return
     if _is_old_title(titles, new.post.title, old.post.title):
         yield f"{_OLDER}, with the title {_quoted(old.post.title)}"
+    for passage in outdated_passages(shown, new, old):
+        yield f"{_OLDER} of an included text, near {_quoted(passage)}"
     seen = _Text(page.text)
     for texts in dict.fromkeys([(new.text, old.text), (new.literal.text, old.literal.text)]):
         for place in _old_places(seen, *map(_Text, texts)):
