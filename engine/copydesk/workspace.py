@@ -10,6 +10,7 @@ from copydesk.approval.advice import PUBLISH, advise
 from copydesk.approval.slugs import resolve_slugs
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState, working_states
+from copydesk.approval.withdrawals import with_unfinished_withdrawals
 from copydesk.channels.share_status import ShareStatus, share_statuses
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput
@@ -77,7 +78,9 @@ class Workspace:
 
     def standings(self, names: Iterable[Name] = (), ledger: LedgerView | None = None) -> list[PostState]:
         slugs = self.slugs(names) or None
-        return working_states(Worktree(self.repo), self.settings, ledger or self.ledger(), slugs)
+        ledger = ledger or self.ledger()
+        states = working_states(Worktree(self.repo), self.settings, ledger, slugs)
+        return with_unfinished_withdrawals(states, snapshot_at(self.repo), self.settings, ledger, slugs)
 
     def status(self, names: Iterable[Name] = (), *, fetch: bool = False) -> list[PostStatus]:
         """Every post and brief, or the named ones. Only `fetch` uses the network."""

@@ -23,7 +23,7 @@ def test_a_partial_clone_with_no_identity_publishes_and_stays_as_deep_as_it_was(
     assert clone.stage() == "published" and public.sent() == (1, 1)
     assert clone.git("rev-parse", "--is-shallow-repository") == shallow and clone.git("status", "-s") == ""
     subjects = git(public.remote, "log", "--format=%s", LEDGER).splitlines()
-    assert len(subjects) > 2 and all(subject.endswith("[skip ci]") for subject in subjects)
+    assert len(subjects) > 2 and all(subject.startswith("[skip ci]") for subject in subjects)
 
 
 @pytest.mark.ci

@@ -62,7 +62,9 @@ def at_push(subject, instead):
         def go():
             return real(remote, commit, branch, expected)
 
-        if pending and remote.repo.ask("show", "--no-patch", "--format=%s", commit).startswith(subject):
+        if pending and remote.repo.ask("show", "--no-patch", "--format=%s", commit).startswith(
+            f"[skip ci] {subject}"
+        ):
             return pending.pop()(go)
         return go()
 

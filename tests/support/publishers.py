@@ -130,6 +130,7 @@ class _Effects:
         if branch != "copydesk-ledger":
             return f"push {branch}"
         subject = subprocess.check_output(["git", "show", "--no-patch", "--format=%s", commit], text=True)
+        subject = subject.removeprefix("[skip ci] ")
         if attempt := re.match(r"Attempt a (\w+)", subject):
             return f"record {attempt[1]} attempt"
         if ":" in subject:

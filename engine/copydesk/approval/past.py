@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from copydesk.approval.entry import Entry, entry_slug
+from copydesk.approval.entry import Approval, Entry, entry_slug
 from copydesk.approval.manifest import entry_versions
 from copydesk.approval.signing import approvers_in, trusted_entry
 from copydesk.approval.subject import Subject, find_subject
@@ -28,6 +28,19 @@ def approved_versions(tip: Committed, settings: Settings, slug: str) -> Iterator
         found = [(one, subject) for one in alike if (subject := find_subject(one, settings, slug))]
         # Without an exact match, as after a squash, the same text is the nearest that history has.
         yield from sorted(found, key=lambda version: version[1].hashes != files)[:1]
+
+
+def committed_versions(
+    tip: Committed, settings: Settings, subject: Subject
+) -> Iterator[tuple[Committed, Approval | None]]:
+    """The commits that changed a post's files, newest first, each with any approval that its text had."""
+    entries = entry_versions(tip.repo, settings.entry_path(subject.slug), filter(None, [tip.commit]))
+    approvals = {
+        entry.approval.files.get(subject.path): entry.approval for _, entry in entries if entry.approval
+    }
+    for commit in history.log(tip.repo, subject.hashes, tip.commit or "HEAD"):
+        if (files := Committed(tip.repo, commit.id)).has(subject.path):
+            yield files, approvals.get(files.sha256(subject.path))
 
 
 def deleted_withdrawals(tip: Committed, settings: Settings, decided: dict[str, Entry]) -> dict[str, Entry]:

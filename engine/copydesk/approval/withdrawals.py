@@ -15,11 +15,18 @@ def is_withdrawn(state: PostState) -> bool:
     return bool(state.entry and state.entry.withdrawal)
 
 
+def post_id(state: PostState) -> str:
+    """For a state that has an entry or a record."""
+    known = state.entry or state.record
+    assert known is not None
+    return known.id
+
+
 def may_be_up(state: PostState, settings: Settings) -> bool:
     """Whether a withdrawn post's address has yet to be seen without it."""
     record, withdrawal = state.record, state.entry.withdrawal if state.entry else None
     if withdrawal is None:
-        return False
+        return bool(record and record.removing)
     if record and (record.page or record.removing):
         return True
     # An external host serves an adopted or pushed post, though the ledger has no page for it.
@@ -51,7 +58,24 @@ def with_withdrawals(
         return replace(state, entry=entry, record=ledger.record(entry.id)) if entry else state
 
     added = [PostState(slug, None, None) for slug in sorted(withdrawn.keys() - by_slug.keys())]
-    return list(map(restored, states + added))
+    found = list(map(restored, states + added))
+    # The ledger may know of a withdrawal that a rewritten history no longer has.
+    listed = {state.record.id for state in found if state.record}
+    removing = [one for one in ledger.records.values() if one.removing] if from_history else []
+    return found + [PostState(one.slug, None, None, one) for one in removing if one.id not in listed]
+
+
+def with_unfinished_withdrawals(
+    states: list[PostState], head: Committed, settings: Settings, ledger: LedgerView, named: list[str] | None
+) -> list[PostState]:
+    """For `status`, which lists a deleted post until its page is down, and reads history only if it must."""
+    if named and all(state.entry and (state.subject or _has_decision(state.entry)) for state in states):
+        return states
+    found = with_withdrawals(states, head, settings, ledger, from_history=False)
+    if has_pages_without_decision(found, ledger):
+        found = with_withdrawals(found, head, settings, ledger, from_history=True)
+    more = found[len(states) :]
+    return found[: len(states)] + [one for one in more if not named and may_be_up(one, settings)]
 
 
 def _has_decision(entry: Entry) -> bool:

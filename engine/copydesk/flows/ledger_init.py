@@ -53,7 +53,9 @@ def init_ledger(remote: Remote, settings: Settings, *, rewound: bool = False) ->
         held = _hold_unaccounted(remote, settings, records, tips)
         also = {"README": _README, **dict.fromkeys(damaged)}
         subject = "Mend the ledger" if tip or seen else "Start the ledger"
-        commit = commit_records(view, list(records.values()), subject, merged=lost, also=also)
+        commit = commit_records(
+            view, list(records.values()), subject, settings.site.root, merged=lost, also=also
+        )
         result = remote.push(commit, LEDGER_BRANCH, tip)
         if not result.moved:
             raise Held(f"the ledger was not written. Git said:\n{result.output}", fix="copydesk ledger init")
@@ -76,7 +78,11 @@ def _merged_records(views: list[LedgerView]) -> dict[str, Record]:
         later = max(record, known, key=lambda one: len(one.events))
         merged = appended(known, *record.events, *record.attempts, *record.outcomes)
         records[record.id] = replace(
-            merged, slug=later.slug, page=later.page, accounts=record.accounts | known.accounts
+            merged,
+            slug=later.slug,
+            page=later.page,
+            removing=later.removing,
+            accounts=record.accounts | known.accounts,
         )
     return records
 

@@ -1,5 +1,6 @@
 """The ledger branch: reading it, and writing to it with compare-and-swap."""
 
+import posixpath
 import random
 import threading
 import time
@@ -47,8 +48,8 @@ class LedgerView:
 
 
 class Ledger:
-    def __init__(self, remote: Remote, tip: str | None) -> None:
-        self.remote = remote
+    def __init__(self, remote: Remote, tip: str | None, *, site_root: str = ".") -> None:
+        self.remote, self.site_root = remote, site_root
         self.view = _checked_view(remote, tip)
         self._lock = threading.Lock()
         self._waiting: list[tuple[str, Callable[[Record], Record], str, Future[None]]] = []
@@ -97,7 +98,7 @@ class Ledger:
         give_up, refusals, pause = time.monotonic() + RACE_SECONDS, 0, 0.05
         while changed := [record for record in decide(self.view) if record != self.view.record(record.id)]:
             read = self.view.tip
-            commit = commit_records(self.view, changed, subject)
+            commit = commit_records(self.view, changed, subject, self.site_root)
             pushed = self.remote.push(commit, LEDGER_BRANCH, read)
             if pushed.moved:
                 self.accept(commit)
@@ -121,6 +122,7 @@ def commit_records(
     view: LedgerView,
     records: list[Record],
     subject: str,
+    site_root: str = ".",
     *,
     merged: Iterable[str] = (),
     also: Changes | None = None,
@@ -129,12 +131,17 @@ def commit_records(
     for record in records:
         changes[record_path(record.id)] = encode(record)
         # A shallow clone has no other way to the bytes of a page whose post has since been edited.
-        folder, page = f"pages/{record.id[0]}/{record.id}", record.page
+        folder, page = f"pages/{record.id[0]}/{record.id}", record.page or record.removing
         changes[folder] = None
         if page:
             changes |= {f"{folder}/{blob}": blob for blob in (*page.blobs.values(), *page.previous.values())}
+    # Netlify and the forges skip a commit that says so, Cloudflare only if it starts so, and Vercel reads
+    # this file from the branch itself, in the folder that it builds.
+    for folder in {".", site_root}:
+        if not view.files.has(path := posixpath.normpath(f"{folder}/vercel.json")):
+            changes[path] = b'{"git": {"deploymentEnabled": false}}\n'
     parents = [*filter(None, [view.tip]), *merged]
-    return make_commit(view.files.repo, parents, changes, f"{subject} [skip ci]\n")
+    return make_commit(view.files.repo, parents, changes, f"[skip ci] {subject}\n")
 
 
 def tips_seen(remote: Remote) -> list[str]:

@@ -60,7 +60,8 @@ def reasons(blog, address, now, before):
         Expected(address + new.address, new.path, new.files, before[slug].files if before else None)
         for slug, new in now.items()
     ]
-    return dict(zip(now, verify(blog.settings, address, pages, 0, print), strict=True))
+    problems = [found.problem for found in verify(blog.settings, address, pages, 0, print)]
+    return dict(zip(now, problems, strict=True))
 
 
 BODY = """It's "low" water -- or so they say... :smile: at (c) noon. We sail every day. Bring boots.
@@ -84,7 +85,7 @@ Then wait for the flood to come in
 
 ![A buoy](buoy.png)
 
-Good luck out there, all of you.
+*Good* luck out there, all of **you**.
 
 [^1]: Ask the harbour master.
 """
@@ -94,7 +95,7 @@ EDITS = {
     "last-word-removed": ("Bring boots.", "Bring."),
     "sentence-removed": (" Bring boots.", ""),
     "first-words-removed": ("Then wait", "wait"),
-    "paragraph-removed": ("Good luck out there, all of you.\n", ""),
+    "paragraph-removed": ("*Good* luck out there, all of **you**.\n", ""),
     "paragraph-added": ("## Before", "A new thought.\n\n## Before"),
     "comma": ("out there, all", "out there all"),
     "full-stop-added": ("come in\n", "come in.\n"),
@@ -113,6 +114,8 @@ EDITS = {
     "in-shortcode": ("the slip", "the step"),
     "japanese": ("二回満ちます。", "二回満ち"),
     "footnote": ("harbour master", "harbour"),
+    "emphasis-added": ("the flood", "the **flood**"),
+    "emphasis-removed": ("*Good* luck", "Good luck"),
     "alt": ("A buoy", "A red buoy"),
 }
 

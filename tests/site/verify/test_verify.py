@@ -6,7 +6,7 @@ import pytest
 
 from copydesk.net.loopback import Response, serving
 from copydesk.site.deploy.static_server import site_app
-from copydesk.site.verify import live_page as module
+from copydesk.site.verify import waiting as module
 from copydesk.site.verify.live_page import Expected, verify
 from copydesk.util import limits
 from support.site import Blog, corpus_posts, image, post
@@ -19,7 +19,7 @@ def reason(blog, app, previous=None, seconds=0, tell=print):
     now = blog.posts()["a"]
     with serving(site_app(app.get) if isinstance(app, dict) else app) as address:
         page = Expected(f"{address}/posts/a/", now.path, now.files, previous)
-        return verify(blog.settings, address, [page], seconds, tell)[0]
+        return verify(blog.settings, address, [page], seconds, tell)[0].problem
 
 
 @pytest.fixture
@@ -175,4 +175,4 @@ def test_every_corpus_post_verifies_on_the_builtin_site(tmp_path, corpus, dialec
     blog = Blog(tmp_path, corpus_posts(corpus), markdown=dialect)
     with serving(site_app(blog.files().get)) as address:
         pages = [Expected(address + p.address, p.path, p.files) for p in blog.posts().values()]
-        assert verify(blog.settings, address, pages, 0, print) == [None] * 120
+        assert [found.problem for found in verify(blog.settings, address, pages, 0, print)] == [None] * 120

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from copydesk import config
 from copydesk.approval.entry import Approval
 from copydesk.approval.status import PostState
+from copydesk.approval.withdrawals import post_id
 from copydesk.channels.connection import Connection, connect, rehearse
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
@@ -17,6 +18,7 @@ from copydesk.ledger.record import Page, Record
 from copydesk.ledger.store import Ledger
 from copydesk.posts.post import Post
 from copydesk.repo.git import Repo
+from copydesk.repo.history import is_shallow
 from copydesk.repo.remote import Remote, push_command
 from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import BlobSnapshot, Committed
@@ -65,8 +67,14 @@ class PublishRun:
                 fix=push_command(self.repo, self.remote.name, self.branch),
             )
         require_destination(settings, self.branch)
+        if settings.site.kind == "external":
+            self.require_history()
         self.settings = settings
-        self.ledger = Ledger(self.remote, ledger_tip)
+        self.ledger = Ledger(self.remote, ledger_tip, site_root=settings.site.root)
+
+    def require_history(self) -> None:
+        if is_shallow(self.repo):
+            self.remote.fetch_history(self.branch)
 
     def source_moved(self) -> bool:
         """Fetch again and update the ledger. True if the branch has moved since `read`."""
@@ -113,6 +121,9 @@ class PublishRun:
 
     def files(self, page: Page) -> BlobSnapshot:
         return BlobSnapshot(self.repo, page.blobs)
+
+    def reread(self, state: PostState) -> PostState:
+        return replace(state, record=self.ledger.view.record(post_id(state)))
 
     def state(self, job: Job) -> PostState:
         return replace(job.state, record=self.record(job))

@@ -2,16 +2,16 @@
 
 from msgspec.structs import replace
 
-from copydesk.approval.gate.remedies import commit_with
-from copydesk.approval.manifest import entry_versions
+from copydesk.approval.past import approved_versions
 from copydesk.approval.shares import is_served
-from copydesk.errors import CopydeskError, Held
+from copydesk.approval.status import PostState
+from copydesk.approval.withdrawals import post_id
+from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.select import Selection
 from copydesk.ledger.record import Event, Page, Record, appended
 from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.local_target import site_url
-from copydesk.repo.snapshot import Committed
 from copydesk.repo.worktree import Worktree
 from copydesk.site.build import builder
 from copydesk.util import clock
@@ -22,8 +22,9 @@ def changed_records(run: PublishRun, selected: Selection) -> dict[str, Record]:
     """The records whose page changes, by id. A job whose page cannot be written gets its `error` set."""
     changed = {}
     for state in selected.withdrawn:
-        if state.entry and (record := run.ledger.view.record(state.entry.id)):
-            changed[record.id] = rewritten(record, state.slug, None)
+        record = state.record or Record(id=post_id(state), slug=state.slug)
+        if not record.removing and (page := _page_to_remove(run, state, record.page)):
+            changed[record.id] = rewritten(record, state.slug, None, page)
     for job in selected.jobs:
         record = run.record(job)
         try:
@@ -32,6 +33,8 @@ def changed_records(run: PublishRun, selected: Selection) -> dict[str, Record]:
                 for path in page.files if run.settings.site.kind == "builtin" else ():
                     run.source.content(path)
                 changed[job.id] = rewritten(record, job.state.slug, page)
+            elif record.removing:
+                changed[job.id] = rewritten(record, job.state.slug, None)
         except CopydeskError as error:
             job.error = error
     clashes = _address_clashes(run, changed)
@@ -40,14 +43,12 @@ def changed_records(run: PublishRun, selected: Selection) -> dict[str, Record]:
     return {key: record for key, record in changed.items() if key not in clashes}
 
 
-def rewritten(record: Record, slug: str, page: Page | None) -> Record:
-    """The record with this page, or with none, and with the event that says so."""
+def rewritten(record: Record, slug: str, page: Page | None, removing: Page | None = None) -> Record:
+    """The record with this page and the event that says so, or with none."""
     old, events = record.page, []
     if page and not (old and (old.files, old.url) == (page.files, page.url)):
         events.append(Event("written", clock.now(), page.url, page.files[page.path]))
-    elif old and not page:
-        events.append(Event("withdrawn", clock.now(), old.url, old.files[old.path]))
-    return appended(replace(record, slug=slug, page=page), *events)
+    return appended(replace(record, slug=slug, page=page, removing=removing), *events)
 
 
 def site_outputs(run: PublishRun, changed: dict[str, Record]) -> dict[str, builder.Output]:
@@ -57,11 +58,11 @@ def site_outputs(run: PublishRun, changed: dict[str, Record]) -> dict[str, build
 
 
 def _live_posts(run: PublishRun, records: dict[str, Record]) -> list[builder.LivePost]:
-    pages = {post_id: record.page for post_id, record in records.items() if record.page}
+    pages = {key: record.page for key, record in records.items() if record.page}
     live, posts = {page.address for page in pages.values()}, []
-    for post_id, page in pages.items():
+    for key, page in pages.items():
         former = tuple(address for address in page.former if address not in live)
-        posts.append(builder.LivePost(post_id, page.path, run.files(page), page.date, page.address, former))
+        posts.append(builder.LivePost(key, page.path, run.files(page), page.date, page.address, former))
     return posts
 
 
@@ -113,7 +114,8 @@ def _page(run: PublishRun, job: Job, old: Page | None) -> Page | None:
         audience=audience,
         skipped=skipped,
         former=tuple(earlier for earlier in former if earlier != address),
-        previous=_previous_blobs(run, job, old) if external else {},
+        # History knows the versions in between, unless it was rewritten.
+        previous=(old.previous or ({} if unchanged else old.blobs)) if old and external else {},
     )
 
 
@@ -126,15 +128,20 @@ def _address(run: PublishRun, job: Job) -> str:
     return answer or url_path(run.settings, post)
 
 
-def _previous_blobs(run: PublishRun, job: Job, old: Page | None) -> dict[str, str]:
-    """The version that the host may still show. For an adopted post, only history has it."""
-    if old:
-        return old.blobs if old.verified and old.files != job.state.hashes else old.previous
-    path, entry = job.post.path, job.state.entry
-    if not (entry and entry.never_share):
-        return {}
-    versions = entry_versions(run.repo, run.settings.entry_path(job.state.slug), [run.source.commit or ""])
-    adopted = next((e.approval.files for _, e in versions if e.approval and e.approval.adopted), None)
-    commit = commit_with(run.source, adopted, [path]) if adopted else None
-    blob = Committed(run.repo, commit).blob(path)
-    return {path: blob} if blob else {}
+def _page_to_remove(run: PublishRun, state: PostState, page: Page | None) -> Page | None:
+    """An external host may show a version that the ledger never had: one that was adopted, or only pushed."""
+    settings = run.settings
+    versions = approved_versions(run.source, settings, state.slug) if settings.site.kind == "external" else ()
+    files, subject = next(iter(versions), (run.source, None if page else state.subject))
+    if subject is None or subject.post is None or subject.problem or (page and page.files == subject.hashes):
+        return page and replace(page, problem=None)
+    path = subject.path
+    blobs = {path: files.blob(path) or ""}
+    if page:
+        return replace(page, previous=blobs, verified=False, problem=None)
+    try:
+        address = url_path(settings, subject.post)
+    except BadInput:
+        address = "/"  # The sitemap and the feeds may still lead to it.
+    url, date = page_url(site_url(settings), address), subject.post.date or clock.now()
+    return Page(path, {path: subject.hashes[path]}, blobs, date, address, url, audience=None)

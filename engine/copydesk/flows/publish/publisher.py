@@ -84,10 +84,15 @@ def _results(run: PublishRun, final: PublishState) -> Iterator[PublishResult]:
         yield PublishResult(state.slug, state.stage, reason, refusal.fix or "", held=True)
     for state in selected.waiting:
         yield _result(run, state, None, held=state.stage is Stage.UNCONFIRMED)
-    gone = "its page is down" if run.settings.site.kind == "builtin" else "its page is your host's to remove"
-    for state in selected.withdrawn:
-        stage = state.stage
-        yield PublishResult(state.slug, stage, f"withdrawn: {gone}", held=stage is Stage.UNCONFIRMED)
+    for state in map(run.reread, selected.withdrawn):
+        page = state.record.removing if state.record else None
+        held = bool(page) or state.stage is Stage.UNCONFIRMED
+        reason = (
+            f"withdrawn, but not seen to be down: {page.problem}" if page else "withdrawn: its page is down"
+        )
+        yield PublishResult(
+            state.slug, state.stage, reason, advise(state, run.settings).next if held else "", held
+        )
     # A named post is reported even when there was nothing to do for it.
     for job in selected.jobs if run.named else ended:
         yield _job_result(run, job)

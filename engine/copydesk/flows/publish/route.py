@@ -13,6 +13,7 @@ from copydesk.approval.stage import Stage
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.select import Refusal, Selection, select_posts
 from copydesk.flows.publish.share import open_shares, owed_replies, send_first_parts, send_replies
+from copydesk.flows.publish.take_down import verify_taken_down
 from copydesk.flows.publish.verify import verify_pages
 from copydesk.flows.publish.write import write_pages
 from copydesk.graph import END, START, CompiledStateGraph, StateGraph
@@ -44,6 +45,11 @@ def write(state: PublishState) -> Update:
         return {"routed": {"gate": []}}
     due = (job for job in selected.jobs if job.error or run.state(job).stage is not Stage.PUBLISHED)
     return _route(due, lambda job: "approved" if job.error else "verify")
+
+
+def take_down(state: PublishState) -> Update:
+    verify_taken_down(state["run"], state["selected"].withdrawn)
+    return {}
 
 
 def verify(state: PublishState) -> Update:
@@ -92,6 +98,15 @@ def _after_gate(state: PublishState) -> list[str]:
     return ["write", "refused"] if state["selected"].refused else ["write"]
 
 
+def _after_write(state: PublishState) -> list[str]:
+    """The other posts wait for `take-down`, so that one node at a time writes the ledger."""
+    return (
+        ["take-down"]
+        if state["selected"].withdrawn and "gate" not in state["routed"]
+        else _edges_taken(state)
+    )
+
+
 def _edges_taken(state: PublishState) -> list[str]:
     return list(state["routed"]) or [END]
 
@@ -105,13 +120,15 @@ def publish_route() -> CompiledStateGraph[PublishState]:
     graph = StateGraph(PublishState)
     for node in (gate, refused, write, verify, share, comment):
         graph.add_node(node)
+    graph.add_node("take-down", take_down)
     for name in ("approved", *_ENDINGS):
         graph.add_node(name, _end_node(name))
         graph.add_edge(name, END)
     graph.add_edge(START, "gate")
     graph.add_edge("refused", END)
     graph.add_conditional_edges("gate", _after_gate, ["write", "refused"])
-    graph.add_conditional_edges("write", _edges_taken, ["verify", "approved", "gate", END])
+    graph.add_conditional_edges("write", _after_write, ["take-down", "verify", "approved", "gate", END])
+    graph.add_conditional_edges("take-down", _edges_taken, ["verify", "approved", END])
     graph.add_conditional_edges("verify", _edges_taken, ["share", *_ENDINGS])
     graph.add_conditional_edges("share", _edges_taken, ["comment", *_ENDINGS])
     graph.add_conditional_edges("comment", _edges_taken, list(_ENDINGS))

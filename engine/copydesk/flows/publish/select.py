@@ -8,6 +8,7 @@ from copydesk.approval.entry import entry_slugs
 from copydesk.approval.signing import approvers_in, trusted_entry
 from copydesk.approval.status import PostState, record_of, with_orphans
 from copydesk.approval.subject import subject_at
+from copydesk.approval.withdrawals import has_pages_without_decision, may_be_up, with_withdrawals
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.posts.paths import find_posts
@@ -19,7 +20,7 @@ Refusal = tuple[PostState, CopydeskError]
 @dataclass
 class Selection:
     jobs: list[Job] = field(default_factory=list)
-    withdrawn: list[PostState] = field(default_factory=list)  # and their pages are still up
+    withdrawn: list[PostState] = field(default_factory=list)  # and not yet seen to be down
     waiting: list[PostState] = field(default_factory=list)  # for a date, or for `reconcile`
     refused: list[Refusal] = field(default_factory=list)
 
@@ -38,10 +39,10 @@ def select_posts(run: PublishRun) -> Selection:
             cause = "another post's entry has the same id, so the ledger cannot tell them apart"
             fix = "Remove the entry that was copied, and approve its post again."
             selected.refused.append((state, Held(cause, file=run.settings.entry_path(state.slug), fix=fix)))
-        elif entry and entry.withdrawal and record and record.page:
-            selected.withdrawn.append(state)
         elif entry and approval and post and not waits_for(post, run.settings):
             selected.jobs.append(Job(entry.id, state, post, approval))
+        elif may_be_up(state, run.settings):
+            selected.withdrawn.append(state)
         elif approval or (record and record.id in held):
             selected.waiting.append(state)
         elif refusal := _refusal(run, state):
@@ -58,6 +59,9 @@ def _states(run: PublishRun) -> list[PostState]:
         entry, entry_error = trusted_entry(source, settings, slug, approvers)
         subject = subject_at(source, settings, slug, posts[slug]) if slug in posts else None
         states.append(PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error))
+    if has_pages_without_decision(states, ledger) or settings.site.kind == "external":
+        run.require_history()
+        states = with_withdrawals(states, source, settings, ledger, from_history=True)
     return with_orphans(states, ledger)
 
 

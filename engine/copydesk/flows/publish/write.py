@@ -68,7 +68,9 @@ def _record(run: PublishRun, changed: dict[str, Record]) -> None:
             before, now = read.record(post_id), view.record(post_id)
             # A page that another publisher recorded meanwhile is at least as new as ours.
             if (now and now.page) == (before and before.page):
-                records.append(rewritten(now or Record(id=post_id, slug=new.slug), new.slug, new.page))
+                records.append(
+                    rewritten(now or Record(id=post_id, slug=new.slug), new.slug, new.page, new.removing)
+                )
         return records
 
     run.ledger.update(decide, f"Record {count(len(changed), 'page')}")

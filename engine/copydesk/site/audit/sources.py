@@ -14,9 +14,8 @@ from urllib.parse import unquote, urlsplit
 
 from copydesk.errors import BadInput, Held
 from copydesk.posts.urls import page_url
-from copydesk.site.verify.fetch import Fetcher, NotLive
+from copydesk.site.verify.fetch import REQUEST_SECONDS, Fetcher, NotLive
 from copydesk.site.verify.listings import FEEDS, SITEMAPS, on_site
-from copydesk.site.verify.live_page import REQUEST_SECONDS
 from copydesk.site.verify.phrases import as_text
 from copydesk.util import limits
 from copydesk.util.threads import parallel_map

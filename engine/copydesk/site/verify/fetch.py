@@ -6,6 +6,8 @@ from copydesk.net.client import NoResponse, Session
 from copydesk.util import limits
 from copydesk.util.text import one_line
 
+REQUEST_SECONDS = 20.0
+
 _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; Copydesk)", "Accept": "text/html, image/*, */*"}
 
 

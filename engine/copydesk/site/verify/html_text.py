@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import quote
 
 from lxml import etree
@@ -10,6 +12,10 @@ from lxml import etree
 GAP = "\ue000"  # stands where a generator may put anything
 BREAK = "\n"  # between blocks and lines of code, where a theme may add something of its own
 
+EMPHASIS = ("em", "strong", "del", "code")
+
+_MARKED = (*EMPHASIS, "i", "b", "s", "p", "li", "blockquote", "h2", "h3", "h4", "h5", "h6")
+_SAME_MARK = {"i": "em", "b": "strong", "s": "del"}
 _GAP_IN_ADDRESS = quote(GAP)
 _BLOCKS = frozenset(
     {
@@ -54,6 +60,15 @@ class PageText:
     images: list[str] = field(default_factory=list)
     labels: set[str] = field(default_factory=set)  # alt texts, tooltips and metadata
     meta: dict[str, str] = field(default_factory=dict)
+    root: etree._Element | None = None
+
+    @cached_property
+    def marks(self) -> Counter[tuple[str, str]]:
+        """The tag and the letters of each emphasis, heading, paragraph and the like, outside code blocks."""
+        found = () if self.root is None else self.root.iter(*_MARKED)
+        kept = (one for one in found if next(one.iterancestors("pre"), None) is None)
+        pairs = ((_SAME_MARK.get(str(one.tag), str(one.tag)), letters(_text(one))) for one in kept)
+        return Counter(pair for pair in pairs if pair[1])
 
 
 def read_html(html: str) -> PageText:
@@ -63,7 +78,7 @@ def read_html(html: str) -> PageText:
         return reading
     for element in root.iter("meta", "title", "h1", "a", "img", "source"):
         _collect_attributes(element, reading)
-    reading.text = _text(root)
+    reading.text, reading.root = _text(root), root
     return reading
 
 
