@@ -62,9 +62,8 @@ def at_push(subject, instead):
         def go():
             return real(remote, commit, branch, expected)
 
-        if pending and remote.repo.ask("show", "--no-patch", "--format=%s", commit).startswith(
-            f"[skip ci] {subject}"
-        ):
+        title = remote.repo.ask("show", "--no-patch", "--format=%s", commit).removeprefix("[skip ci] ")
+        if pending and title.startswith(subject):
             return pending.pop()(go)
         return go()
 

@@ -2,6 +2,9 @@
 
 import click
 
+from copydesk.approval.hide_post import would_be_built
+from copydesk.approval.subject import find_subject
+from copydesk.repo.worktree import Worktree
 from copydesk.util.text import one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.options import slug_argument
@@ -11,12 +14,17 @@ from copydesk_cli.render.output import next_step, say
 @click.command()
 @slug_argument
 def withdraw(slug: str) -> None:
-    """Take an approval back. The next push takes a builtin page down."""
+    """Take an approval back. Once that is pushed and published, the page is down.
+
+    On an external site it also hides the post, or moves it to the desk if the generator cannot hide it.
+    """
     blog = Workspace()
     (slug,) = blog.slugs([slug])
+    before = find_subject(Worktree(blog.repo), blog.settings, slug)
     say(f"Withdrew {one_line(slug)}." if blog.withdraw(slug) else f"{one_line(slug)} is withdrawn already.")
     say("A share that was made stays on LinkedIn until you delete it there, and is never made again.")
-    if blog.settings.site.kind == "external":
-        next_step(f"hide or remove the post, keep its entry, and commit; then {blog.push_command()}")
-    else:
-        next_step(f"{blog.push_command()}; its page comes down when that is published")
+    if before and would_be_built(blog.settings, before):
+        after = find_subject(Worktree(blog.repo), blog.settings, slug)
+        moved = f"The site cannot hide it, so it was moved to {blog.settings.on_desk('withdrawn')}/."
+        say(f"It is now hidden by {after.post.hidden_by}." if after and after.post else moved)
+    next_step(f"{blog.push_command()}; its page comes down when that is published")

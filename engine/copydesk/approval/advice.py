@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from copydesk.approval.entry import Approval
+from copydesk.approval.hide_post import would_be_built
 from copydesk.approval.shares import approved_shares, due_shares, waits_until
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState
+from copydesk.approval.withdrawals import is_withdrawn, may_be_up
 from copydesk.config import Settings
 from copydesk.ledger.progress import Progress, part_name, progress_of, reconcile_command, share_of
 from copydesk.ledger.record import Attempt, Record, outcome_of, unsettled
@@ -31,13 +33,12 @@ def advise(
     if stage is Stage.UNCONFIRMED:
         assert record is not None
         return _together([_unknown(slug, record, attempt) for attempt in _first_of_each(unsettled(record))])
-    withdrawn = state.entry is not None and state.entry.withdrawal is not None
-    if withdrawn and record and record.page and settings.site.kind == "builtin" and not state.entry_error:
-        return Advice("withdrawn, and its page is still up", next_for(slug))
+    if (is_withdrawn(state) and not state.entry_error) or (may_be_up(state, settings) and not state.entry):
+        return _withdrawn(state, settings, next_for)
     if state.subject is None:
         if deleted := changes_in(state):
             return Advice(deleted, command("withdraw", slug))
-        if withdrawn:
+        if is_withdrawn(state):
             return Advice("withdrawn and removed")
         return Advice("a brief, with no draft yet", command("advance", slug))
     if state.approval is None:
@@ -92,6 +93,27 @@ def changes_in(state: PostState) -> str | None:
     return f"{', '.join(changes[:3])}{more} since the approval" if changes else None
 
 
+def _withdrawn(state: PostState, settings: Settings, next_for: Callable[[str], str]) -> Advice:
+    slug, record, is_shown = state.slug, state.record, would_be_built(settings, state.subject)
+    if not may_be_up(state, settings):
+        if is_shown:
+            return Advice("withdrawn, and no longer hidden", command("approve", slug))
+        if state.subject is None:
+            return Advice("withdrawn and removed")
+        first = "unhide it and run " if settings.site.kind == "external" else ""
+        return Advice(f"withdrawn; to bring it back, {first}`{command('approve', slug)}`")
+    if is_shown:
+        return Advice(
+            "withdrawn, but not hidden, so the site would still build it", command("withdraw", slug)
+        )
+    if record and record.removing and record.removing.problem:
+        return Advice(f"withdrawn, but not seen to be down: {record.removing.problem}", next_for(slug))
+    state_of_page = (
+        "is still up" if record and record.page and settings.site.kind == "builtin" else "may still be up"
+    )
+    return Advice(f"withdrawn, and its page {state_of_page}", next_for(slug))
+
+
 def _unapproved(state: PostState) -> Advice:
     slug, subject, entry = state.slug, state.subject, state.entry
     assert subject is not None
@@ -104,7 +126,7 @@ def _unapproved(state: PostState) -> Advice:
         changes = changes_in(state)
         return Advice(changes or "not checked yet", command("approve" if changes else "advance", slug))
     if check.verdict == "passed":
-        note = "its approval was withdrawn" if entry and entry.withdrawal else changes_in(state)
+        note = changes_in(state)
         judges = f"passed the {', '.join(check.by) or 'check'}"
         return Advice(f"{judges}; {note}" if note else judges, command("approve", slug))
     errors = [f"{f.file}:{f.line}: {f.message}" for f in check.findings if f.severity == "error"]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from copydesk.approval.entry import Approval, Check, Withdrawal, encode
-from copydesk.approval.manifest import entry_history, entry_to_change, new_entry, own_files
+from copydesk.approval.hide_post import hiding_changes
+from copydesk.approval.manifest import entry_history, entry_to_change, new_entry, own_files, save_edits
 from copydesk.approval.shares import ShareChoice
 from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.stage import differences
@@ -94,6 +95,7 @@ def withdraw(repo: Repo, settings: Settings, slug: str, ledger: LedgerView) -> b
     approvers = approvers_in(head, settings)
     trusted, _ = trusted_entry(head, settings, slug, approvers)
     if trusted and trusted.withdrawal:
+        _commit_hidden(repo, settings, slug, {})
         return False
     entry = entry_to_change(repo, settings, slug)
     live = next((record for record in ledger.records.values() if record.slug == slug and record.page), None)
@@ -104,7 +106,15 @@ def withdraw(repo: Repo, settings: Settings, slug: str, ledger: LedgerView) -> b
     at = decision_time(known_decisions(repo, settings, [slug]), entry, approvers)
     entry = replace(entry, approval=None, withdrawal=Withdrawal(by=identity(repo), at=at))
     withdrawn = signed(repo, slug, entry, approvers)
-    return commit_files(repo, {path: encode(withdrawn)}, Message(f"Withdraw {slug}", "withdraw", slug))
+    return _commit_hidden(repo, settings, slug, {path: encode(withdrawn)})
+
+
+def _commit_hidden(repo: Repo, settings: Settings, slug: str, entry: dict[str, bytes]) -> bool:
+    """An external host builds whatever is pushed, so there the same commit hides the post."""
+    if settings.site.kind == "external":
+        save_edits(repo, settings, slug)
+    files = {**hiding_changes(snapshot_at(repo), settings, slug), **entry}
+    return commit_files(repo, files, Message(f"Withdraw {slug}", "withdraw", slug))
 
 
 def adoptions(live: Snapshot, settings: Settings, posts: dict[str, list[str]]) -> dict[str, bytes]:

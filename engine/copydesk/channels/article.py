@@ -23,10 +23,9 @@ from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build import layout
 from copydesk.site.build.assets import LivePost, PlacedPost
 from copydesk.site.build.body import Link, body_html
-from copydesk.site.verify.fetch import Fetcher, NotLive
+from copydesk.site.verify.fetch import REQUEST_SECONDS, Fetcher, NotLive
 from copydesk.site.verify.html_text import read_html
 from copydesk.site.verify.live_images import LiveImages
-from copydesk.site.verify.live_page import REQUEST_SECONDS
 from copydesk.util import clock, limits
 
 _UNSEEN = "//script | //style | //template | //link | //*[@hidden] | //svg[@aria-hidden or ancestor::a]"

@@ -69,9 +69,9 @@ def split(text: str, file: str) -> Document:
     return Document(format, fields or {}, lines, text[body_start:], body_line, (start, end))
 
 
-def with_field(data: bytes, file: str, key: str, value: str) -> bytes:
+def with_field(data: bytes, file: str, key: str, value: str | bool) -> bytes:
     """The file with one field added or set."""
-    from copydesk.posts.frontmatter_edit import edited, same_but_for
+    from copydesk.posts.frontmatter_edit import as_text, edited, same_but_for
 
     text = decode(data, file)
     before = split(text, file)
@@ -80,7 +80,8 @@ def with_field(data: bytes, file: str, key: str, value: str) -> bytes:
         source = edited(before.format, text[start:end], before.written_key(key), value)
         result = _spliced(data, text, text[:start] + source + text[end:])
         after = split(decode(result, file), file)
-        if after.get(key) == value and same_but_for(before.written_key(key), before.fields, after.fields):
+        is_set = after.get(key) in (value, as_text(value))
+        if is_set and same_but_for(before.written_key(key), before.fields, after.fields):
             return result
     except (ValueError, BadInput):
         pass

@@ -9,13 +9,14 @@ import yaml
 from copydesk.generators.base import Format
 
 Key = tuple[str, ...]
+Value = str | bool
 
 
-def edited(format: Format, source: str, key: Key, value: str) -> str:
+def edited(format: Format, source: str, key: Key, value: Value) -> str:
     if format == "toml":
         return _toml(source, key, value)
     if format == "headers":
-        return _headers(source, ".".join(key), value)
+        return _headers(source, ".".join(key), as_text(value))
     if format == "none":
         return f"---\n{_block(key, value, 0)}---\n"
     try:
@@ -45,31 +46,37 @@ def same_but_for(key: Key, before: Any, after: Any) -> bool:
     return same_but_for(key[1:], old.pop(key[0], None), new.pop(key[0], None)) and repr(old) == repr(new)
 
 
+def as_text(value: Value) -> str:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
 def quoted(value: Any) -> str:
     """A spelling that YAML, TOML and JSON all read back unchanged."""
     text = json.dumps(value, ensure_ascii=False)
     return re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def yaml_scalar(value: str) -> str:
+def yaml_scalar(value: Value) -> str:
     """Bare where no YAML reader would take it for anything but this text."""
+    if isinstance(value, bool):
+        return as_text(value)
     plain = re.fullmatch(r"(?!\d)(\w|\.*/)([\w ./,'-]*[\w.])?", value)
     retyped = re.fullmatch(r"y|n|yes|no|on|off|true|false|null|_[\d_.]*", value, re.IGNORECASE)
     return value if plain and not retyped else quoted(value)
 
 
-def _nested(key: Key, value: str) -> Any:
+def _nested(key: Key, value: Value) -> Any:
     if not key:
         return value
     return [_nested(key[1:], value)] if key[0].isdecimal() else {key[0]: _nested(key[1:], value)}
 
 
-def _block(key: Key, value: str, indent: int) -> str:
+def _block(key: Key, value: Value, indent: int) -> str:
     lead = " " * indent + ("-" if key[0].isdecimal() else f"{key[0]}:")
     return f"{lead}\n{_block(key[1:], value, indent + 2)}" if key[1:] else f"{lead} {yaml_scalar(value)}\n"
 
 
-def _node(source: str, node: Any, key: Key, value: str, flow: bool = False) -> str:
+def _node(source: str, node: Any, key: Key, value: Value, flow: bool = False) -> str:
     start, end = node.start_mark.index, node.end_mark.index
     if isinstance(node, yaml.ScalarNode) or not node.value or not key:
         written = quoted(_nested(key, value)) if key or flow else yaml_scalar(value)
@@ -92,7 +99,7 @@ def _node(source: str, node: Any, key: Key, value: str, flow: bool = False) -> s
     return source[: first.index] + added + source[first.index :]
 
 
-def _toml(source: str, key: Key, value: str) -> str:
+def _toml(source: str, key: Key, value: Value) -> str:
     import tomlkit
 
     document = tomlkit.parse(source)

@@ -1,9 +1,22 @@
 """A withdrawal is done when the page is seen to be gone, and not before."""
 
+import json
+
+import pytest
+
+from copydesk.net.loopback import Response
+from support.blog import post_text
+from support.existing import live_site
+from support.lagging import lagging_site
+
 
 def record_versions(blog):
     found = blog.git("--git-dir=../remote.git", "grep", "-h", '"version"', "copydesk-ledger", "--", "posts")
     return {line.strip(" ,")[-1] for line in found.splitlines()}
+
+
+def is_logged_as_down(blog, slug):
+    return "taken-down" in [event["kind"] for event in json.loads(blog.ok("log", "--json", slug))["events"]]
 
 
 def test_the_page_comes_down_though_the_post_and_its_entry_were_deleted_after_the_withdrawal(public):
@@ -20,3 +33,67 @@ def test_the_page_comes_down_though_the_post_and_its_entry_were_deleted_after_th
     public.clone("runner", "--depth=1").ok("publish")
     assert public.page() is None and public.page("eels")
     assert record_versions(blog) == {"1"} and "Nothing is due" in blog.ok("publish")
+
+
+def test_a_withdrawn_post_says_so_and_is_down_only_when_the_host_stops_showing_it(public):
+    blog = public.blog
+    public.pushed()
+    blog.ok("publish")
+    cached = Response(200, public.page().encode())
+    blog.ok("withdraw", "tides")
+    blog.git("push", "--no-verify")
+    for answer, reason in ((cached, "still shows it"), (Response(503), "answers 503")):
+        public.host.instead = lambda request, answer=answer: answer
+        result = blog.run("publish")
+        assert result.exit_code == 1 and reason in result.output
+        assert reason in blog.status()["reason"] and blog.status()["next"] == "copydesk publish"
+    assert not is_logged_as_down(blog, "tides")
+    public.host.instead = None
+    assert "its page is down" in blog.ok("publish") and is_logged_as_down(blog, "tides")
+
+    head = blog.commit({"content/posts/tides.md": post_text(body="Second thoughts.")})
+    assert blog.status()["reason"].startswith("withdrawn") and blog.status()["next"] == ""
+    blog.ok("advance")
+    assert blog.git("rev-parse", "HEAD") == head
+
+
+@pytest.mark.ci
+def test_on_an_external_site_withdraw_hides_the_post_and_publish_waits_for_the_host(tmp_path):
+    with lagging_site(tmp_path) as site:
+        blog = site.blog
+        site.build()
+        blog.write({"content/posts/kelp.md": blog.read("content/posts/kelp.md") + "A late thought.\n"})
+        blog.ok("withdraw", "kelp")
+        assert blog.push().returncode == 0
+        assert "A late thought." in blog.git("show", "HEAD:content/posts/kelp.md")
+        assert blog.status("kelp")["next"] == "copydesk publish"
+        assert "still shows it" in blog.run("publish").output and not is_logged_as_down(blog, "kelp")
+
+        blog.commit({"content/posts/kelp.md": None, "_desk/manifest/kelp.yaml": None})
+        assert "still shows it" in blog.ok("status")
+        site.build()
+        assert "its page is down" in blog.ok("publish") and is_logged_as_down(blog, "kelp")
+        assert record_versions(blog) == {"1"} and "Nothing is due" in blog.ok("publish")
+
+
+@pytest.mark.parametrize(
+    ("marker", "path", "fields", "hidden_by"),
+    [
+        ("hugo.toml", "content/posts/a.md", {"draft": "false"}, "draft: true"),
+        (".eleventy.js", "posts/a.md", {}, "eleventyExcludeFromCollections: true"),
+        (".eleventy.js", "posts/a.md", {"permalink": "/mine/"}, None),
+        pytest.param("astro.config.mjs", "src/content/blog/a/index.md", {}, None, marks=pytest.mark.ci),
+        pytest.param("pelicanconf.py", "content/a.md", {}, "Status: skip", marks=pytest.mark.ci),
+    ],
+)
+def test_withdraw_hides_a_post_as_its_generator_does_or_else_moves_it(
+    tmp_path, marker, path, fields, hidden_by
+):
+    text = post_text(date="2021-03-04", **fields).replace("\n", "\r\n")
+    site = live_site(tmp_path, {marker: "", path: text})
+    site.ok("init")
+    site.git("push", "--no-verify")
+    site.ok("withdraw", "a")
+    assert site.run("gate", "origin/main", "HEAD").exit_code == 0 and site.git("status", "--short") == ""
+    kept = (site.root / (path if hidden_by else f"_desk/withdrawn/{path}")).read_bytes().decode()
+    assert (f"{hidden_by}\r\n" in kept and "Bring boots.\r\n" in kept) if hidden_by else kept == text

@@ -73,7 +73,7 @@ def examine(
 
 
 def check(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> list[DraftResult]:
-    """With no slugs, every post that no approval covers."""
+    """With no slugs, every post that is neither approved nor withdrawn."""
     slugs = slugs or _at_stages(repo, settings, (Stage.DRAFTED, Stage.CHECKED, Stage.REJECTED))
     return _run_all(repo, settings, slugs, tell, _check)
 
@@ -81,7 +81,7 @@ def check(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> l
 def advance(
     repo: Repo, settings: Settings, slugs: Sequence[str], budget: int | None, tell: Tell
 ) -> list[DraftResult]:
-    """With no slugs, every brief and draft. A rejected post gets a new run only when it is named."""
+    """With no slugs, every brief and draft. A rejected or withdrawn post gets a run only if named."""
     slugs = slugs or _at_stages(repo, settings, (Stage.BRIEFED, Stage.DRAFTED, Stage.CHECKED))
     return _run_all(repo, settings, slugs, tell, lambda run: _advance(run, budget))
 
@@ -192,6 +192,8 @@ def _at_stages(repo: Repo, settings: Settings, stages: Collection[Stage]) -> lis
 
     def stage(slug: str) -> Stage | None:
         entry, _ = trusted_entry(worktree, settings, slug, approvers)
+        if entry and entry.withdrawal:
+            return None
         if slug not in posts:
             return stage_of({}, entry)
         subject = subject_at(worktree, settings, slug, posts[slug]).since(live, worktree)
