@@ -10,6 +10,7 @@ from copydesk.approval.advice import PUBLISH, advise
 from copydesk.approval.slugs import resolve_slugs
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState, working_states
+from copydesk.approval.superseded import pushed_commit, without_superseded
 from copydesk.approval.withdrawals import with_unfinished_withdrawals
 from copydesk.channels.share_status import ShareStatus, share_statuses
 from copydesk.config import LEDGER_BRANCH, Settings
@@ -80,7 +81,9 @@ class Workspace:
         slugs = self.slugs(names) or None
         ledger = ledger or self.ledger()
         states = working_states(Worktree(self.repo), self.settings, ledger, slugs)
-        return with_unfinished_withdrawals(states, snapshot_at(self.repo), self.settings, ledger, slugs)
+        head, pushed = snapshot_at(self.repo), Committed(self.repo, pushed_commit(self.repo, self.settings))
+        states = without_superseded(states, head, pushed, self.settings)
+        return with_unfinished_withdrawals(states, head, self.settings, ledger, slugs)
 
     def status(self, names: Iterable[Name] = (), *, fetch: bool = False) -> list[PostStatus]:
         """Every post and brief, or the named ones. Only `fetch` uses the network."""

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from copydesk import config
+from copydesk.approval.approvers_lock import require_signed, trusted_chain
 from copydesk.approval.signing import approvers_in
 from copydesk.channels.connection import identify, login_of, require_public_page
 from copydesk.channels.linkedin import api, oauth, token
@@ -20,6 +21,7 @@ from copydesk.repo.git import Repo, open_git_dir
 from copydesk.repo.lfs_upload import not_uploaded
 from copydesk.repo.local_target import bare_folder, publishing_remote
 from copydesk.repo.remote import push_command
+from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import Committed, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.setup import git_hooks
@@ -65,6 +67,8 @@ def _identity(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
     if approvers and not approvers.listing.strip():
         fix = "Commit it, with a line for each approver: an e-mail address, then an SSH public key."
         raise Held(f"{approvers.path} is empty or not committed, so nobody can approve", fix=fix)
+    head = snapshot_at(repo)
+    require_signed(head, settings_in(head), trusted_chain(repo, [head.commit]))
 
 
 def _hooks(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:

@@ -16,6 +16,7 @@ from copydesk.config import LINKEDIN
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.route import PublishState, publish_route
+from copydesk.flows.publish.signers import remember_approvers
 from copydesk.graph import GraphRecursionError
 from copydesk.ledger.progress import Progress, Share, progress_of
 from copydesk.posts.covered import cover_path
@@ -72,6 +73,7 @@ def publish(remote: Remote, branch: str, named: list[str], tell: Callable[[str],
             raise Held("the remote kept changing during this run", fix="copydesk publish") from None
         finally:
             run.repo.cache.save()
+        remember_approvers(run)
         results = sorted(_results(run, cast(PublishState, final)), key=lambda result: result.slug)
     return PublishReport(results, run.settings.site.url is None, run.settings.linkedin.mode == "local")
 

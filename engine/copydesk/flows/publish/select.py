@@ -8,9 +8,11 @@ from copydesk.approval.entry import entry_slugs
 from copydesk.approval.signing import approvers_in, trusted_entry
 from copydesk.approval.status import PostState, record_of, with_orphans
 from copydesk.approval.subject import subject_at
+from copydesk.approval.superseded import without_superseded
 from copydesk.approval.withdrawals import has_pages_without_decision, may_be_up, with_withdrawals
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
+from copydesk.flows.publish.signers import fetch_history_if_needed, require_signed_approvers
 from copydesk.posts.paths import find_posts
 from copydesk.util.text import command
 
@@ -62,6 +64,10 @@ def _states(run: PublishRun) -> list[PostState]:
     if has_pages_without_decision(states, ledger) or settings.site.kind == "external":
         run.require_history()
         states = with_withdrawals(states, source, settings, ledger, from_history=True)
+    fetch_history_if_needed(run, states)
+    require_signed_approvers(run)
+    # Only a signer's withdrawal takes down a page that is live with these bytes.
+    states = without_superseded(states, source, source, settings, thorough=approvers is not None)
     return with_orphans(states, ledger)
 
 

@@ -13,6 +13,7 @@ from copydesk.approval.advice import waits_for
 from copydesk.approval.past import approved_versions
 from copydesk.approval.status import PostState, working_states
 from copydesk.approval.subject import Subject
+from copydesk.approval.superseded import without_superseded
 from copydesk.approval.withdrawals import is_withdrawn, with_withdrawals
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
@@ -85,7 +86,7 @@ def take_inventory(repo: Repo, settings: Settings, ledger: LedgerView) -> Invent
     """The working tree's posts, since those are what a build reads, under the approvals of HEAD."""
     worktree, head = Worktree(repo), snapshot_at(repo)
     inventory = Inventory(settings, worktree)
-    states = working_states(worktree, settings, ledger)
+    states = without_superseded(working_states(worktree, settings, ledger), head, head, settings)
     for state in with_withdrawals(states, head, settings, ledger, from_history=True):
         present = [PostVersion(worktree, state.subject)] if state.subject else []
         approved = (PostVersion(*version) for version in approved_versions(head, settings, state.slug))
