@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from flask import Response
 
+from copydesk.channels.registry import kind_named
 from copydesk.channels.share_status import network_name
 from copydesk.channels.wanted_shares import takes_text
 from copydesk.desk.render import image_href, page
+from copydesk.errors import BadInput
 from copydesk.ledger.progress import Progress, Share, shares_on_record
 from copydesk.ledger.record import Record
 from copydesk.ledger.store import LedgerView
@@ -57,8 +59,15 @@ def _card(blog: Workspace, ledger: LedgerView, progress: Progress) -> FeedCard:
         progress.is_done,
         is_article,
         url,
-        _cover(blog, ledger, record),
+        _cover(blog, ledger, record) if _uploads_cover(share) else None,
     )
+
+
+def _uploads_cover(share: Share) -> bool:
+    try:
+        return kind_named(share.kind).uploads_cover
+    except BadInput:  # its plug-in has gone since
+        return False
 
 
 def _cover(blog: Workspace, ledger: LedgerView, record: Record) -> str | None:

@@ -28,7 +28,7 @@ class SharePreview(NamedTuple):
     share: Share
     fate: str  # in words: as whom and when it would go, or what became of it
     parts: tuple[PartPreview, ...] = ()  # those that are still to be sent
-    is_article: bool = False
+    has_cover: bool = False  # whether the cover goes with its first part
 
 
 class SkippedChannel(NamedTuple):
@@ -71,11 +71,11 @@ def _preview(
         content = content_of(snapshot, settings, post, share, url or expected_url(settings, post))
         limit = f" of {channel.limit:,}" if channel.limit else ""
         if channel.takes == "article":
-            return SharePreview(share, fate, (PartPreview(post.title, "the whole post"),), is_article=True)
+            return SharePreview(share, fate, (PartPreview(post.title, "the whole post"),))
         with channel_errors(channel):
             texts = channel.texts(content)
             parts = tuple(PartPreview(one, f"{channel.length(one):,}{limit} characters") for one in texts)
-        return SharePreview(share, fate, parts)
+        return SharePreview(share, fate, parts, channel.uploads_cover)
     return SharePreview(share, fate)
 
 
