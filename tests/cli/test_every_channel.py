@@ -52,6 +52,7 @@ def test_every_text_is_shown_rehearsed_logged_and_renamed(blog):
     changes = blog.ok("diff", "ebb", "published")
     assert "content/shares/mastodon/ebb.txt: share text changed" in changes and "{+tomorrow" in changes
     assert "bluesky" not in changes and "linkedin" not in changes
+    assert blog.ok("withdraw", "ebb").count(": rehearsed") == 3
 
 
 @pytest.mark.ci

@@ -9,6 +9,7 @@ from copydesk.util.text import one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.options import slug_argument
 from copydesk_cli.render.output import next_step, say
+from copydesk_cli.render.shares import share_lines
 
 
 @click.command()
@@ -22,7 +23,9 @@ def withdraw(slug: str) -> None:
     (slug,) = blog.slugs([slug])
     before = find_subject(Worktree(blog.repo), blog.settings, slug)
     say(f"Withdrew {one_line(slug)}." if blog.withdraw(slug) else f"{one_line(slug)} is withdrawn already.")
-    say("A share that was made stays on LinkedIn until you delete it there, and is never made again.")
+    say("A share that was made stays on its network until you delete it there, and is never made again.")
+    for line in share_lines(blog.status([slug])[0].shares):
+        say(f"  {line}")
     if before and would_be_built(blog.settings, before):
         after = find_subject(Worktree(blog.repo), blog.settings, slug)
         moved = f"The site cannot hide it, so it was moved to {blog.settings.on_desk('withdrawn')}/."
