@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-com
 # Without bytecode, every hook that a test or the benchmark runs would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-model bench screenshot
+.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-servers test-model bench screenshot
 
 demo: .venv/product
 	$(BIN)/copydesk demo
@@ -41,12 +41,17 @@ sweep: .venv/tests
 	$(BIN)/pytest -n auto -m slow tests/flows/publish
 
 test-slow: .venv/tests
-	$(BIN)/pytest -n auto -m slow -k "not jekyll" --ignore tests/generators --ignore tests/flows/publish --ignore tests/real_model
+	$(BIN)/pytest -n auto -m slow -k "not jekyll" --ignore tests/generators --ignore tests/flows/publish --ignore tests/real_model --ignore tests/servers
 
 # Installs each site generator that can be had, outside this folder, and builds with it.
 test-generators: .venv/tests
 	tests/generators/install.sh
 	$(BIN)/pytest -m "" tests/generators tests/setup/test_adoption_for_real.py
+
+# Installs Bluesky's own server and snac, outside this folder, and shares to them through a faulty proxy.
+test-servers: .venv/tests
+	tests/servers/install.sh snac pds
+	$(BIN)/pytest -m "" tests/servers
 
 # The model server has an environment of its own, and downloads SmolLM2-135M-Instruct on first use.
 test-model: .venv/tests .venv/model/ready

@@ -18,6 +18,7 @@ class ListmonkChannel(DraftFirstChannel):
     title = "listmonk"
     Options = ListmonkOptions
     secret_name = "API user and token, as USER:TOKEN"
+    account_prompt = "name or number of the list"
     title_limit = 1000
     _list_id: int
 
