@@ -1,5 +1,6 @@
 """Clones and remotes as they come: shallow, single-branch, oddly configured, out of reach."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from copydesk.config import LEDGER_BRANCH
 from copydesk.repo.git import open_repo
 from copydesk.repo.remote import named
+from support.blog import run_in
+from support.existing import live_site
 from support.git import git
 from support.ledgers import LEDGER, ledger_tip
 
@@ -24,6 +27,17 @@ def test_a_partial_clone_with_no_identity_publishes_and_stays_as_deep_as_it_was(
     assert clone.git("rev-parse", "--is-shallow-repository") == shallow and clone.git("status", "-s") == ""
     subjects = git(public.remote, "log", "--format=%s", LEDGER).splitlines()
     assert len(subjects) > 2 and all(subject.startswith("[skip ci]") for subject in subjects)
+
+
+def test_no_commit_on_the_ledger_starts_a_build_on_a_host_that_builds_every_branch(tmp_path):
+    site = live_site(tmp_path, below="web/")
+    run_in(site.root / "web", "init")
+    site.git("push", "--no-verify")
+    site.ok("ledger", "init")
+    remote = tmp_path / "remote.git"
+    assert git(remote, "log", "--format=%s", LEDGER).startswith("[skip ci]")
+    for path in ("vercel.json", "web/vercel.json"):
+        assert json.loads(git(remote, "show", f"{LEDGER}:{path}")) == {"git": {"deploymentEnabled": False}}
 
 
 @pytest.mark.ci

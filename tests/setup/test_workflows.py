@@ -59,6 +59,7 @@ class Runner:
             "secrets.LINKEDIN_ACCESS_TOKEN": SECRET,
             "secrets.COPYDESK_DEPLOY_URL": "",
             "github.token": "t",
+            "inputs.artifact": "github-pages",
         }
         # A runner has no Git identity, and only the secrets that a step names.
         machine = {name: value for name, value in os.environ.items() if name != "LINKEDIN_ACCESS_TOKEN"}
@@ -212,6 +213,36 @@ def test_the_manuals_gitlab_recipe_gates_and_publishes(public, tmp_path):
     blog.git("push", "origin", "proposal")
     done = run("gate", "proposal")
     assert done.returncode == 1 and "refused tides" in done.stdout
+
+
+def test_the_gitlab_recipe_gates_whichever_kind_of_pipeline_the_site_allows():
+    manual = (Path(__file__).parents[2] / "docs/ci.md").read_text()
+    gate = yaml.safe_load(re.search(r"(?s)## GitLab.*?```yaml(.*?)```", manual)[1])["gate"]
+
+    def runs_with(**variables):
+        """GitLab's conditions, as far as the recipe uses them, read the same in Bash."""
+        script = " || ".join(f"[[ {rule['if']} ]]" for rule in gate["rules"])
+        return subprocess.run(["bash", "-c", script], env=os.environ | variables, check=False).returncode == 0
+
+    assert runs_with(CI_COMMIT_BRANCH="proposal") and runs_with(CI_MERGE_REQUEST_TARGET_BRANCH_NAME="main")
+    assert not runs_with(CI_COMMIT_BRANCH="main") and not runs_with(CI_COMMIT_TAG="v1")
+
+
+@pytest.mark.ci
+def test_the_audit_workflow_stops_a_build_that_holds_a_draft(tmp_path):
+    site = live_site(tmp_path)
+    site.ok("init", "--ci", "github")
+    site.git("push", "--no-verify")
+    pages = {"2021/kelp/index.html": "Kelp", "2022/eels/index.html": "Eels"}
+    for name, more in (("clean", {}), ("leaky", {"index.xml": "<p>Low water is at noon.</p>"})):
+        write(tmp_path / f"{name}-build", pages | more)
+        (tmp_path / name / "site").mkdir(parents=True)
+        shutil.make_archive(tmp_path / name / "site/artifact", "tar", tmp_path / f"{name}-build")
+    runner, steps = Runner(tmp_path), steps_of(site.root, "audit")
+    for name, code in (("clean", 0), ("leaky", 1)):
+        runner.variables["RUNNER_TEMP"] = str(tmp_path / name)
+        done = runner.run(steps, "main")
+        assert done.returncode == code and ("someday" in done.stdout) == bool(code), done.stdout
 
 
 def test_the_steps_from_the_rehearsal_to_pages_come_in_an_order_that_works(blog):

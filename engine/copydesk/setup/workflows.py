@@ -12,6 +12,16 @@ from copydesk.repo.worktree import Worktree
 from copydesk.util.bundled import bundled, fill_template
 
 _PATH = ".github/workflows/copydesk-{}.yml"
+_PUBLISH_AND_AUDIT = """\
+        run: copydesk publish
+
+  # The live site, once the publisher has waited for your host. It gets no secret.
+  audit:
+    needs: publish
+    if: ${{ !cancelled() && github.event_name != 'schedule' }}
+    permissions:
+      contents: read
+    uses: ./.github/workflows/copydesk-audit.yml"""
 
 
 class WorkflowFiles(NamedTuple):
@@ -27,7 +37,7 @@ def write_github_workflows(repo: Repo, settings: Settings) -> WorkflowFiles:
     parts = _workflow_parts(settings, source)
     files = {
         _PATH.format(name): fill_template(f"hooks/github-{name}.yml", **parts).encode()
-        for name in ("gate", "publish")
+        for name in ("gate", "publish", *(["audit"] if settings.site.kind == "external" else []))
     }
     new = {path: data for path, data in files.items() if not is_taken(repo, path)}
     commit_files(repo, new, Message("Gate and publish from GitHub Actions", "init"))
@@ -51,8 +61,8 @@ def _workflow_parts(settings: Settings, source: str | None) -> dict[str, str]:
     common = {"BRANCH": json.dumps(settings.branch, ensure_ascii=False), "INSTALL": install}
     common["CHANNELS"] = "".join(f"\n          {_passing(name)}" for name in _channel_variables(settings))
     if settings.site.kind == "external":
-        # Only history has the adopted version of a post, which verifying an edit must tell from the new one.
-        return common | {"PERMISSIONS": "", "DEPTH": "0", "PUBLISH": "        run: copydesk publish"}
+        # Only history has the earlier versions of a post, which verifying must tell from the new one.
+        return common | {"PERMISSIONS": "", "DEPTH": "0", "PUBLISH": _PUBLISH_AND_AUDIT}
     return common | {
         "PERMISSIONS": "  pages: write # to request a build\n",
         "DEPTH": "1",
