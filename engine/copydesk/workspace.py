@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from copydesk.approval.advice import PUBLISH, advise
 from copydesk.approval.slugs import resolve_slugs
 from copydesk.approval.stage import Stage
-from copydesk.approval.status import PostState, working_states
+from copydesk.approval.status import PostState, page_address, working_states
 from copydesk.approval.superseded import pushed_commit, without_superseded
 from copydesk.approval.withdrawals import with_unfinished_withdrawals
 from copydesk.channels.share_status import ShareStatus, share_statuses
@@ -43,6 +43,7 @@ class PostStatus:
     reason: str
     next: str
     shares: list[ShareStatus]
+    url: str | None  # of its page, now or once it is published
 
 
 def _quiet(_: str) -> None:
@@ -102,6 +103,7 @@ class Workspace:
                 one.stage,
                 *advise(one, self.settings, command),
                 share_statuses(one),
+                page_address(self.settings, one),
             )
             for one in self.standings(names, self.ledger(fetch=fetch))
         ]
@@ -111,7 +113,7 @@ class Workspace:
     def stage(self, name: Name) -> Stage:
         return self.standings([name])[0].stage
 
-    def new(self, title: str, *, brief: bool = False) -> Path:
+    def new(self, title: str, *, brief: bool = False, section: str = "") -> Path:
         """Start a post or a brief, and return its file. Nothing is committed until it is checked."""
         from copydesk.posts.new import new_post
         from copydesk.repo.commits import is_taken, on_disk
@@ -122,7 +124,7 @@ class Workspace:
         if brief:
             path, data = new_brief(self.settings, title)
         else:
-            path, data = new_post(Worktree(self.repo), self.settings, title, clock.now())
+            path, data = new_post(Worktree(self.repo), self.settings, title, clock.now(), section)
         file = on_disk(self.repo, path)
         if is_taken(self.repo, path):
             raise BadInput("it exists already", file=path, fix="Edit that file, or choose another title.")

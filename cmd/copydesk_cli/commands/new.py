@@ -12,10 +12,13 @@ from copydesk_cli.render.output import next_step, say, warn
 @click.command()
 @click.argument("title")
 @click.option("--brief", is_flag=True, help="Start a brief for the writer role, not a post.")
-def new(title: str, brief: bool) -> None:
+@click.option("--section", metavar="NAME", default="", help="Start it in this section's folder.")
+def new(title: str, brief: bool, section: str) -> None:
     """Start a post, named and laid out as the site's others are."""
+    if brief and section:
+        raise click.UsageError("A brief has no section. To give its post one, move it to briefs/NAME/.")
     blog = Workspace()
-    file = blog.new(title, brief=brief)
+    file = blog.new(title, brief=brief, section=section)
     say(f"Created {os.path.relpath(file)}")
     (slug,) = blog.slugs([file])
     if brief and blog.settings.roles.writer is None:

@@ -71,6 +71,9 @@ def _show_table(rows: list[PostStatus], *, with_links: bool) -> None:
             textwrap.wrap(reason, room, break_long_words=False, break_on_hyphens=False) if room else [reason]
         )
         lines += share_lines(row.shares) if with_links else share_summary(row.shares)
+        # Published posts are most of a blog, and their reason is the address unless they were adopted.
+        if row.url and row.url not in reason and (row.stage != "published" or len(rows) == 1):
+            lines.append(f"address: {one_line(row.url)}")
         lines += [f"next: {one_line(row.next)}"] if row.next else []
         gap = " " * (width - cell_len(slug) + 2) if cell_len(slug) <= width else f"\n{margin}"
         say(f"  {slug}{gap}" + f"\n{margin}".join(lines), label=f"{row.stage:12}", colour=COLOURS[row.stage])
