@@ -121,6 +121,12 @@ def test_no_receiver_finds_a_template_and_readers_get_the_same_words(tmp_path):
             "```\n{{</* a */>}} {% if b %}{{ b }}\n```",
             "```\n{{< a >}} {% if b %}{{ b }}\n```",
         ),
+        (
+            "jekyll",
+            "```\n{% raw %}{{ a }}{% endraw %}\n```\n{% comment %}no{% endcomment %}",
+            "```\n{{ a }}\n```",
+        ),
+        ("astro", "    <p>{/* kept */}</p>", "```\n<p>{/* kept */}</p>\n```"),
         ("docusaurus", "Yes{/* no */} `{/* kept */}` `<Tabs>`", "Yes `{/* kept */}` `<Tabs>`"),
     ],
 )

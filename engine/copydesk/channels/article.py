@@ -78,7 +78,8 @@ class SiteAddresses:
     def link(self, reference: str) -> Link:
         """No address for a post that is not on the site. Raises Held for a file that it does not serve."""
         if not is_local(reference):
-            return Link(urljoin(self.url, reference) if reference.startswith(("#", "?", "//")) else reference)
+            start = {"#": self.url, "?": self.url, "/": f"{urlsplit(self.url).scheme}:"}
+            return Link(start.get(reference[:1], "") + reference)
         path = re.split("[?#]", reference)[0]
         file = resolve(self.snapshot, self.settings, self.post, reference)
         if is_markdown(path):
@@ -134,7 +135,7 @@ def article_html(addresses: SiteAddresses) -> str:
     if not is_markdown(post.path):
         fix = "Leave the channels that take an article out, with `copydesk approve --channel`."
         raise BadInput("only a post in Markdown can go out as an article", file=post.path, fix=fix)
-    body = portable(body_of(post, addresses.snapshot.read(post.path)), settings)
+    body = portable(body_of(post, addresses.snapshot.read(post.path)), settings, post.path)
     list(markdown.blocks(body, settings.site.markdown))  # the site would show its source, comments and all
     page = body_html(body, settings.site.markdown, addresses.link, for_feed=True)
     (root,) = lxml.html.document_fromstring(f"<body>{page}").iter("body")
