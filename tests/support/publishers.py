@@ -24,6 +24,9 @@ PROCESSES.set_forkserver_preload(
         *(
             "copydesk.workspace",
             "copydesk.channels.cover",
+            "copydesk.channels.article",
+            "copydesk.channels.article_markdown",
+            "copydesk.flows.publish.publisher",
             "copydesk_cli.main",
             "copydesk_cli.render.publish_report",
         ),

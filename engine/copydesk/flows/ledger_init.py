@@ -10,10 +10,11 @@ from copydesk.approval.entry import Approval, entry_slug
 from copydesk.approval.gate.remedies import commit_with
 from copydesk.approval.manifest import entry_versions
 from copydesk.approval.shares import approved_shares
+from copydesk.channels.registry import channel_of
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.ledger.attempts import DEADLINE, new_attempt
-from copydesk.ledger.progress import progress_of
+from copydesk.ledger.progress import Share, progress_of, with_account
 from copydesk.ledger.record import Outcome, Record, appended, decode
 from copydesk.ledger.store import LedgerView, commit_records, tips_seen
 from copydesk.posts.share_texts import read_share_text
@@ -109,7 +110,8 @@ def _hold_unaccounted(
         if not slug or not approval:
             continue
         for share in approved_shares(approval):
-            record = records.get(entry.id, Record(id=entry.id, slug=slug))
+            account_id = _offline_id(share, settings)
+            record = with_account(records.get(entry.id, Record(id=entry.id, slug=slug)), share, account_id)
             progress = progress_of(record, share)
             # The ledger may have lost a thread's later parts, and kept its first.
             for index in range(0 if share.is_rehearsal else progress.length):
@@ -117,7 +119,7 @@ def _hold_unaccounted(
                     continue
                 text_path = settings.share_path(slug, share.channel, share.number)
                 text = "" if index else _share_text(remote, text_path, approval, tips)
-                audience = progress.possibly_posted(0)[0].audience if progress.parts else share.account
+                audience = progress.possibly_posted(0)[0].audience if progress.parts else account_id
                 attempt = new_attempt(
                     share, audience, index, progress.parts[index].text if progress.parts else text
                 )
@@ -127,6 +129,13 @@ def _hold_unaccounted(
                 record = records[entry.id] = appended(record, attempt, outcome)
                 held.add(record.slug)
     return sorted(held)
+
+
+def _offline_id(share: Share, settings: Settings) -> str:
+    """Two channels to paste into may have one `account`, and are held and settled apart."""
+    with suppress(CopydeskError):  # a plug-in that is not installed here
+        return channel_of(share, settings).offline_id()
+    return share.account
 
 
 def _share_text(remote: Remote, path: str, approval: Approval, tips: list[str]) -> str:

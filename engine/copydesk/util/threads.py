@@ -11,16 +11,20 @@ R = TypeVar("R")
 
 def within(seconds: float, work: Callable[[], R]) -> R:
     """The result, or TimeoutError. An HTTP library's timeout restarts with each byte and skips DNS."""
+    return in_background(work).result(max(seconds, 0))
+
+
+def in_background(work: Callable[[], R]) -> Future[R]:
     result: Future[R] = Future()
 
     def run() -> None:
         try:
             result.set_result(work())
-        except Exception as error:
+        except BaseException as error:  # It is raised in whoever asks for the result.
             result.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    return result.result(max(seconds, 0))
+    return result
 
 
 def parallel_map(work: Callable[[T], R], inputs: Sequence[T], threads: int = 32) -> Iterator[R]:

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 
@@ -49,6 +50,7 @@ class PublishRun:
 
     def __post_init__(self) -> None:
         self._connections: dict[str, Connection | CopydeskError] = {}
+        self.sending: dict[str, Future[None]] = {}  # each channel's latest thread, by its name
         self._fetching = threading.Lock()
         self._latest: tuple[float, str | None] = (-1, None)
 

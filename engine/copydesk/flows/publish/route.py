@@ -67,16 +67,16 @@ def verify(state: PublishState) -> Update:
 def share(state: PublishState) -> Update:
     """The first part of each share, on all channels at once."""
     run, jobs = state["run"], state["routed"]["share"]
-    for job in jobs:
-        send_first_parts(run, job)
-    return _route(jobs, lambda job: "comment" if owed_replies(run, job) else _ending(run, job))
+    all_done = send_first_parts(run, jobs)
+    return _route(
+        jobs, lambda job: "comment" if not all_done or owed_replies(run, job) else _ending(run, job)
+    )
 
 
 def comment(state: PublishState) -> Update:
     """What follows a confirmed first part: LinkedIn's comment, the rest of a thread, an article's release."""
     run, jobs = state["run"], state["routed"]["comment"]
-    for job in jobs:
-        send_replies(run, job)
+    send_replies(run, jobs)
     return _route(jobs, lambda job: _ending(run, job))
 
 

@@ -1,6 +1,6 @@
-"""Taking a post's shares forward. Channels go side by side, and a failure holds only its own."""
+"""Taking shares forward. Channels go side by side, and a failure or a hang holds only its own."""
 
-from collections import defaultdict
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
 
@@ -10,7 +10,9 @@ from copydesk.errors import CopydeskError
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.sender import Sender
 from copydesk.ledger.progress import Share, with_hold
-from copydesk.util.threads import parallel_map
+from copydesk.util.threads import in_background
+
+STRAGGLER_SECONDS = 5
 
 
 def open_shares(run: PublishRun, job: Job) -> list[Share]:
@@ -23,8 +25,9 @@ def open_shares(run: PublishRun, job: Job) -> list[Share]:
     ]
 
 
-def send_first_parts(run: PublishRun, job: Job) -> None:
-    _send(run, job, open_shares(run, job), replies=False)
+def send_first_parts(run: PublishRun, jobs: list[Job]) -> bool:
+    """False if a slow channel is still at work. The others' replies need not wait for it."""
+    return _send(run, jobs, STRAGGLER_SECONDS, replies=False)
 
 
 def owed_replies(run: PublishRun, job: Job) -> list[Share]:
@@ -32,27 +35,39 @@ def owed_replies(run: PublishRun, job: Job) -> list[Share]:
     return [share for share in open_shares(run, job) if run.progress(job, share).confirmed]
 
 
-def send_replies(run: PublishRun, job: Job) -> None:
-    _send(run, job, owed_replies(run, job), replies=True)
+def send_replies(run: PublishRun, jobs: list[Job]) -> None:
+    _send(run, jobs, None, replies=True)
 
 
-def _send(run: PublishRun, job: Job, shares: list[Share], *, replies: bool) -> None:
-    by_channel = defaultdict(list)
-    for share in shares:
-        by_channel[share.channel].append(share)
+def _send(run: PublishRun, jobs: list[Job], seconds: float | None, *, replies: bool) -> bool:
+    """Each channel has a thread, in which it takes the posts in turn."""
 
-    def send_in_turn(shares: list[Share]) -> None:
-        for share in shares:
-            problem = None
-            try:
-                Sender(run, job, share, channel_of(share, run.settings)).deliver(replies=replies)
-            except CopydeskError as error:
-                job.holds[share] = error
-                problem = " ".join(filter(None, [f"{error.summary.splitlines()[0].rstrip('.')}.", error.fix]))
-            # So that `status` can say why.
-            with suppress(CopydeskError):
-                run.ledger.amend(
-                    job.id, partial(with_hold, share=share, problem=problem), f"Note on {job.id}"
-                )
+    def send_in_turn(name: str, earlier: Future[None] | None) -> None:
+        if earlier:
+            earlier.result()
+        for job in jobs:
+            for share in (owed_replies if replies else open_shares)(run, job):
+                if share.channel == name:
+                    _deliver(run, job, share, replies=replies)
 
-    list(parallel_map(send_in_turn, list(by_channel.values())))
+    for name in {*run.sending, *(share.channel for job in jobs for share in open_shares(run, job))}:
+        run.sending[name] = in_background(partial(send_in_turn, name, run.sending.get(name)))
+    threads = list(run.sending.values())
+    wait(threads, seconds)
+    if not all(thread.done() for thread in threads):
+        return False
+    for thread in threads:
+        thread.result()
+    return True
+
+
+def _deliver(run: PublishRun, job: Job, share: Share, *, replies: bool) -> None:
+    problem = None
+    try:
+        Sender(run, job, share, channel_of(share, run.settings)).deliver(replies=replies)
+    except CopydeskError as error:
+        job.holds[share] = error
+        problem = " ".join(filter(None, [f"{error.summary.splitlines()[0].rstrip('.')}.", error.fix]))
+    # So that `status` can say why.
+    with suppress(CopydeskError):
+        run.ledger.amend(job.id, partial(with_hold, share=share, problem=problem), f"Note on {job.id}")
