@@ -35,6 +35,7 @@ def add_key(blog, name):
     blog.commit({LIST: blog.read(LIST) + new_key(blog.root.parent, name)})
 
 
+@pytest.mark.ci
 def test_a_key_that_no_signer_added_counts_neither_at_the_gate_nor_for_the_publisher(team):
     blog = team.blog
     add_key(blog, "eve")

@@ -13,6 +13,7 @@ def write_posts(blog, host, slugs=SLUGS):
         blog.write({f"content/posts/{slug}.md": post_text(slug.title(), body, cover="false")})
 
 
+@pytest.mark.ci
 def test_the_gate_sums_up_and_one_command_shows_the_change_once_and_adds_no_share(public, tmp_path):
     blog, builds = public.blog, tmp_path / "builds"
     write_posts(blog, "old")

@@ -11,6 +11,7 @@ from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.select import Selection
 from copydesk.ledger.record import Event, Page, Record, appended
 from copydesk.posts.urls import page_url, url_path
+from copydesk.repo.index import is_sparse
 from copydesk.repo.local_target import site_url
 from copydesk.repo.worktree import Worktree
 from copydesk.site.build import builder
@@ -122,7 +123,8 @@ def _page(run: PublishRun, job: Job, old: Page | None) -> Page | None:
 def _address(run: PublishRun, job: Job) -> str:
     """Ask the generator where a page goes, if it can say and the working tree holds the approved post."""
     repo, post, site, generator = run.repo, job.post, run.settings.site, run.settings.generator
-    can_ask = generator.can_be_asked and not repo.is_bare
+    # A sparse checkout may lack the generator's own settings.
+    can_ask = generator.can_be_asked and not repo.is_bare and not is_sparse(repo)
     can_ask = can_ask and Worktree(repo).blob(post.path) == run.source.blob(post.path)
     answer = can_ask and generator.ask_address(repo.root, site.root, site.url, post.path)
     return answer or url_path(run.settings, post)
