@@ -123,6 +123,8 @@ def _field_values(settings: Settings, post: Post) -> dict[str, str]:
     given = post.url_name if generator.reads_slug else None
     name, title = generator.name_in_url(given or filename), generator.title_in_url(post.title)
     folder = generator.folder_in_url(folder)
+    # A bundle whose name is only a date keeps its file's name.
+    dated = f"{post.slug}/index" if is_index and _DATE_IN_SLUG.fullmatch(post.slug) else post.slug
     defaults = generator.default_categories(posixpath.dirname(post.path) or ".", settings.static_folders)
     categories = [generator.category_in_url(category) for category in post.categories or defaults]
     return {
@@ -134,7 +136,7 @@ def _field_values(settings: Settings, post: Post) -> dict[str, str]:
         "folder": folder,
         "title": title,
         "slug_or_title": name if given else title,
-        "dated_slug": given or _DATE_IN_SLUG.sub(r"\2/\3/\4/\1", post.slug),
+        "dated_slug": given or _DATE_IN_SLUG.sub(r"\2/\3/\4/\1", dated),
         "language": language or post.language or settings.site.language,
         "categories": "/".join(dict.fromkeys(categories)),
         "category_slugs": "/".join(dict.fromkeys(hyphenate(category.lower()) for category in categories)),
