@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support.blog import post_text
+from support.existing import live_site
 from support.small_sites import ELEVENTY, HEXO, HUGO, JEKYLL, MKDOCS, PELICAN, ZOLA, adopted
 
 DRAFT = post_text(draft="true")
@@ -119,6 +120,12 @@ def test_a_setting_that_shows_drafts_has_them_judged_again(tmp_path, site, draft
     assert set(refused) == {"tides"}
     assert file in refused["tides"]["reason"]
     assert "front matter" not in " ".join(refused["tides"]["next"])
+
+
+def test_a_draft_that_shows_by_mistake_is_named_and_not_adopted(tmp_path):
+    blog = live_site(tmp_path, PELICAN | {"content/tides.md": post_text(status="draft")})
+    assert "DRAFT_SAVE_AS" in blog.ok("init")
+    assert (blog.stage("kelp"), blog.stage("tides")) == ("published", "drafted")
 
 
 def test_a_part_becomes_a_post_when_its_bundle_goes(tmp_path):

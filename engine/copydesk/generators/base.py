@@ -108,10 +108,12 @@ class Generator:
 
     def hidden_by(self, path: str, text: str, front: FrontMatter, options: BuildOptions) -> str | None:
         """What hides the post, in words for a message. The gate lets it through unapproved, so be sure."""
-        is_set = self.hides and all(self.is_set(text, front, *field) for field in self.hides)
-        return (
-            hiding.spelt(self.hides) if is_set and not self.cannot_hide(path, text, front, options) else None
-        )
+        is_hidden = self.is_draft(text, front) and not self.cannot_hide(path, text, front, options)
+        return hiding.spelt(self.hides) if is_hidden else None
+
+    def is_draft(self, text: str, front: FrontMatter) -> bool:
+        """Whether its writer plainly meant to hide it, whatever comes of that."""
+        return bool(self.hides) and all(self.is_set(text, front, *field) for field in self.hides)
 
     def cannot_hide(self, path: str, text: str, front: FrontMatter, options: BuildOptions) -> str | None:
         """Why adding `hides` to this file would not be sure to hide it, in words for a message."""

@@ -25,6 +25,7 @@ class Pelican(Generator):
     fences: ClassVar[dict[Format, str]] = {"yaml": rf"({DASHES})?({DASHES}|\.\.\.\s*)", "headers": ""}
     static = ("content",)
     hides = (("Status", "skip"),)
+    hides_page = (*hides, ("Status", "draft"))
     hides_in = (".md", ".markdown", ".mkd", ".mdown")
     serves_bundles = ".*"
     uses_python_markdown = romanises = True
@@ -65,6 +66,9 @@ class Pelican(Generator):
         if self.is_set(text, front, "Status", "draft") and not self.cannot_hide(path, text, front, options):
             return "`Status: draft`"
         return super().hidden_by(path, text, front, options)
+
+    def is_draft(self, text: str, front: FrontMatter) -> bool:
+        return any(self.is_set(text, front, *field) for field in self.hides_page)
 
     def cannot_hide(self, path: str, text: str, front: FrontMatter, options: BuildOptions) -> str | None:
         if self.is_set(text, front, "Status", "draft"):

@@ -15,7 +15,8 @@ from copydesk.generators.site_config import BuildOptions
 from copydesk.posts import dates, frontmatter, other_markup, references
 from copydesk.posts.build_options import build_options
 from copydesk.posts.frontmatter import Document
-from copydesk.posts.paths import bundle_of, enclosing_bundle, is_markdown, section_of, slug_of, split_language
+from copydesk.posts.paths import is_markdown, slug_of, split_language
+from copydesk.posts.visibility import hiding_of, shown_with_bundle
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import yamlfile
 from copydesk.util.text import decode, one_line
@@ -24,7 +25,7 @@ DATE_FIELDS = ("date.created", "date", "pubDate", "publishDate", "pubDatetime", 
 _FILE_NAME = ":filename"
 
 # Raise this whenever the same bytes would parse differently, here or in a generator, to drop cached posts.
-_CACHE_VERSION = 4
+_CACHE_VERSION = 5
 _H1 = re.compile(
     r"(?:\s++|<!--.*?-->|import [^\n]*+\n)*+"
     r"(?P<whole>#[ \t]++(?P<hashed>[^\n]++)|(?P<underlined>[^\n]++)\n=++[ \t]*+$)",
@@ -63,6 +64,7 @@ class Post(Struct, frozen=True, omit_defaults=True):
     utc_offset: float | None = None  # of `date`, in seconds
     url_date: datetime | None = None  # `date` as the address spells it, with no zone
     publish_date: datetime | None = None  # aware; where the site has such a field beside `date`
+    is_draft: bool = False  # its writer meant to hide it, whether or not it is `hidden`
     cannot_hide: str | None = None  # why the generator's fields for that would not hide it, in words
     pageless_by: str | None = None  # the field that leaves it without a page of its own, though not hidden
     hide_with: str = ""  # those fields, spelt for this file's front matter
@@ -91,19 +93,10 @@ def read_post(snapshot: Snapshot, settings: Settings, path: str) -> Post:
         post = snapshot.remember(key, path, Post, lambda data: parse_post(settings, path, data, options))
     except BadInput as error:
         return _broken(settings, path, error)
-    if cause := _shown_with_bundle(snapshot, settings, post):
-        return replace(post, hidden=False, hidden_by=None, cannot_hide=cause)
+    if cause := shown_with_bundle(snapshot, settings, path):
+        pageless_by = post.pageless_by or post.hidden_by
+        return replace(post, hidden=False, hidden_by=None, cannot_hide=cause, pageless_by=pageless_by)
     return post
-
-
-def _shown_with_bundle(snapshot: Snapshot, settings: Settings, post: Post) -> str | None:
-    """Why the files around a post keep its front matter from hiding all of it."""
-    if outer := enclosing_bundle(snapshot, settings, post.path):
-        return f"it is a part of the page of {outer}"
-    served = settings.generator.serves_bundles
-    bundle = bundle_of(settings, post.path) if served and re.match(served, post.path) else None
-    files = (file for file in snapshot.under(bundle) if not slug_of(settings, file)) if bundle else ()
-    return next((f"the site may serve {file} even so" for file in files), None)
 
 
 def parse_post(settings: Settings, path: str, data: bytes, options: BuildOptions | None = None) -> Post:
@@ -117,7 +110,7 @@ def parse_post(settings: Settings, path: str, data: bytes, options: BuildOptions
     problems: list[Problem] = []
     slug = slug_of(settings, path) or path
     generator, name = settings.generator, posixpath.basename(split_language(slug)[0])
-    hidden_by, cannot_hide = _hiding(settings, path, data, text, document, options)
+    hidden_by, cannot_hide = hiding_of(settings, path, data, text, document, options)
     pageless = [field for field in generator.hides_page if str(document.get(field[0])).lower() == field[1]]
     title = _title(document, problems)
     date_key = _date_key(options.date_fields or DATE_FIELDS, name, document)
@@ -149,28 +142,13 @@ def parse_post(settings: Settings, path: str, data: bytes, options: BuildOptions
         url=(_text(document.get(path_field)) or None) if path_field and not pageless else None,
         url_date=date and generator.date_in_url(date, settings.zone, options).replace(tzinfo=None),
         publish_date=due,
+        is_draft=generator.is_draft(text, document),
         cannot_hide=cannot_hide,
         pageless_by=spelt((pageless[0],), document.format) if pageless else None,
         hide_with=spelt(generator.hides, document.format) if settings.site.kind == "external" else "",
         has_long_fence=text[: document.span[0]].lstrip().startswith("----"),
         options=options,
     )
-
-
-def _hiding(
-    settings: Settings, path: str, data: bytes, text: str, document: Document, options: BuildOptions
-) -> tuple[str | None, str | None]:
-    """What hides the post, or else why the generator's usual way would not."""
-    generator = settings.generator
-    if not generator.hides:
-        return None, None
-    if section_of(settings, path) and not generator.hides_in_sections:
-        return None, "the generator hides only the posts of its blog"
-    head = data.splitlines(keepends=True)[: document.body_line - 1]
-    if settings.site.kind == "external" and any(line.endswith(b"\r") for line in head):
-        return None, "its lines end in a carriage return alone"
-    hidden_by = generator.hidden_by(path, text, document, options)
-    return hidden_by, None if hidden_by else generator.cannot_hide(path, text, document, options)
 
 
 def document_of(settings: Settings, path: str, text: str) -> Document:

@@ -10,6 +10,7 @@ from copydesk.approval.decisions import adoptions
 from copydesk.approval.subject import subject_at
 from copydesk.config import Settings
 from copydesk.posts.paths import find_posts, section_of
+from copydesk.posts.post import read_post
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Committed, snapshot_at
@@ -58,9 +59,12 @@ def adopt(repo: Repo, settings: Settings, section: str | None = None) -> Adoptio
         has_entry = any(files.has(settings.entry_path(slug)) for files in (worktree, live))
         return section is None or (section_of(settings, paths[0]) == section and not has_entry)
 
-    entries = adoptions(
-        live, settings, {s: p for s, p in find_posts(live, settings).items() if is_meant(s, p)}
-    )
+    # A draft that shows by mistake was never meant for readers, so adoption must not approve it.
+    meant = {slug: paths for slug, paths in find_posts(live, settings).items() if is_meant(slug, paths)}
+    finished = {
+        slug: paths for slug, paths in meant.items() if not read_post(live, settings, paths[0]).is_draft
+    }
+    entries = adoptions(live, settings, finished)
     for slug, paths in find_posts(worktree, settings).items():
         if not is_meant(slug, paths):
             continue
@@ -73,5 +77,6 @@ def adopt(repo: Repo, settings: Settings, section: str | None = None) -> Adoptio
         elif is_adopted:
             left[slug] = f"it differs from the adopted version on {source}"
         elif subject.post and not subject.post.hidden:
-            left[slug] = f"{source} does not show it"
+            shown = f"it is a draft, but {subject.post.cannot_hide}"
+            left[slug] = shown if subject.post.is_draft else f"{source} does not show it"
     return Adoption(source, entries, left)
