@@ -2,16 +2,22 @@
 
 import click
 
+from copydesk.config import LEDGER_BRANCH
+from copydesk.flows.ledger_home import Moved, add_alias, move_home
 from copydesk.flows.ledger_init import init_ledger
+from copydesk.ledger.home import home_in, ways_home
+from copydesk.ledger.store import checked_view
 from copydesk.repo.local_target import publishing_remote
+from copydesk.repo.location import Location, location_of
+from copydesk.repo.remote import Remote
 from copydesk.util.text import command, count
 from copydesk.workspace import Workspace
-from copydesk_cli.render.output import next_step, say
+from copydesk_cli.render.output import indented, next_step, say, warn
 
 
 @click.group()
 def ledger() -> None:
-    """Make or mend the record of what was published."""
+    """Make, mend or move the record of what was published."""
 
 
 @ledger.command("init")
@@ -35,3 +41,50 @@ def start(rewound: bool) -> None:
         return
     say(f"It cannot tell whether {count(len(done.held), 'approved post')} went out, so it holds them.")
     next_step("\n      ".join(command("reconcile", slug) for slug in done.held))
+
+
+@ledger.command()
+@click.option("--move", is_flag=True, help="The blog has moved to this remote for good.")
+@click.option("--alias", is_flag=True, help="This remote's address is another spelling of the home.")
+def home(move: bool, alias: bool) -> None:
+    """Show or change the one repository that may publish.
+
+    A fork or a mirror has a copy of the ledger, which misses later shares, so it publishes nothing.
+    """
+    if move and alias:
+        raise click.UsageError("Give --move or --alias, not both.")
+    blog = Workspace()
+    remote = publishing_remote(blog.repo, blog.settings)
+    here = location_of(remote.url)
+    if alias:
+        say(f"{here} {'is now' if add_alias(remote) else 'was already'} an address of the ledger's home.")
+    elif move:
+        _show_move(here, move_home(remote))
+    elif not _show_home(remote):
+        return
+    next_step("copydesk publish" if move or alias else "copydesk status")
+
+
+def _show_move(here: Location, moved: Moved | None) -> None:
+    say(f"The ledger's home {'is now' if moved else 'was already'} {here}.")
+    for former in moved.told if moved else ():
+        say(f"The shares on record at {former} were brought along, and it publishes no more.")
+    for former in moved.untold if moved else ():
+        warn(
+            f"the ledger at {former} could not be told, so see that nothing publishes from it."
+            " If it has shared since this copy was made, first run: copydesk ledger init --rewound"
+        )
+
+
+def _show_home(remote: Remote) -> bool:
+    """False if this remote is not the home."""
+    found = home_in(checked_view(remote, *remote.fetch(LEDGER_BRANCH)).files)
+    if found is None:
+        say("The ledger names no home yet. It takes the remote from which it first publishes for real.")
+        return True
+    say(f"The ledger's home is {found.location}{''.join(f', also known as {one}' for one in found.aliases)}.")
+    if found.includes(remote.url):
+        return True
+    say(f"`{remote.name}` is {location_of(remote.url)}, which has a copy and publishes nothing.")
+    say(indented(ways_home(remote, found)))
+    return False

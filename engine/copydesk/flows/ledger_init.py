@@ -13,7 +13,9 @@ from copydesk.approval.shares import approved_shares
 from copydesk.channels.registry import channel_of
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
+from copydesk.flows.ledger_home import home_at, needs_home
 from copydesk.ledger.attempts import DEADLINE, new_attempt
+from copydesk.ledger.home import encode_home, home_in, other_ledgers
 from copydesk.ledger.progress import Share, progress_of, with_account
 from copydesk.ledger.record import Outcome, Record, appended, decode
 from copydesk.ledger.store import LedgerView, commit_records, tips_seen
@@ -53,6 +55,7 @@ def init_ledger(remote: Remote, settings: Settings, *, rewound: bool = False) ->
         tips = [*filter(None, [source]), *pushed, *(["HEAD"] if seen or tip else [])]
         held = _hold_unaccounted(remote, settings, records, tips)
         also = {"README": _README, **dict.fromkeys(damaged)}
+        also |= _home_file(remote, settings, [view, *(LedgerView(repo, earlier) for earlier in lost)])
         subject = "Mend the ledger" if tip or seen else "Start the ledger"
         commit = commit_records(
             view, list(records.values()), subject, settings.site.root, merged=lost, also=also
@@ -62,6 +65,13 @@ def init_ledger(remote: Remote, settings: Settings, *, rewound: bool = False) ->
             raise Held(f"the ledger was not written. Git said:\n{result.output}", fix="copydesk ledger init")
         remote.remember("seen", commit)
         return LedgerRepair(True, bool(tip or seen), held)
+
+
+def _home_file(remote: Remote, settings: Settings, views: list[LedgerView]) -> dict[str, bytes]:
+    """The home that the ledger had, or else this remote. Beside another ledger, a person must say."""
+    if home := next(filter(None, (home_in(view.files) for view in views)), None):
+        return encode_home(home)
+    return home_at(remote) if needs_home(remote, settings, views[0]) and not other_ledgers(remote) else {}
 
 
 def _is_readable(view: LedgerView, path: str) -> bool:

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from functools import cached_property, partial
 
-from copydesk.config import LEDGER_BRANCH
+from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import Held
+from copydesk.ledger.home import require_home
 from copydesk.ledger.record import Record, decode, encode, unsettled
 from copydesk.repo.git import Repo
 from copydesk.repo.plumbing import Changes, make_commit
-from copydesk.repo.remote import Remote
+from copydesk.repo.remote import Remote, named_or_origin
 from copydesk.repo.snapshot import Committed
 
 RACE_SECONDS = 120  # how long to retry a write while other publishers keep moving the branch
@@ -46,11 +47,22 @@ class LedgerView:
         """The records with an unknown outcome, by slug."""
         return {record.slug: record for record in self.records.values() if unsettled(record)}
 
+    @cached_property
+    def shared_blobs(self) -> dict[str, list[str]]:
+        """By id, each version of a post's own file that was live since its first attempt."""
+        found: dict[str, list[str]] = {}
+        for path in self.files.under("shared"):
+            post_id, _, blob = path.rpartition("/")[2].partition("-")
+            found.setdefault(post_id, []).append(blob)
+        return found
+
 
 class Ledger:
+    """The ledger at its home, the only one that may be written."""
+
     def __init__(self, remote: Remote, tip: str | None, *, site_root: str = ".") -> None:
         self.remote, self.site_root = remote, site_root
-        self.view = _checked_view(remote, tip)
+        self.view = _home_view(remote, tip)
         self._lock = threading.Lock()
         self._waiting: list[tuple[str, Callable[[Record], Record], str, Future[None]]] = []
 
@@ -91,14 +103,21 @@ class Ledger:
 
     def accept(self, tip: str | None) -> None:
         if tip != self.view.tip:
-            self.view = _checked_view(self.remote, tip)
+            self.view = _home_view(self.remote, tip)
 
     def update(self, decide: Callable[[LedgerView], Iterable[Record]], subject: str) -> None:
         """Write the records that `decide` returns. If the push fails, fetch and call `decide` again."""
+
+        def next_commit(view: LedgerView) -> str | None:
+            changed = [record for record in decide(view) if record != view.record(record.id)]
+            return commit_records(view, changed, subject, self.site_root) if changed else None
+
+        self.write(next_commit)
+
+    def write(self, next_commit: Callable[[LedgerView], str | None]) -> None:
         give_up, refusals, pause = time.monotonic() + RACE_SECONDS, 0, 0.05
-        while changed := [record for record in decide(self.view) if record != self.view.record(record.id)]:
+        while commit := next_commit(self.view):
             read = self.view.tip
-            commit = commit_records(self.view, changed, subject, self.site_root)
             pushed = self.remote.push(commit, LEDGER_BRANCH, read)
             if pushed.moved:
                 self.accept(commit)
@@ -135,6 +154,9 @@ def commit_records(
         changes[folder] = None
         if page:
             changes |= {f"{folder}/{blob}": blob for blob in (*page.blobs.values(), *page.previous.values())}
+        # Unlike the page, this outlives a withdrawal, so that the text is known if it comes back.
+        if page and record.attempts and (blob := page.blobs.get(page.path)):
+            changes[f"shared/{record.id[0]}/{record.id}-{blob}"] = blob
     # Netlify and the forges skip a commit that says so, Cloudflare only if it starts so, and Vercel reads
     # this file from the branch itself, in the folder that it builds.
     for folder in {".", site_root}:
@@ -163,7 +185,17 @@ def last_known(remote: Remote | None, repo: Repo) -> LedgerView:
     return LedgerView(repo, newest)
 
 
-def _checked_view(remote: Remote, tip: str | None) -> LedgerView:
+def known_ledger(repo: Repo, settings: Settings) -> LedgerView:
+    return last_known(named_or_origin(repo, settings.remote), repo)
+
+
+def _home_view(remote: Remote, tip: str | None) -> LedgerView:
+    view = checked_view(remote, tip)
+    require_home(remote, view.files)
+    return view
+
+
+def checked_view(remote: Remote, tip: str | None) -> LedgerView:
     if tip is None:
         raise Held(
             f"the remote `{remote.name}` has no ledger (the branch `{LEDGER_BRANCH}`), so nothing is"

@@ -6,9 +6,13 @@ from typing import NamedTuple
 from copydesk import config
 from copydesk.approval.gate.judge import usable_settings
 from copydesk.config import Settings
-from copydesk.errors import BadInput, Held
+from copydesk.errors import BadInput, CopydeskError, Held
+from copydesk.ledger.home import Home, home_in, remote_at
+from copydesk.ledger.store import last_known
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo, is_zero
+from copydesk.repo.location import location_of
+from copydesk.repo.remote import Remote
 from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import Committed, snapshot_at
 
@@ -58,11 +62,26 @@ def publishing_settings(repo: Repo, update: Update) -> list[Settings]:
 
 
 def is_destination(repo: Repo, settings: Settings, name: str, url: str) -> bool:
-    """Whether a push goes to the remote that publishes. A clone that lacks that remote cannot rule it out."""
-    if name == settings.remote:
+    """Whether a push goes to the ledger's home, by any name. What cannot be ruled out is gated too."""
+    publishing, target = remotes.named(repo, settings.remote), Remote(repo, name, remotes.absolute(repo, url))
+    if publishing is None:
         return True
-    publishing = remotes.named(repo, settings.remote)
-    return publishing is None or _place(publishing.url) == _place(remotes.absolute(repo, url))
+    is_named = name == settings.remote or location_of(publishing.url).is_same(location_of(target.url))
+    if settings.remote == config.LOCAL or (is_named and len(remotes.remote_names(repo)) == 1):
+        return is_named
+    home = _known_home(publishing) or _known_home(target)
+    if home is None:
+        return is_named or (name != config.LOCAL and last_known(target, repo).tip is not None)
+    # An address with the home's path may be the home under another host name.
+    is_fork = remote_at(target, home) and location_of(target.url).path.lower() != home.location.path.lower()
+    return home.includes(target.url) or (is_named and not is_fork)
+
+
+def _known_home(remote: Remote) -> Home | None:
+    try:
+        return home_in(last_known(remote, remote.repo).files)
+    except CopydeskError:
+        return None
 
 
 def span(repo: Repo, base: str | None, head: str) -> tuple[remotes.Remote | None, str | None, str]:
@@ -83,7 +102,3 @@ def span(repo: Repo, base: str | None, head: str) -> tuple[remotes.Remote | None
     if not any(Committed(repo, commit).has(config.FILE) for commit in (older, newer)):
         raise BadInput(f"`{head}` has no {config.FILE}", fix="Set it up with: copydesk init")
     return remote, older, newer
-
-
-def _place(url: str) -> str:
-    return url.removeprefix("file://").rstrip("/").removesuffix(".git")

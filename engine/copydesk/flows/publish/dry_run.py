@@ -11,11 +11,13 @@ from copydesk.channels.linkedin import api
 from copydesk.channels.protocol import Call
 from copydesk.channels.registry import channel_of, replies_of
 from copydesk.errors import CopydeskError
+from copydesk.flows.ledger_home import needs_home
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.page_records import changed_records, site_outputs
 from copydesk.flows.publish.select import select_posts
 from copydesk.flows.publish.share_guards import is_pasted, require_sendable
 from copydesk.flows.publish.write import known_post_ids
+from copydesk.ledger.home import require_only_ledger
 from copydesk.ledger.progress import Progress
 from copydesk.ledger.record import Record
 from copydesk.repo.local_target import site_folder
@@ -56,6 +58,8 @@ class DryRun:
 def dry_run(remote: Remote, branch: str, named: list[str]) -> DryRun:
     run = PublishRun(remote, branch, named, lambda _: None)
     run.read()
+    if needs_home(remote, run.settings, run.ledger.view):
+        require_only_ledger(remote)
     selected = select_posts(run)
     changed = changed_records(run, selected)
     plan = _site_plan(run, changed)

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Annotated, Any, TypedDict
 
 from copydesk.approval.stage import Stage
+from copydesk.flows.ledger_home import take_home
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.select import Refusal, Selection, select_posts
 from copydesk.flows.publish.share import open_shares, owed_replies, send_first_parts, send_replies
@@ -32,6 +33,7 @@ class PublishState(TypedDict, total=False):
 
 def gate(state: PublishState) -> Update:
     state["run"].read()
+    take_home(state["run"].ledger, state["run"].settings)
     return {"selected": select_posts(state["run"]), "refused": []}
 
 
