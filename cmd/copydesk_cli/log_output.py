@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import traceback
+import warnings
 from contextlib import suppress
 
 from copydesk.util import log, redact
@@ -42,6 +43,9 @@ def start(verbose: bool, setting: str) -> None:
     logger.propagate = False
     logger.setLevel(logging.DEBUG)
     log.write = logger.debug
+    # A library's warnings are for its programmers, so they go to the log and not to the terminal.
+    warnings.showwarning = lambda message, category, *_, **__: log.write(f"{category.__name__}: {message}")
+    logging.lastResort = logging.NullHandler()
 
 
 def report_crash(command: str) -> str:

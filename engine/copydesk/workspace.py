@@ -15,8 +15,10 @@ from copydesk.approval.withdrawals import with_unfinished_withdrawals
 from copydesk.channels.share_status import ShareStatus, share_statuses
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput
-from copydesk.ledger.store import Ledger, LedgerView, last_known
-from copydesk.posts.brief import new_brief, read_brief
+from copydesk.ledger.home import step_to_home
+from copydesk.ledger.store import LedgerView, checked_view, last_known
+from copydesk.posts.brief import find_briefs, new_brief, read_brief
+from copydesk.posts.paths import locate
 from copydesk.repo import history
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo, open_repo
@@ -75,7 +77,7 @@ class Workspace:
         if fetch:
             remote = publishing_remote(self.repo, self.settings)
             _, tip = remote.fetch(self.settings.branch, LEDGER_BRANCH)
-            return Ledger(remote, tip).view
+            return checked_view(remote, tip)
         return last_known(self._remote, self.repo)
 
     def standings(self, names: Iterable[Name] = (), ledger: LedgerView | None = None) -> list[PostState]:
@@ -92,9 +94,12 @@ class Workspace:
         snapshots = cache(lambda: (snapshot_at(self.repo), Committed(self.repo, self._pushed_commit())))
         push_command, worktree = cache(self.push_command), Worktree(self.repo)
 
+        ledger = self.ledger(fetch=fetch)
+        way_home = cache(lambda: self._remote and step_to_home(self._remote, ledger.files))
+
         def command(slug: str) -> str:
             here, pushed = (files.blob(self.settings.entry_path(slug)) for files in snapshots())
-            return PUBLISH if here == pushed else push_command()
+            return way_home() or (PUBLISH if here == pushed else push_command())
 
         rows = [
             PostStatus(
@@ -105,7 +110,7 @@ class Workspace:
                 share_statuses(one),
                 page_address(self.settings, one),
             )
-            for one in self.standings(names, self.ledger(fetch=fetch))
+            for one in self.standings(names, ledger)
         ]
         self.repo.cache.save()
         return rows
@@ -121,10 +126,16 @@ class Workspace:
 
         if not title.strip():
             raise BadInput("the title is empty", fix='copydesk new "A title"')
+        worktree = Worktree(self.repo)
         if brief:
             path, data = new_brief(self.settings, title)
+        elif title in find_briefs(worktree, self.settings) and not locate(worktree, self.settings, title):
+            from copydesk.flows.draft.context import DraftRun
+            from copydesk.flows.draft.from_brief import empty_draft
+
+            path, data = empty_draft(DraftRun(self.repo, self.settings, title, worktree, _quiet))
         else:
-            path, data = new_post(Worktree(self.repo), self.settings, title, clock.now(), section)
+            path, data = new_post(worktree, self.settings, title, clock.now(), section)
         file = on_disk(self.repo, path)
         if is_taken(self.repo, path):
             raise BadInput("it exists already", file=path, fix="Edit that file, or choose another title.")

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import click
 
+from copydesk.approval.resemblance import lookalike_error
 from copydesk.approval.status import page_address
 from copydesk.checks.catalogue import UNWAIVABLE
 from copydesk.errors import BadInput, CopydeskError, Held
@@ -30,6 +31,7 @@ PREVIEW_LINES = 12  # lines of a new post that are printed when nobody is asked
 @click.option("--changed", is_flag=True, help="Take every approved post that has changed since.")
 @click.option("--no-commit", is_flag=True, help="Stage the approval. It counts once you commit it.")
 @click.option("--waive", multiple=True, metavar="RULE", help="Accept this rule's errors, for these bytes.")
+@click.option("--no-share", is_flag=True, help="Approve the page, and no share that has not begun.")
 @click.option(
     "--channel",
     "channels",
@@ -44,6 +46,7 @@ def approve(
     changed: bool,
     no_commit: bool,
     waive: tuple[str, ...],
+    no_share: bool,
 ) -> None:
     """Show exactly what would go out, and commit your approval of those bytes.
 
@@ -54,10 +57,13 @@ def approve(
         raise click.UsageError("Missing argument 'SLUG...'. Name a post, or give --changed.")
     if changed and channels:
         raise click.UsageError("--changed keeps the channels of each post, so it takes no --channel.")
+    if no_share and (changed or channels):
+        raise click.UsageError("--no-share goes with neither --changed nor --channel.")
     blog = Workspace()
     named = blog.slugs(slugs)
     if not yes and not sys.stdin.isatty():
         flags = "--changed --yes" if changed else f"{_flags(channels)} --yes".strip()
+        flags += " --no-share" * no_share + "".join(f" --waive {argument(rule)}" for rule in waive)
         raise BadInput(
             "there is no terminal to ask on, and only a person approves",
             fix=f"Read the post, then run: {command('approve', *named, flags=flags)}",
@@ -68,7 +74,11 @@ def approve(
         codes = []
         for slug in named:
             try:
-                codes.append(_approve(blog, slug, waive, channels, ask=not yes, commit=not no_commit))
+                codes.append(
+                    _approve(
+                        blog, slug, waive, channels, ask=not yes, commit=not no_commit, share=not no_share
+                    )
+                )
             except CopydeskError as error:
                 fail(error)
                 codes.append(error.exit_code)
@@ -82,15 +92,23 @@ def approve(
 
 
 def _approve(
-    blog: Workspace, slug: str, waive: tuple[str, ...], channels: tuple[str, ...], *, ask: bool, commit: bool
+    blog: Workspace,
+    slug: str,
+    waive: tuple[str, ...],
+    channels: tuple[str, ...],
+    *,
+    ask: bool,
+    commit: bool,
+    share: bool,
 ) -> int:
     ledger = blog.ledger()
     (state,) = blog.standings([slug], ledger)
     with progress() as tell:
-        proposal = propose(blog.repo, blog.settings, state, waive, tell, channels)
+        proposal = propose(blog.repo, blog.settings, state, waive, tell, channels, share=share)
     if proposal.check is None:
         say(f"{one_line(slug)} is approved already, for exactly these bytes.")
         show_skipped(proposal.plan)
+        _warn_of_lookalike(proposal)
         return 0
     if not proposal.passed:
         _show_failure(proposal, channels)
@@ -164,6 +182,13 @@ def _show(proposal: Proposal, address: str | None) -> None:
     if proposal.waits:
         say(f"Page: {proposal.waits}")
     show_plan(proposal.plan)
+    _warn_of_lookalike(proposal)
+
+
+def _warn_of_lookalike(proposal: Proposal) -> None:
+    if proposal.lookalike:
+        held = lookalike_error(proposal.slug, proposal.lookalike)
+        warn(f"its share will be held: {held.cause}\n{indented(held.fix or '')}")
 
 
 def _show_failure(proposal: Proposal, channels: tuple[str, ...] = ()) -> None:

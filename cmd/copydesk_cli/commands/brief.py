@@ -29,5 +29,5 @@ def brief(idea: str) -> None:
     elif settings.roles.writer:
         then = command("advance", made.slug)
     else:
-        then = f"write {settings.posts}/{made.slug}.md and run {command('advance', made.slug)}"
+        then = command("new", made.slug)
     output.next_step(f"edit the brief, then {then}")

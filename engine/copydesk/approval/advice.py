@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from copydesk.approval.entry import Approval
 from copydesk.approval.hide_post import would_be_built
+from copydesk.approval.resemblance import needs_approval, no_share_command
 from copydesk.approval.shares import approved_shares, due_shares, waits_until
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState
@@ -33,6 +34,8 @@ def advise(
     if stage is Stage.UNCONFIRMED:
         assert record is not None
         return _together([_unknown(slug, record, attempt) for attempt in _first_of_each(unsettled(record))])
+    if state.move:
+        return Advice(state.move.reason, state.move.command)
     if (is_withdrawn(state) and not state.entry_error) or (may_be_up(state, settings) and not state.entry):
         return _withdrawn(state, settings, next_for)
     if state.subject is None:
@@ -40,6 +43,8 @@ def advise(
             return Advice(deleted, command("withdraw", slug))
         if is_withdrawn(state):
             return Advice("withdrawn and removed")
+        if settings.roles.writer is None:
+            return Advice("a brief, with no draft yet and no writer to draft it", command("new", slug))
         return Advice("a brief, with no draft yet", command("advance", slug))
     if state.approval is None:
         return _unapproved(state)
@@ -51,7 +56,12 @@ def advise(
             wait or "approved, and not published yet", PUBLISH_LATER if wait and step == PUBLISH else step
         )
     assert record is not None
-    return _after_writing(state, settings, record)
+    advice = _after_writing(state, settings, record)
+    # The same bytes may have been approved again, to lift a hold, and that approval has to be pushed.
+    was_held = record.holds or (record.page and record.page.problem)
+    if (advice.next == PUBLISH or (was_held and not advice.next)) and (step := next_for(slug)) != PUBLISH:
+        return advice._replace(next=step)
+    return advice
 
 
 def waits_for(post: Post | None, settings: Settings) -> str | None:
@@ -162,6 +172,7 @@ def advise_share(slug: str, settings: Settings, approval: Approval, progress: Pr
         return Advice(f"{name} needs the share's link: the network took it without saying its id", by_link)
     if progress.hold:
         fix = reconcile_command(slug, share) if progress.state == "offered" else PUBLISH
+        fix = no_share_command(slug) if needs_approval(progress.hold, approval) else fix
         return Advice(f"{name} is held: {progress.hold}", fix)
     if progress.state == "offered":
         return Advice(f"{name} waits to be pasted", by_link)

@@ -6,7 +6,15 @@ from msgspec.structs import replace
 
 from copydesk.approval.entry import Approval, Check, Withdrawal, encode
 from copydesk.approval.hide_post import hiding_changes
-from copydesk.approval.manifest import entry_history, entry_to_change, new_entry, own_files, save_edits
+from copydesk.approval.manifest import (
+    entry_history,
+    entry_to_change,
+    entry_versions,
+    new_entry,
+    own_files,
+    readable_entries,
+    save_edits,
+)
 from copydesk.approval.shares import ShareChoice
 from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.stage import differences
@@ -99,9 +107,13 @@ def withdraw(repo: Repo, settings: Settings, slug: str, ledger: LedgerView) -> b
         return False
     entry = entry_to_change(repo, settings, slug)
     live = next((record for record in ledger.records.values() if record.slug == slug and record.page), None)
-    if not live and not any(earlier.approval for earlier in entry_history(repo, settings, slug)):
+    if not live and not _was_approved(repo, settings, slug, entry.id):
         raise BadInput(f"`{slug}` was never approved, so there is nothing to withdraw", fix="copydesk status")
-    if live and trusted is None:
+    if (
+        live
+        and trusted is None
+        and all(one.id != live.id for one in readable_entries(head, settings).values())
+    ):
         entry = replace(entry, id=live.id)
     at = decision_time(known_decisions(repo, settings, [slug]), entry, approvers)
     entry = replace(entry, approval=None, withdrawal=Withdrawal(by=identity(repo), at=at))
@@ -115,6 +127,14 @@ def _commit_hidden(repo: Repo, settings: Settings, slug: str, entry: dict[str, b
         save_edits(repo, settings, slug)
     files = {**hiding_changes(snapshot_at(repo), settings, slug), **entry}
     return commit_files(repo, files, Message(f"Withdraw {slug}", "withdraw", slug))
+
+
+def _was_approved(repo: Repo, settings: Settings, slug: str, post_id: str) -> bool:
+    """Under this slug or, which takes longer to find, under an earlier one."""
+    if any(earlier.approval for earlier in entry_history(repo, settings, slug)):
+        return True
+    versions = entry_versions(repo, settings.on_desk("manifest"), ["HEAD"])
+    return any(earlier.approval and earlier.id == post_id for _, earlier in versions)
 
 
 def adoptions(live: Snapshot, settings: Settings, posts: dict[str, list[str]]) -> dict[str, bytes]:

@@ -7,11 +7,13 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from copydesk.approval.copies import find_copies
 from copydesk.approval.entry import VERSION, Check, Entry, decode, encode, entry_slugs, read_entry
 from copydesk.approval.left_alone import last_pushed, was_live_unguarded
 from copydesk.approval.subject import find_subject
 from copydesk.config import Settings
 from copydesk.errors import BadInput
+from copydesk.ledger.store import known_ledger
 from copydesk.repo import history
 from copydesk.repo.commits import Message, commit_edits, commit_files
 from copydesk.repo.git import Repo
@@ -28,8 +30,16 @@ def entry_to_change(repo: Repo, settings: Settings, slug: str) -> Entry:
     # A corrupt entry that the user has removed or mended must not stand in the way.
     with suppress(BadInput):
         committed = read_entry(snapshot_at(repo), settings, slug)
+    if committed and _is_copy(snapshot_at(repo), settings, slug):
+        committed = None
     entry = committed or _blank_entry(worktree, settings, slug, working)
     return replace(entry, check=working.check) if working else entry
+
+
+def _is_copy(snapshot: Snapshot, settings: Settings, slug: str) -> bool:
+    entries = readable_entries(snapshot, settings)
+    same = {other: entry for other, entry in entries.items() if entry.id == entries[slug].id}
+    return len(same) > 1 and slug in find_copies(same, settings, known_ledger(snapshot.repo, settings))
 
 
 def _blank_entry(worktree: Snapshot, settings: Settings, slug: str, working: Entry | None) -> Entry:
@@ -98,7 +108,7 @@ def commit_check(
     """Commit a verdict, and any files that go with it. False if that changed nothing."""
     entry, path = entry_to_change(repo, settings, slug), settings.entry_path(slug)
     working = read_entry(Worktree(repo), settings, slug)
-    if working and working.approval not in (None, entry.approval):
+    if working and working.id == entry.id and working.approval not in (None, entry.approval):
         # Committing it would approve, and overwriting it would lose it.
         raise BadInput(
             "it holds an approval that is not committed",

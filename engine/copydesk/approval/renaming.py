@@ -79,7 +79,9 @@ def _finish_manual_move(worktree: Worktree, settings: Settings, old: str, new: s
     if not (moved and old_path):
         raise BadInput(f"`{old}` has no draft to rename", fix="Move a brief with `git mv`.")
     target = entry_to_change(repo, settings, new)
+    # A share text that was written under the new name stands, and the old one is left where it is.
     desk = _desk_moves(worktree, settings, old, new)
+    desk = {path: to for path, to in desk.items() if to not in moved.hashes}
     taken = [settings.entry_path(new)] if target.approval or target.withdrawal else []
     taken += (path for path in desk.values() if is_taken(repo, path))
     if taken:

@@ -1,12 +1,16 @@
 """Each post's state: its bytes, its entry, its record, and the stage that follows from them."""
 
+import dataclasses
 from dataclasses import dataclass
+from functools import cache
 
 from msgspec.structs import replace
 
+from copydesk.approval.copies import copy_error, find_copies
 from copydesk.approval.entry import Approval, Entry, entry_slugs
 from copydesk.approval.left_alone import is_left_alone, last_pushed, was_live_unguarded
-from copydesk.approval.manifest import new_entry
+from copydesk.approval.manifest import new_entry, readable_entries
+from copydesk.approval.moves import Move, find_moves
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import Stage, differences, matching_approval, stage_of
 from copydesk.approval.subject import Subject, find_subject, subject_at
@@ -18,7 +22,7 @@ from copydesk.posts.brief import find_briefs
 from copydesk.posts.paths import find_posts, locate
 from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.local_target import site_url
-from copydesk.repo.snapshot import Snapshot, snapshot_at
+from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 
 
@@ -29,6 +33,7 @@ class PostState:
     entry: Entry | None
     record: Record | None = None
     entry_error: CopydeskError | None = None  # why the entry, or a part of it, does not count
+    move: Move | None = None  # it is one end of a move that `rename` has not finished
 
     @property
     def hashes(self) -> Hashes:
@@ -71,6 +76,11 @@ def working_states(
     )
     approvers, live = approvers_in(head, settings), last_pushed(worktree.repo, settings)
 
+    @cache
+    def copies() -> dict[str, str]:
+        entries = readable_entries(worktree, settings) | readable_entries(head, settings)
+        return find_copies(entries, settings, ledger)
+
     def state(slug: str) -> PostState:
         entry_error: CopydeskError | None
         entry, entry_error = trusted_entry(head, settings, slug, approvers)
@@ -81,10 +91,13 @@ def working_states(
         subject = subject and subject.since(live, worktree)
         if subject and entry is None and was_live_unguarded(live, settings, subject):
             entry = replace(new_entry(slug, ()), never_share=True)
-        return PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error)
+        one = PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error)
+        # Most posts are the one that the ledger names, which saves reading every other entry.
+        is_known = one.approval and one.record and one.record.slug == slug
+        return as_copy(one, settings, copies()[slug]) if entry and not is_known and slug in copies() else one
 
     if slugs is not None:
-        return list(map(state, slugs))
+        return with_moves(list(map(state, slugs)), worktree, head, settings)
     present = {*posts, *find_briefs(worktree, settings)}
     found = [
         one
@@ -94,7 +107,25 @@ def working_states(
     # A post that was deleted while approved is still live, and will stop the next push.
     deleted = map(state, sorted(set(entry_slugs(head, settings)) - present))
     found += (one for one in deleted if one.entry and one.entry.approval)
-    return with_orphans(found, ledger)
+    return with_orphans(with_moves(found, worktree, head, settings), ledger)
+
+
+def as_copy(state: PostState, settings: Settings, owner: str) -> PostState:
+    """A post whose entry has another's id has no entry, and no part in that post's record."""
+    return PostState(
+        state.slug,
+        state.subject,
+        None,
+        None,
+        copy_error(settings, state.slug, owner) if state.subject else None,
+    )
+
+
+def with_moves(
+    states: list[PostState], now: Snapshot, head: Committed, settings: Settings
+) -> list[PostState]:
+    moves = {} if all(one.approval for one in states) else find_moves(now, head, settings)
+    return [dataclasses.replace(one, move=moves[one.slug]) if one.slug in moves else one for one in states]
 
 
 def page_address(settings: Settings, state: PostState) -> str | None:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from copydesk.approval import decisions
-from copydesk.approval.advice import waits_for
+from copydesk.approval.advice import advise, waits_for
 from copydesk.approval.entry import Check, read_entry
+from copydesk.approval.resemblance import WAIVER, shared_lookalike
 from copydesk.approval.shares import ShareChoice, approved_shares, choice_in
 from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
@@ -13,11 +14,13 @@ from copydesk.checks.catalogue import RULES, UNWAIVABLE
 from copydesk.checks.run import NOT_SENT, errors, rule_findings
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
-from copydesk.flows.choose_shares import choose_shares
+from copydesk.flows.choose_shares import choose_shares, without_new_shares
 from copydesk.flows.draft.check_nodes import judges_of
 from copydesk.flows.draft.drafter import examine
 from copydesk.flows.share_previews import SharePlan, plan_shares
 from copydesk.ledger.progress import Share, progress_of
+from copydesk.ledger.store import known_ledger
+from copydesk.posts.fingerprints import fingerprint_at
 from copydesk.posts.share_texts import read_share_text
 from copydesk.repo.commits import require_ready
 from copydesk.repo.git import Repo
@@ -35,6 +38,7 @@ class Proposal:
     share: str | None = None  # LinkedIn's first text, if it would be sent
     plan: SharePlan = SharePlan()  # noqa: RUF009
     waits: str | None = None
+    lookalike: str | None = None  # a shared post so like this one that a share will be held
 
     @property
     def audience(self) -> str | None:
@@ -53,25 +57,43 @@ def propose(
     tell: Callable[[str], None],
     channels: Collection[str] = (),
     worktree: Worktree | None = None,
+    *,
+    share: bool = True,
 ) -> Proposal:
     require_ready(repo)
     worktree, slug = worktree or Worktree(repo), state.slug
     subject = _approvable(worktree, settings, state)
-    _require_waivable(waive)
+    _require_waivable(set(waive) - {WAIVER})
     choice = choose_shares(repo, settings, state, channels)
-    plan = plan_shares(worktree, settings, state, choice)
-    if is_approved_as(state, choice):
-        return Proposal(slug, subject, None, plan=plan)
+    choice = choice if share else without_new_shares(state, choice)
+    plan, shares = plan_shares(worktree, settings, state, choice), shares_to_send(state, choice)
+    # What a person has waived stands as long as the bytes do.
+    before = state.approval.waived if state.approval else ()
+    waive = {*waive, *before}
+    lookalike = None if WAIVER in waive else _lookalike(worktree, settings, state, shares)
+    if is_approved_as(state, choice) and (WAIVER in waive) == (WAIVER in before):
+        return Proposal(slug, subject, None, plan=plan, lookalike=lookalike)
     check = state.entry.check if state.entry else None
-    shares = shares_to_send(state, choice)
     # The earlier check may have been made for other channels.
     is_sound = check and still_passes(settings, check, subject, shares)
     if not (check and is_sound) or errors(rule_findings(worktree, settings, slug, shares)):
         check = examine(repo, settings, worktree, slug, waive, tell, shares)
-    waived = tuple(rule for rule in check.failed_rules if rule in waive)
+    waived = tuple(rule for rule in (*check.failed_rules, WAIVER) if rule in waive)
     would_send = any(share.is_version_1 for share in shares) and check.verdict == "passed"
     text = read_share_text(worktree, settings.share_path(slug)) if would_send else None
-    return Proposal(slug, subject, check, waived, choice, text, plan, waits_for(subject.post, settings))
+    waits = waits_for(subject.post, settings)
+    return Proposal(slug, subject, check, waived, choice, text, plan, waits, lookalike)
+
+
+def _lookalike(
+    worktree: Worktree, settings: Settings, state: PostState, shares: Collection[Share]
+) -> str | None:
+    """A warning, by the ledger as it is known here. The publisher decides."""
+    if not (state.subject and shares):
+        return None
+    ledger, post = known_ledger(worktree.repo, settings), fingerprint_at(worktree, state.subject.path)
+    found = (shared_lookalike(ledger, progress_of(state.record, share), post) for share in shares)
+    return next(filter(None, found), None)
 
 
 def is_approved_as(state: PostState, choice: ShareChoice) -> bool:
@@ -98,8 +120,11 @@ def accept(repo: Repo, settings: Settings, proposal: Proposal, *, commit: bool =
 
 def _approvable(worktree: Worktree, settings: Settings, state: PostState) -> Subject:
     subject = state.subject
+    if state.move:
+        raise state.move.refusal
     if subject is None:
-        raise BadInput(f"`{state.slug}` has no draft to approve", fix=command("advance", state.slug))
+        reason, step = advise(state, settings)
+        raise BadInput(f"`{state.slug}` has no draft to approve: {reason}", fix=step or "copydesk status")
     # A corrupt entry raises here, before any model is paid.
     read_entry(worktree, settings, state.slug)
     if subject.post and subject.post.hidden and settings.site.kind == "external":

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from copydesk import config
-from copydesk.approval.shares import ShareChoice
+from copydesk.approval.shares import ShareChoice, approved_shares
 from copydesk.approval.status import PostState
 from copydesk.channels.wanted_shares import first_shares, takes_text, wanted_shares
 from copydesk.config import Settings
@@ -36,6 +36,14 @@ def _has_what_it_needs(settings: Settings, state: PostState, share: Share) -> bo
     has_text = settings.share_path(state.slug, share.channel, share.number) in state.hashes
     # A thread that has begun goes on from the parts on record.
     return has_text or bool(progress_of(state.record, share).parts) or not takes_text(share)
+
+
+def without_new_shares(state: PostState, choice: ShareChoice) -> ShareChoice:
+    """Only the shares that have begun. Later approvals keep to that, until a channel is named."""
+    begun = [one for one in approved_shares(choice) if progress_of(state.record, one).possibly_posted(0)]
+    if not any(share.is_version_1 for share in begun):
+        choice = choice._replace(audience=None, left_out=(config.LINKEDIN,))
+    return choice._replace(shares=tuple(share for share in choice.shares if share in begun))
 
 
 def _require_ready(settings: Settings, state: PostState, name: str) -> None:

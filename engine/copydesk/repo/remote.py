@@ -137,7 +137,10 @@ def push_command(repo: Repo, name: str, branch: str) -> str:
         return f"git push {name} HEAD:{branch}"
     if current not in (branch, None):
         return f"git switch {branch} && git merge {argument(current or '')} && git push {name} {branch}"
-    return "git push" if repo.setting(f"branch.{branch}.remote") == name else f"git push {name} {branch}"
+    push = "git push" if repo.setting(f"branch.{branch}.remote") == name else f"git push {name} {branch}"
+    fetched = repo.resolve(f"refs/remotes/{name}/{branch}")
+    is_behind = fetched and not repo.is_ancestor(fetched, "HEAD")
+    return f"git pull --no-rebase {name} {branch} && {push}" if is_behind else push
 
 
 def absolute(repo: Repo, url: str) -> str:

@@ -10,18 +10,21 @@ from msgspec.structs import replace
 from copydesk import config
 from copydesk.approval.advice import changes_in
 from copydesk.approval.approvers_lock import require_signed_push
+from copydesk.approval.copies import is_from_elsewhere
 from copydesk.approval.gate.remedies import (
     Remedy,
     for_changed_bytes,
     for_lost_approval,
-    for_moved,
     for_stray_file,
+    for_taken_slug,
     for_unapproved,
     for_unsigned_approvers,
 )
 from copydesk.approval.gate.replays import replayed_approvals
 from copydesk.approval.gate.touched import new_backups, relocated_slugs, touched_slugs
 from copydesk.approval.left_alone import is_left_alone, last_pushed
+from copydesk.approval.manifest import readable_entries
+from copydesk.approval.moves import find_moves
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import UNAPPROVED
 from copydesk.approval.status import PostState, committed_state
@@ -131,7 +134,20 @@ def _results(push: Push, also: Iterable[str] = ()) -> dict[str, GateResult]:
     for replayed in replayed_approvals(push.base, push.head, push.settings, push.approvers, states):
         known[replayed[0]] = GateResult(*replayed)
     results = (known.get(one.slug) or _judge_post(push, one, decided, states) for one in states)
-    return {result.slug: result for result in results if result}
+    judged = {result.slug: result for result in results if result}
+    is_any_gone = any(one.subject is None and one.entry and one.entry.approval for one in states)
+    return judged | _moved(push, judged) if is_any_gone else judged
+
+
+def _moved(push: Push, judged: dict[str, GateResult]) -> dict[str, GateResult]:
+    """The refusals that one `rename` would end."""
+    results = {}
+    for slug, move in find_moves(push.head, push.head, push.settings, push.base).items():
+        if (result := judged.get(slug)) and result.refused:
+            rename = Remedy("keep its approval and share under the new name", move.command)
+            others = result.remedies if slug == move.old else []
+            results[slug] = GateResult(slug, move.reason, [rename, *others])
+    return results
 
 
 def _edited(now: PostState) -> GateResult:
@@ -147,7 +163,10 @@ def _judge_post(
 ) -> GateResult | None:
     slug, entry, settings = now.slug, now.entry, push.settings
     earlier, _ = trusted_entry(push.base, settings, slug, push.approvers)
-    if earlier and earlier.approval and earlier.id not in decided:
+    if earlier and earlier.approval and earlier.id not in decided and not _is_kept(push, earlier.id):
+        if entry and entry.id != earlier.id:
+            cause = "another post has taken its slug, and the remote has it approved"
+            return GateResult(slug, cause, for_taken_slug(push.head, settings, slug, earlier.id))
         lost = "its entry was removed or edited" if now.subject else "it was deleted"
         cause = now.entry_error.summary if now.entry_error else f"{lost}, and the remote has it approved"
         return GateResult(slug, cause, for_lost_approval(push.base, settings, now))
@@ -157,10 +176,13 @@ def _judge_post(
             return GateResult(slug, cause, for_stray_file(stray))
         adopted = bool(now.approval and now.approval.adopted)
         return GateResult(slug, "adopted" if adopted else "approved", approved=True, publishes=not adopted)
-    if entry and entry.approval:
+    if entry and entry.approval and is_from_elsewhere(settings, slug, entry):
+        way = "approve" if now.subject else "withdraw"
         return GateResult(
-            slug, f"{changes_in(now)}", for_moved(now, touched) + for_changed_bytes(push.head, push.live, now)
+            slug, "its entry was written for another post", [Remedy(f"{way} it", command(way, slug))]
         )
+    if entry and entry.approval:
+        return GateResult(slug, f"{changes_in(now)}", for_changed_bytes(push.head, push.live, now))
     if now.entry_error and _claims_a_decision(push, slug):
         return GateResult(slug, now.entry_error.summary, [Remedy("sign it", now.entry_error.fix or "")])
     if now.subject and is_left_alone(push.head, push.live, settings, now.subject):
@@ -174,6 +196,13 @@ def _served_strays(push: Push, now: PostState, touched: list[PostState]) -> Iter
         is_new = push.head.blob(path) != push.live.blob(path)
         if is_new and not any(one.approval and path in one.approval.files for one in touched):
             yield path
+
+
+def _is_kept(push: Push, post_id: str) -> bool:
+    """Whether a post that the push leaves alone has this id. Then the entry that lost it was a copy."""
+    slugs = (slug for slug, one in readable_entries(push.head, push.settings).items() if one.id == post_id)
+    entries = (trusted_entry(push.head, push.settings, slug, push.approvers)[0] for slug in slugs)
+    return any(entry and (entry.approval or entry.withdrawal) for entry in entries)
 
 
 def _claims_a_decision(push: Push, slug: str) -> bool:

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from copydesk import config
 from copydesk.approval.approvers_lock import LOCK_FILE, SIGN
+from copydesk.approval.manifest import readable_entries
 from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
 from copydesk.ledger.record import Hashes
+from copydesk.posts.paths import locate
 from copydesk.repo import history
 from copydesk.repo.git import Repo
 from copydesk.repo.index import is_sparse
@@ -41,17 +43,6 @@ def for_changed_bytes(head: Committed, live: Committed, now: PostState) -> list[
     return remedies
 
 
-def for_moved(gone: PostState, touched: list[PostState]) -> list[Remedy]:
-    """If a deleted post's approved bytes have turned up under a new name."""
-    approved = gone.entry.approval.files.values() if gone.entry and gone.entry.approval else ()
-    subjects = (one.subject for one in touched if one.subject and not one.approval)
-    twins = [new.slug for new in subjects if not gone.subject and new.hashes[new.path] in approved]
-    return [
-        Remedy("keep its approval and share under the new name", command("rename", gone.slug, new))
-        for new in twins[:1]
-    ]
-
-
 def for_lost_approval(base: Committed, settings: Settings, now: PostState) -> list[Remedy]:
     path = settings.entry_path(now.slug)
     restore = Remedy(
@@ -70,6 +61,15 @@ def for_unsigned_approvers(base: Committed, head: Committed, listing: str | None
         Remedy("sign it, as a present approver", SIGN),
         *([Remedy("undo it", restore)] if restore else []),
     ]
+
+
+def for_taken_slug(head: Committed, settings: Settings, slug: str, post_id: str) -> list[Remedy]:
+    """The post with this id has lost its approval, and its slug now names another."""
+    for renamed, entry in readable_entries(head, settings).items():
+        if entry.id == post_id and locate(head, settings, renamed):
+            return [Remedy("approve it", command("approve", renamed)), _withdraw(renamed)]
+    aside = command("rename", slug, f"{slug}-{(head.commit or '')[:7]}")
+    return [Remedy("move the other post aside, and withdraw it", f"{aside} && {command('withdraw', slug)}")]
 
 
 def for_unapproved(head: Committed, settings: Settings, subject: Subject) -> list[Remedy]:

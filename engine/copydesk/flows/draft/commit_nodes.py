@@ -18,7 +18,7 @@ from copydesk.flows.draft.context import Config, DraftRun, DraftState, Update, l
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
 from copydesk.flows.draft.from_brief import save_evidence
 from copydesk.posts.brief import read_brief
-from copydesk.posts.paths import is_markdown, stems_of
+from copydesk.posts.paths import is_markdown
 from copydesk.repo.commits import Message, commit_edits
 from copydesk.util.text import command, count, one_line
 
@@ -35,7 +35,7 @@ def draft(state: DraftState, config: Config) -> Update:
         raise BadInput(
             f"{run.slug} is a brief, and there is no writer to draft it",
             fix=f"Name a model under `roles.writer` in {settings_file.FILE}, "
-            f"or write {stems_of(run.settings, run.slug)[0]}.md yourself.",
+            f"or start it yourself: {command('new', run.slug)}",
         )
     add_cover_and_share(run)
     return {"files": run.hashes}

@@ -16,6 +16,7 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.ledger.progress import Share
 from copydesk.models.answer import Answer
+from copydesk.posts.brief import read_brief
 from copydesk.posts.post import Post
 from copydesk.repo.git import Repo
 from copydesk.repo.locks import locked
@@ -79,9 +80,18 @@ class DraftRun:
     @property
     def subject(self) -> Subject:
         if self._subject is None:
-            fix = f"If it has a brief, draft it: {command('advance', self.slug)}"
-            raise BadInput(f"{self.slug} has no draft", fix=fix)
+            raise self.no_draft()
         return self._subject
+
+    def no_draft(self) -> BadInput:
+        entry, cause = self.entry, f"{self.slug} has no draft"
+        if entry and entry.approval:
+            return BadInput(f"{cause}: it was deleted while approved", fix=command("withdraw", self.slug))
+        if read_brief(self.snapshot, self.settings, self.slug) is None:
+            return BadInput(f"{cause}: it was deleted or renamed", fix=command("log", self.slug))
+        return BadInput(
+            f"{cause} yet", fix=command("advance" if self.settings.roles.writer else "new", self.slug)
+        )
 
     @property
     def post(self) -> Post:

@@ -12,6 +12,7 @@ from msgspec import convert
 from copydesk.approval.entry import Check
 from copydesk.approval.finding import Finding
 from copydesk.approval.left_alone import is_left_alone, last_pushed
+from copydesk.approval.moves import find_moves
 from copydesk.approval.signing import approvers_in, trusted_entry
 from copydesk.approval.stage import Stage, matching_approval, stage_of
 from copydesk.approval.status import PostState, page_address
@@ -30,7 +31,7 @@ from copydesk.flows.draft.route import draft_route, single_pass
 from copydesk.flows.draft.share_texts import write_missing_texts
 from copydesk.graph import CompiledStateGraph, FileSaver
 from copydesk.ledger.progress import Share
-from copydesk.posts.brief import find_briefs
+from copydesk.posts.brief import find_briefs, read_brief
 from copydesk.posts.paths import find_posts
 from copydesk.repo.commits import require_ready
 from copydesk.repo.git import Repo
@@ -119,7 +120,10 @@ def _advance(run: DraftRun, budget: int | None) -> DraftResult:
     entry = run.entry  # a corrupt one stops the post before anything is committed
     if _stage(run) is Stage.APPROVED:
         return DraftResult(run.slug, Stage.APPROVED, True)
-    rename_to_site_slug(run)
+    if not (run.hashes or read_brief(run.snapshot, run.settings, run.slug)):
+        raise run.no_draft()
+    if run.settings.roles.writer:
+        rename_to_site_slug(run)
     commit_user_edits(run)
     if entry and entry.check and _check_is_current(run, entry.check):
         found = rule_findings(run.snapshot, run.settings, run.slug)
@@ -209,11 +213,17 @@ def _run_all(
     require_ready(repo)
     results: dict[str, Future[DraftResult]] = {slug: Future() for slug in slugs}
     waiting = iter(results.items())
+    moves = find_moves(Worktree(repo), snapshot_at(repo), settings)
+
+    def unless_moved(run: DraftRun) -> DraftResult:
+        if move := moves.get(run.slug):
+            raise move.refusal
+        return job(run)
 
     def work() -> None:
         for slug, result in waiting:
             try:
-                result.set_result(_run_one(repo, settings, slug, tell, job))
+                result.set_result(_run_one(repo, settings, slug, tell, unless_moved))
             except Exception as error:
                 result.set_exception(error)
 

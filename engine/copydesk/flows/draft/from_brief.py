@@ -23,7 +23,7 @@ from copydesk.util.secret_patterns import secrets_in
 def rename_to_site_slug(run: DraftRun) -> None:
     """Where the site dates its file names, the brief and its sources move to the slug of the post."""
     settings, old = run.settings, run.slug
-    brief = read_brief(run.snapshot, settings, old) if settings.roles.writer and not run.hashes else None
+    brief = read_brief(run.snapshot, settings, old) if not run.hashes else None
     if brief is None or "/" in old or DATED_NAME.match(old):
         return
     new = slug_of(settings, _new_post_file(run, old)[0]) or old
@@ -40,6 +40,14 @@ def rename_to_site_slug(run: DraftRun) -> None:
     run.commits.append(message.subject)
     run.slug = new
     run.refresh()
+
+
+def empty_draft(run: DraftRun) -> tuple[str, bytes]:
+    """The file in which a person writes a brief's post."""
+    rename_to_site_slug(run)
+    brief = read_brief(run.snapshot, run.settings, run.slug)
+    assert brief is not None
+    return new_file(run, brief, WriterReply("", "", (), ""))
 
 
 def save_evidence(run: DraftRun) -> None:

@@ -68,26 +68,33 @@ def _live_posts(run: PublishRun, records: dict[str, Record]) -> list[builder.Liv
 
 
 def _address_clashes(run: PublishRun, changed: dict[str, Record]) -> dict[str, CopydeskError]:
-    """By id, the posts that cannot have their address. A page that is live keeps its own."""
-    records = run.ledger.view.records
-    moved = {key: new for key, new in changed.items() if not new.page}
-    holders = {record.page.address: record for record in (records | moved).values() if record.page}
+    """By id, the posts that cannot have their address. One that cannot move stays, and may block another."""
     clashes: dict[str, CopydeskError] = {}
-    for key, new in changed.items():
-        if new.page is None:
-            continue
-        address, old = new.page.address, records[key].page if key in records else None
-        if (holder := holders.get(address, new)).id != key:
+    while more := _first_clashes(run, {key: new for key, new in changed.items() if key not in clashes}):
+        if more.keys() <= clashes.keys():
+            break
+        clashes = more | clashes
+    return clashes
+
+
+def _first_clashes(run: PublishRun, changed: dict[str, Record]) -> dict[str, CopydeskError]:
+    """A page that is live keeps its address, unless it leaves it in this run."""
+    records = run.ledger.view.records
+
+    def address_of(record: Record | None) -> str | None:
+        return record.page.address if record and record.page else None
+
+    moved = {key: new for key, new in changed.items() if address_of(new) != address_of(records.get(key))}
+    staying = {key: record for key, record in records.items() if key not in moved}
+    holders = {record.page.address: record for record in staying.values() if record.page}
+    clashes: dict[str, CopydeskError] = {}
+    for key, new in moved.items():
+        if new.page and (holder := holders.setdefault(new.page.address, new)).id != key:
             fix = f"{command('rename', new.slug, 'NEW-NAME')}, or {command('withdraw', holder.slug)}"
-            clashes[key] = Held(f"its address, {address}, belongs to `{holder.slug}`", fix=fix)
-            continue
-        holders[address] = new
-        if old is None or old.address != address:
-            moved[key] = new
-    if moved and run.settings.site.kind == "builtin":
+            clashes[key] = Held(f"its address, {new.page.address}, belongs to `{holder.slug}`", fix=fix)
+    if moved and not clashes and run.settings.site.kind == "builtin":
         # The builtin site also reserves some addresses, and ignores letter case.
-        staying = {key: record for key, record in records.items() if key not in moved}
-        clashes |= builder.clashes(_live_posts(run, staying | moved))
+        return dict(builder.clashes(_live_posts(run, staying | moved)))
     return clashes
 
 

@@ -1,12 +1,12 @@
 """The publisher's own gate. It trusts no hook, and judges the tip of the remote's branch for itself."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 from copydesk.approval.advice import changes_in, waits_for
+from copydesk.approval.copies import find_copies
 from copydesk.approval.entry import entry_slugs
 from copydesk.approval.signing import approvers_in, trusted_entry
-from copydesk.approval.status import PostState, record_of, with_orphans
+from copydesk.approval.status import PostState, as_copy, record_of, with_moves, with_orphans
 from copydesk.approval.subject import subject_at
 from copydesk.approval.superseded import without_superseded
 from copydesk.approval.withdrawals import has_pages_without_decision, may_be_up, with_withdrawals
@@ -14,6 +14,7 @@ from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.signers import fetch_history_if_needed, require_signed_approvers
 from copydesk.posts.paths import find_posts
+from copydesk.repo.remote import push_command
 from copydesk.util.text import command
 
 Refusal = tuple[PostState, CopydeskError]
@@ -29,7 +30,6 @@ class Selection:
 
 def select_posts(run: PublishRun) -> Selection:
     states = _states(run)
-    ids = Counter(s.entry.id for s in states if s.entry and (s.approval or s.entry.withdrawal))
     selected = Selection()
     held = {record.id for record in run.ledger.view.held.values()}
     for state in states:
@@ -37,11 +37,7 @@ def select_posts(run: PublishRun) -> Selection:
             continue
         entry, record, approval = state.entry, state.record, state.approval
         post = state.subject.post if state.subject else None
-        if entry and ids[entry.id] > 1:
-            cause = "another post's entry has the same id, so the ledger cannot tell them apart"
-            fix = "Remove the entry that was copied, and approve its post again."
-            selected.refused.append((state, Held(cause, file=run.settings.entry_path(state.slug), fix=fix)))
-        elif entry and approval and post and not waits_for(post, run.settings):
+        if entry and approval and post and not waits_for(post, run.settings):
             selected.jobs.append(Job(entry.id, state, post, approval))
         elif may_be_up(state, run.settings):
             selected.withdrawn.append(state)
@@ -61,6 +57,8 @@ def _states(run: PublishRun) -> list[PostState]:
         entry, entry_error = trusted_entry(source, settings, slug, approvers)
         subject = subject_at(source, settings, slug, posts[slug]) if slug in posts else None
         states.append(PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error))
+    copies = find_copies({one.slug: one.entry for one in states if one.entry}, settings, ledger)
+    states = [as_copy(one, settings, copies[one.slug]) if one.slug in copies else one for one in states]
     if has_pages_without_decision(states, ledger) or settings.site.kind == "external":
         run.require_history()
         states = with_withdrawals(states, source, settings, ledger, from_history=True)
@@ -68,18 +66,21 @@ def _states(run: PublishRun) -> list[PostState]:
     require_signed_approvers(run)
     # Only a signer's withdrawal takes down a page that is live with these bytes.
     states = without_superseded(states, source, source, settings, thorough=approvers is not None)
-    return with_orphans(states, ledger)
+    return with_orphans(with_moves(states, source, source, settings), ledger)
 
 
 def _refusal(run: PublishRun, state: PostState) -> CopydeskError | None:
     """Why a post that is not approved counts as refused; a plain draft does not, unless it was named."""
     slug, subject = state.slug, state.subject
-    approve = f"{command('approve', slug)}, then push"
+    if not (run.named or state.entry_error or (state.entry and state.entry.approval)):
+        return None
+    push = "git push" if run.repo.is_bare else push_command(run.repo, run.remote.name, run.branch)
+    approve = f"{command('approve', slug)} && {push}"
+    if state.move:
+        return state.move.refusal
     if state.entry_error:
         return state.entry_error
     if state.entry and state.entry.approval:
-        withdraw = f"{command('withdraw', slug)}, then push"
+        withdraw = f"{command('withdraw', slug)} && {push}"
         return Held(f"{changes_in(state)}", fix=approve if subject else withdraw)
-    if run.named:
-        return Held(f"`{run.branch}` on the remote `{run.remote.name}` has no approval of it", fix=approve)
-    return None
+    return Held(f"`{run.branch}` on the remote `{run.remote.name}` has no approval of it", fix=approve)

@@ -1,5 +1,13 @@
 """What must hold before any share goes out, on any channel."""
 
+from copydesk.approval.resemblance import (
+    SAME_TEXT,
+    WAIVER,
+    lookalike_error,
+    no_share_command,
+    shared_elsewhere,
+    shared_lookalike,
+)
 from copydesk.approval.shares import is_served
 from copydesk.approval.signing import approvers_in
 from copydesk.approval.status import committed_state
@@ -8,7 +16,7 @@ from copydesk.channels.registry import kind_named
 from copydesk.errors import Held
 from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.ledger.progress import Progress, Share, reconcile_command
-from copydesk.ledger.record import is_same_account, verdict_of
+from copydesk.posts.fingerprints import fingerprint_at
 from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import Committed
 
@@ -27,16 +35,17 @@ def require_sendable(run: PublishRun, job: Job, progress: Progress, text: str) -
             f"its text was handed out to be pasted, and may be on {kind.title} already",
             fix=reconcile_command(job.state.slug, share),
         )
-    # A post that was moved without `rename` has a new id, so compare the texts too.
-    ids, words = (share.account, *progress.record.accounts.get(share.account_key, ())), text.split()
-    for other in run.ledger.view.records.values() if kind.takes == "text" else ():
-        same = (a for a in other.attempts if other.id != job.id and not a.index and a.text.split() == words)
-        posted = (a for a in same if verdict_of(other, a) not in ("refused", "not-posted"))
-        if any(is_same_account(attempt, share.kind, one) for attempt in posted for one in ids):
+    # A post that was moved without `rename` has a new id, so compare the words too.
+    slug, ledger = job.state.slug, run.ledger.view
+    for other, texts in shared_elsewhere(ledger, progress) if kind.takes == "text" else ():
+        if text.split() in map(str.split, texts):
             raise Held(
-                f"the same text was already shared for `{other.slug}`",
-                fix="Write another share text, or remove it, and approve the post again.",
+                f"{SAME_TEXT} `{other.slug}`",
+                fix=f"Approve another share text, or leave it unshared: {no_share_command(slug)}",
             )
+    post = fingerprint_at(run.source, job.post.path)
+    if WAIVER not in job.approval.waived and (lookalike := shared_lookalike(ledger, progress, post)):
+        raise lookalike_error(slug, lookalike)
 
 
 def require_still_approved(run: PublishRun, job: Job, share: Share) -> None:
