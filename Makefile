@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-com
 # Without bytecode, every hook that a test or the benchmark runs would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-servers test-model bench screenshot
+.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-servers test-model bench bench-channels screenshot
 
 demo: .venv/product
 	$(BIN)/copydesk demo
@@ -60,6 +60,9 @@ test-model: .venv/tests .venv/model/ready
 
 bench: .venv/bench
 	$(BIN)/python bench/run.py $(SIZES)
+
+bench-channels: .venv/tests
+	$(BIN)/python bench/channels.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -136,6 +136,13 @@ def test_markup_with_a_plain_meaning_is_carried_over_with_no_finding(tmp_path, g
     assert markup_lines(tmp_path / "b", body, settings) == []
 
 
+def test_odd_html_loses_no_words_and_html_past_the_limit_is_a_finding(tmp_path):
+    made = content(tmp_path / "a", "One</body></html>\n\nsnake_case, https://a.example/@ben/a_b and 2*3!")
+    link = "[https://a.example/<span>@</span>ben/a_b](https://a.example/@ben/a_b)"
+    assert made.article == f"One\n\nsnake_case, {link} and 2\\*3\\!\n"
+    assert markup_lines(tmp_path / "b", "<div>" * 400 + "Deep.", BUILTIN) == [1]
+
+
 def markup_lines(folder, body, settings, shares=(DEVTO,), name="tides.md"):
     snapshot = snapshot_of(folder, {f"{settings.posts}/{name}": post_text(body=body)})
     found = rule_findings(snapshot, settings, "tides", shares)

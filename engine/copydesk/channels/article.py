@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from itertools import filterfalse
 from urllib.parse import urljoin, urlsplit
 
-import lxml.html
+from bs4 import BeautifulSoup
 
 from copydesk.channels.home_markup import portable
 from copydesk.config import Settings
@@ -28,8 +28,8 @@ from copydesk.site.verify.html_text import read_html
 from copydesk.site.verify.live_images import LiveImages
 from copydesk.util import clock, limits
 
-_UNSEEN = "//script | //style | //template | //link | //*[@hidden] | //svg[@aria-hidden or ancestor::a]"
-_EMBEDDED = "//iframe | //video | //audio | //embed | //object | //svg | //canvas | //form"
+_UNSEEN = "script, style, template, link, [hidden], svg[aria-hidden], a svg"
+_EMBEDDED = "iframe, video, audio, embed, object, svg, canvas, form"
 
 
 class LiveSite:
@@ -138,26 +138,24 @@ def article_html(addresses: SiteAddresses) -> str:
     body = portable(body_of(post, addresses.snapshot.read(post.path)), settings, post.path)
     list(markdown.blocks(body, settings.site.markdown))  # the site would show its source, comments and all
     page = body_html(body, settings.site.markdown, addresses.link, for_feed=True)
-    (root,) = lxml.html.document_fromstring(f"<body>{page}").iter("body")
-    for element in root.xpath(_UNSEEN):
-        element.drop_tree()
+    # This parser keeps what follows a stray `</body>`, as a browser does.
+    soup = BeautifulSoup(page, "html.parser")
+    for element in soup.select(_UNSEEN):
+        element.extract()
     # No mail program and no other site plays or draws these.
-    for element in root.xpath(_EMBEDDED):
-        address = next(iter(element.xpath("@src | @data | source/@src")), addresses.url)
-        _replace(element, "a", element.get("title") or address).set("href", address)
+    for element in soup.select(_EMBEDDED):
+        source = element.source or element
+        address = str(element.get("src") or element.get("data") or source.get("src") or addresses.url)
+        element.replace_with(soup.new_tag("a", href=address, string=str(element.get("title") or address)))
     # Markdown's tables have no caption.
-    for caption in root.xpath("//table/caption"):
-        caption.tag = "p"
-        caption.getparent().addprevious(caption)
-    for box in root.xpath("//input[@type='checkbox']"):
-        _replace(box, "span", "☐" if box.get("checked") is None else "☑")
-    return lxml.html.tostring(root, encoding="unicode").removeprefix("<body>").removesuffix("</body>").strip()
-
-
-def _replace(element: lxml.html.HtmlElement, tag: str, text: str) -> lxml.html.HtmlElement:
-    element.clear(keep_tail=True)
-    element.tag, element.text = tag, text
-    return element
+    for caption in soup.select("table > caption"):
+        caption.name = "p"
+        next(iter(caption.parents)).insert_before(caption)
+    for box in soup.select("input[type=checkbox]"):
+        box.replace_with("☑" if box.has_attr("checked") else "☐")
+    if any(len(list(element.parents)) > limits.NESTING * 3 for element in soup.find_all()):
+        raise BadInput("its HTML is nested too deeply for an article", file=post.path, fix="Flatten it.")
+    return str(soup).strip()
 
 
 def _without_fragment(url: str) -> str:

@@ -15,7 +15,8 @@ from markdownify import MarkdownConverter
 _RUNS = re.compile(r"\{(?=[{%])|\{\Z|\B@(?=[\w-])")
 # Besides what looks like the code's end, dev.to acts on lines that look like a link's definition or a field.
 _MISLEADS = re.compile(r"`|~~~|\braw\s*-?%\}|endraw|^ *\[.*\]:|^tags:|^---", re.MULTILINE)
-_MARKS = re.compile(r"[\\*_\[\]]|^\s*[#>+=-]|(?<=\d)[.)](?=\s|$)|!$")
+_MARKS = re.compile(r"[\\*\[\]]|(?<![^\W_])_|_(?![^\W_])|^\s*(?:[#+=-]|\d+[.)](?!\S))|!\Z")
+_BARE_LINK = re.compile(r"(https?://[^\s<>{}]*[^\s<>{}.,;:!?)'\"])")
 
 
 def to_markdown(page: str) -> str:
@@ -24,12 +25,15 @@ def to_markdown(page: str) -> str:
 
 class _Converter(MarkdownConverter):
     def escape(self, text: str, parent_tags: set[str]) -> str:
-        return _inert(text.replace("\n", " "), _MARKS)
+        """An address becomes a link here, since its escaped signs would end it too early there."""
+        words = text.replace("\n", " ")
+        pieces = enumerate([words] if "a" in parent_tags else _BARE_LINK.split(words))
+        return "".join(f"[{_inert(one)}]({_address(one)})" if at % 2 else _inert(one) for at, one in pieces)
 
     def convert_pre(self, element: Any, text: str, parent_tags: set[str]) -> str:
         code = element.get_text().removesuffix("\n")
         if _MISLEADS.search(code) or parent_tags & {"blockquote", "_inline"}:
-            lines = _inert(code, re.compile(r"[\\*_\[\]\n]"))
+            lines = _inert(code, in_html=True)
             return f"\n\n<pre><code>{lines}</code></pre>\n\n"
         classes = " ".join(element.code.get("class", ())) if element.code else ""
         language = re.search(r"language-([\w+#-]+)", classes)
@@ -40,7 +44,7 @@ class _Converter(MarkdownConverter):
         if "pre" in parent_tags or not code:
             return text
         is_simple = not _MISLEADS.search(code) and not ("table" in parent_tags and "|" in code)
-        return f"`{code}`" if is_simple else f"<code>{_inert(code, _MARKS)}</code>"
+        return f"`{code}`" if is_simple else f"<code>{_inert(code)}</code>"
 
     def convert_a(self, element: Any, text: str, parent_tags: set[str]) -> str:
         address = element.get("href")
@@ -81,7 +85,7 @@ class _Converter(MarkdownConverter):
         return f"{stars}{text}{stars}"
 
     def _as_html(self, element: Any, text: str, parent_tags: set[str]) -> str:
-        inner = _inert(element.get_text(), _MARKS) if element.name == "kbd" else text
+        inner = _inert(element.get_text()) if element.name == "kbd" else text
         return f"<{element.name}>{inner}</{element.name}>"
 
     def _as_paragraph(self, element: Any, text: str, parent_tags: set[str]) -> str:
@@ -93,15 +97,20 @@ class _Converter(MarkdownConverter):
     convert_dd = convert_dt = convert_figure = convert_figcaption = _as_paragraph
 
 
-def _inert(text: str, marks: re.Pattern[str]) -> str:
+def _inert(text: str, *, in_html: bool = False) -> str:
     """Text in which neither Markdown nor Liquid finds anything to do."""
 
     def escaped(found: re.Match[str]) -> str:
+        before, sign = found[0][:-1], found[0][-1]
         if _RUNS.match(text, found.start()):
-            return f"<span>{found[0]}</span>"
-        return found[0][:-1] + (html.escape(last) if (last := found[0][-1]) in "&<>" else f"&#{ord(last)};")
+            return f"<span>{sign}</span>"
+        if sign in "&<>":
+            return html.escape(sign)
+        # The search for code knows no backslash, and a block of HTML knows none either.
+        return before + (f"&#{ord(sign)};" if in_html or sign in "`|~" else f"\\{sign}")
 
-    return re.sub(f"{_RUNS.pattern}|{marks.pattern}|[&<>`|~]", escaped, text)
+    marks = r"[\\*_\[\]\n]" if in_html else _MARKS.pattern
+    return re.sub(f"{_RUNS.pattern}|{marks}|[&<>`|~]", escaped, text)
 
 
 def _address(url: str) -> str:
