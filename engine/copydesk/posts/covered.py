@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.posts.includes import included_files
+from copydesk.posts.includes import include_names, included_files
 from copydesk.posts.paths import bundle_of, is_desk_file, is_inside, locate, markup_extension, slug_of
 from copydesk.posts.post import Post, parse_post, read_post
 from copydesk.posts.references import is_local
@@ -46,9 +46,12 @@ def coverage(snapshot: Snapshot, settings: Settings, post: Post) -> Coverage:
 
     The second adds the text that it takes in, what that text shows, and files named by their served path.
     """
+    bundle = bundle_of(settings, post.path)
+    if not (bundle or post.cover or post.shown or include_names(snapshot, settings, post.path)):
+        # Most posts are such, and `status` asks about every one.
+        return Coverage(sorted([post.path, *text_paths(snapshot, settings, post.slug)]), frozenset(), [], [])
     references = list(filter(None, (None if post.has_long_fence else post.cover, *post.shown)))
     named = {path for name in references if (path := _resolve_in_tree(snapshot, settings, post, name))}
-    bundle = bundle_of(settings, post.path)
     bundled = snapshot.under(bundle) if bundle else []
     pages = {path: slug for path in bundled if path != post.path and (slug := slug_of(settings, path))}
     # Hugo builds no page from a second text in a bundle, so the bundle's page is the one to show it.

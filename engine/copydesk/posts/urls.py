@@ -93,12 +93,12 @@ def _fill(settings: Settings, post: Post, pattern: str) -> str:
 
     def value(field: re.Match[str]) -> str:
         is_title = field[1] == "title" or (field[1] == "slug_or_title" and not post.url_name)
-        if is_title and generator.romanises and not names["title"].isascii():
+        if is_title and generator.romanises and not names["title"]().isascii():
             key = "slug" if generator.reads_slug else generator.path_field
             cause = "its address spells the title in Latin letters, and only the generator knows how"
             raise BadInput(cause, file=post.path, fix=f"Add `{key}` to the front matter.")
         if field[1] in names:
-            return names[field[1]]
+            return names[field[1]]()
         if field[1] not in DATE_FIELDS:
             fix = f"Set `site.permalink` with these: {', '.join([*FIELDS, *DATE_FIELDS])}."
             raise BadInput(f"the permalink has no field {field[0]}", file=config.FILE, fix=fix)
@@ -110,7 +110,8 @@ def _fill(settings: Settings, post: Post, pattern: str) -> str:
     return _FIELD.sub(value, pattern)
 
 
-def _field_values(settings: Settings, post: Post) -> dict[str, str]:
+def _field_values(settings: Settings, post: Post) -> dict[str, Callable[[], str]]:
+    """Each is worked out only if the permalink has it, since `status` asks for every post's address."""
     generator = settings.generator
     original, language = split_language(post.slug)
     is_bundle = bool(bundle_of(settings, post.path))
@@ -121,24 +122,29 @@ def _field_values(settings: Settings, post: Post) -> dict[str, str]:
     undated = filename[prefix.end() :] if (prefix := DATED_NAME.match(filename)) else filename
     filename = undated if generator.drops_date else filename
     given = post.url_name if generator.reads_slug else None
-    name, title = generator.name_in_url(given or filename), generator.title_in_url(post.title)
     folder = generator.folder_in_url(folder)
     # A bundle whose name is only a date keeps its file's name.
     dated = f"{post.slug}/index" if is_index and _DATE_IN_SLUG.fullmatch(post.slug) else post.slug
-    defaults = generator.default_categories(posixpath.dirname(post.path) or ".", settings.static_folders)
-    categories = [generator.category_in_url(category) for category in post.categories or defaults]
+
+    def name() -> str:
+        return generator.name_in_url(given or filename)
+
+    def categories() -> list[str]:
+        defaults = generator.default_categories(posixpath.dirname(post.path) or ".", settings.static_folders)
+        return [generator.category_in_url(category) for category in post.categories or defaults]
+
     return {
-        "slug": generator.slug_in_url(folder, filename, given, is_bundle),
+        "slug": lambda: generator.slug_in_url(folder, filename, given, is_bundle),
         "name": name,
-        "lower_name": hyphenate(name.lower()),
-        "undated_name": undated,
-        "filename": generator.name_in_url(filename),
-        "folder": folder,
-        "title": title,
-        "slug_or_title": name if given else title,
-        "dated_slug": given or _DATE_IN_SLUG.sub(r"\2/\3/\4/\1", dated),
-        "language": language or post.language or settings.site.language,
-        "categories": "/".join(dict.fromkeys(categories)),
-        "category_slugs": "/".join(dict.fromkeys(hyphenate(category.lower()) for category in categories)),
-        "category": "".join(categories[:1]),
+        "lower_name": lambda: hyphenate(name().lower()),
+        "undated_name": lambda: undated,
+        "filename": lambda: generator.name_in_url(filename),
+        "folder": lambda: folder,
+        "title": lambda: generator.title_in_url(post.title),
+        "slug_or_title": lambda: name() if given else generator.title_in_url(post.title),
+        "dated_slug": lambda: given or _DATE_IN_SLUG.sub(r"\2/\3/\4/\1", dated),
+        "language": lambda: language or post.language or settings.site.language,
+        "categories": lambda: "/".join(dict.fromkeys(categories())),
+        "category_slugs": lambda: "/".join(dict.fromkeys(hyphenate(one.lower()) for one in categories())),
+        "category": lambda: "".join(categories()[:1]),
     }
