@@ -33,7 +33,7 @@ def test_a_piped_app_password_is_checked_then_stored_and_the_lines_to_add_are_pr
     login = ("login", "sky", "--kind", "bluesky", "--server", bluesky.url)
     assert "--account" in run_in(tmp_path, *login, stdin=bluesky.secret).output
     wrong = run_in(tmp_path, *login, "--account", "you.test", stdin="zzzz-zzzz-zzzz-zzzz")
-    assert wrong.exit_code == 1 and "app password" in wrong.output and not login_path("sky").exists()
+    assert wrong.exit_code == 1 and "`copydesk login sky`" in wrong.output and not login_path("sky").exists()
     done = run_in(tmp_path, *login, "--account", "you.test", stdin=f"\ufeff{bluesky.secret}\r\n")
     assert f"Bluesky at {bluesky.url}" in done.output and bluesky.secret not in done.output
     settings = parse_settings(printed_settings(done).encode())

@@ -16,7 +16,7 @@ from copydesk.errors import CopydeskError, Held
 from copydesk.ledger.record import Part
 from copydesk.net.guard import is_loopback
 from copydesk.util import log
-from copydesk.util.redact import redacted
+from copydesk.util.redact import hidden, redacted
 from copydesk.util.threads import within
 
 R = TypeVar("R")
@@ -89,6 +89,11 @@ def secrets_of(channel: Channel) -> list[str]:
     return [channel.secret, *([channel.server] if channel.server_is_secret else [])]
 
 
+def shown_fix(channel: Channel, fix: str | None) -> str | None:
+    """A kind does not know what the settings call its channel, and a bare `login` is LinkedIn's."""
+    return fix and hidden(fix.replace("login NAME", f"login {channel.name}"), *secrets_of(channel))
+
+
 @contextmanager
 def channel_errors(channel: Channel) -> Iterator[None]:
     """Whatever a channel raises holds only that channel, and shows no secret."""
@@ -96,6 +101,7 @@ def channel_errors(channel: Channel) -> Iterator[None]:
         yield
     except CopydeskError as error:
         error.cause = redacted(error.cause, *secrets_of(channel))
+        error.fix = shown_fix(channel, error.fix)
         raise
     except Exception as error:
         cause = redacted(f"{type(error).__name__}: {error}", *secrets_of(channel))

@@ -111,7 +111,7 @@ def write_secret(file: Path, data: bytes) -> Path:
     try:
         files.write_whole(file, data, 0o600)
     except OSError as error:
-        fix = "Point XDG_CONFIG_HOME at a folder that you can write to, and run `copydesk login` again."
+        fix = "Point XDG_CONFIG_HOME at a folder that you can write to, and sign in again."
         raise Held(f"the token cannot be saved: {error.strerror}", file=str(file), fix=fix) from None
     return file
 

@@ -10,7 +10,7 @@ from copydesk.net import client
 from copydesk.net.client import Response
 
 _HEADERS = {"User-Agent": "Copydesk"}
-_FIXES = dict.fromkeys((401, 404), "Make a new webhook in Discord, and give its address to `copydesk login`.")
+_FIXES = dict.fromkeys((401, 404), "Make a new webhook, and give its address to `copydesk login NAME`.")
 
 
 class DiscordChannel(SecretAddressChannel):

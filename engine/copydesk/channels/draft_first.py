@@ -37,7 +37,7 @@ class DraftFirstChannel(Channel):
 
     def __init__(self, account: str, options: Any, server: str = "", secret: str = "") -> None:
         super().__init__(account, options, server, secret)
-        fix = "Check that the key is right and may write, then sign in again with `copydesk login`."
+        fix = "Check that the key is right and may write, then sign in again with `copydesk login NAME`."
         self.reader = ReplyReader(self.title, (secret,), {401: fix, 403: fix}, self.error_in)
         self._missing: set[str] = set()  # attempts that a complete look-up did not find
         self._just_made: set[str] = set()

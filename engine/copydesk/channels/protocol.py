@@ -129,6 +129,7 @@ class Channel:
     settles_itself: ClassVar[bool] = False  # whether `publish` calls `look_up` and `can_repeat`, unasked
     links_to_cover: ClassVar[bool] = False  # it needs `CoverImage.url`, which an article kind always gets
     link_hint: ClassVar[str] = "that post's link"  # what `reconcile --posted` takes
+    name = "NAME"  # in the settings; it is put into each `copydesk login NAME` that a fix holds
     limit: int | None = None  # of each part, by `length`
 
     def __init__(self, account: str, options: Any, server: str = "", secret: str = "") -> None:

@@ -53,7 +53,9 @@ def make_channel(name: str, settings: ChannelSettings, server: str = "", secret:
             fix=f"Beside kind, account, mode and delay, the options of {settings.kind} are: {known}.",
         ) from None
     # Paths are added to a server's address. A webhook's is used as it is, and its last slash may matter.
-    return kind(settings.account, options, server if kind.server_is_secret else server.rstrip("/"), secret)
+    channel = kind(settings.account, options, server if kind.server_is_secret else server.rstrip("/"), secret)
+    channel.name = name
+    return channel
 
 
 def channel_of(share: Share, settings: config.Settings) -> Channel:

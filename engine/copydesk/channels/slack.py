@@ -10,7 +10,7 @@ from copydesk.net import client
 from copydesk.net.client import Response
 
 _FIXES = dict.fromkeys(
-    (403, 404, 410), "Make a new webhook in Slack, and give its address to `copydesk login`."
+    (403, 404, 410), "Make a new webhook in Slack, and give its address to `copydesk login NAME`."
 )
 
 

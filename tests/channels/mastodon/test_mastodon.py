@@ -114,6 +114,18 @@ def test_an_old_server_is_not_sent_a_lost_status_again_and_one_that_arrives_late
 
 
 @pytest.mark.ci
+def test_a_server_that_honours_the_key_is_sent_a_lost_status_again_and_shows_it_once(public, mastodon):
+    use_channels(public, mastodon=mastodon.account)
+    push_texts(public, mastodon="\ufeffOne\r\n---\r\nTwo\r\n")
+    mastodon.fail("post", 401)
+    assert "`copydesk login mastodon`" in public.blog.run("publish").output
+    mastodon.fail("post", "drop")
+    public.blog.ok("publish")
+    mastodon(mastodon.requests("post")[1])  # the dropped request arrives after all
+    assert [post["text"].split()[0] for post in mastodon.posts()] == ["One", "Two"]
+
+
+@pytest.mark.ci
 def test_the_networks_own_client_counts_alike_and_is_understood_by_the_stand_in(mastodon):
     from mastodon import Mastodon, MastodonAPIError
 

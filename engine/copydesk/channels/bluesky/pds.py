@@ -15,7 +15,7 @@ UPLOAD_SECONDS = 120
 _OWN_SERVER = "If the account is on another server, name it with `--server`, or in CI with the _URL variable."
 _FIXES = {
     401: "Check that `account` is the handle as it is today. Then make an app password at "
-    f"https://bsky.app/settings/app-passwords, and give it to `copydesk login`. {_OWN_SERVER}"
+    f"https://bsky.app/settings/app-passwords, and give it to `copydesk login NAME`. {_OWN_SERVER}"
 }
 
 

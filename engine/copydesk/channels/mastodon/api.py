@@ -26,7 +26,7 @@ PROCESSING_POLLS = 30
 MOST_PAGES = 25
 
 _T = TypeVar("_T")
-_SIGN_IN = f"Sign in again with `copydesk login`. A token that you make yourself needs the scopes {SCOPES}."
+_SIGN_IN = f"Run `copydesk login NAME`. A token that you make yourself needs the scopes {SCOPES}."
 
 
 class Profile(Struct):

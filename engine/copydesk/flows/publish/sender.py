@@ -5,7 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from copydesk.channels.connection import Connection, channel_errors, in_time, require_public_page, secrets_of
+from copydesk.channels.connection import (
+    Connection,
+    channel_errors,
+    in_time,
+    require_public_page,
+    secrets_of,
+    shown_fix,
+)
 from copydesk.channels.content import content_of, live_content
 from copydesk.channels.protocol import Channel, Content, Delivery, Reply
 from copydesk.channels.registry import delivery_of, link_of, outcome_from
@@ -137,10 +144,8 @@ class Sender:
         return parts
 
     def _record(self, channel: Channel, attempt: Attempt, reply: Reply) -> None:
-        hidden = secrets_of(channel)
-        reply = replace(
-            reply, detail=redacted(reply.detail, *hidden), fix=reply.fix and redacted(reply.fix, *hidden)
-        )
+        detail, fix = redacted(reply.detail, *secrets_of(channel)), shown_fix(channel, reply.fix)
+        reply = replace(reply, detail=detail, fix=fix and redacted(fix))
         outcome = outcome_from(attempt, reply)
         try:
             settle(self.run.ledger, self.job.id, self.share, outcome)
