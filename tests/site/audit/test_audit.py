@@ -108,7 +108,9 @@ def test_a_draft_is_found_in_every_disguise_and_the_sites_own_words_are_not(site
 def test_edits_embargoes_and_withdrawals_leak_and_a_due_post_is_missed(site, host):
     edit, later = "Ours grows a foot a day in June.", "The new crane arrives from Rotterdam by barge."
     site.write({"content/posts/crane.md": post_text("The crane", later, date="2999-01-01")})
-    site.ok("approve", "crane", "--yes")
+    site.write({"content/posts/note.md": post_text("A note", "Only for the lists.", build="{render: never}")})
+    site.ok("approve", "crane", "note", "--yes")
+    write(host.folder, {"notes.html": page("A note", "Only for the lists.")})
     site.commit({"content/posts/kelp.md": post_text("Kelp", f"It is brown and tall. {edit} {SHARED}")})
     assert audited(site, host.folder) == (set(), [])
 

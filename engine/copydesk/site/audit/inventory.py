@@ -9,16 +9,18 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from copydesk.approval.advice import waits_for
 from copydesk.approval.past import approved_versions
 from copydesk.approval.status import PostState, working_states
-from copydesk.approval.subject import Subject
+from copydesk.approval.subject import Subject, subject_at
 from copydesk.approval.superseded import without_superseded
 from copydesk.approval.withdrawals import is_withdrawn, with_withdrawals
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
 from copydesk.ledger.store import LedgerView
-from copydesk.posts.paths import is_desk_file, slug_of
+from copydesk.posts.paths import find_posts, is_desk_file, slug_of
 from copydesk.posts.post import read_post
 from copydesk.posts.urls import url_path
 from copydesk.repo.git import Repo
@@ -96,18 +98,26 @@ def take_inventory(repo: Repo, settings: Settings, ledger: LedgerView) -> Invent
             inventory.allowed += present
             page = state.record.page if state.record else None
             address = page.address if page and page.verified else _address(settings, present[0])
-            inventory.due.append(DuePost(present[0], address))
+            if not (present[0].subject.post and present[0].subject.post.pageless_by):
+                inventory.due.append(DuePost(present[0], address))
         else:
             _withhold(inventory, state, present)
             # While an edit waits, the version before it may stay up.
             earlier = islice(approved, 1 if state.entry and state.entry.approval else 0)
             inventory.allowed += (one for one in earlier if not _is_embargoed(one, settings))
             inventory.allowed += _published(ledger, settings, state)
+    # The posts that have no state are those that were live before their kind was guarded.
+    listed = {state.slug for state in states}
+    for slug, paths in find_posts(worktree, settings).items():
+        if slug not in listed:
+            inventory.allowed.append(PostVersion(worktree, subject_at(worktree, settings, slug, paths)))
     return inventory
 
 
 def _is_embargoed(version: PostVersion, settings: Settings) -> bool:
-    return waits_for(version.subject.post, settings) is not None
+    """An approved post that has no page of its own may still be shown in lists."""
+    post = version.subject.post
+    return waits_for(post and replace(post, pageless_by=None), settings) is not None
 
 
 def _published(ledger: LedgerView, settings: Settings, state: PostState) -> list[PostVersion]:
