@@ -14,8 +14,8 @@ SECTIONS = {
     "Set up": ["init", "demo", "login", "doctor", "hooks", "approvers", "ledger"],
     "Find a subject": ["scan", "ideas", "brief", "research"],
     "Write and approve": ["new", "check", "advance", "approve", "withdraw", "rename"],
-    "Publish": ["gate", "audit", "publish", "reconcile"],
-    "Look": ["status", "log", "diff", "serve", "graph", "eval"],
+    "Publish": ["gate", "audit", "publish", "schedule", "share", "reconcile"],
+    "Look": ["status", "calendar", "log", "diff", "serve", "graph", "eval"],
 }
 
 

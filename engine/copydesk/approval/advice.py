@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from copydesk.approval.entry import Approval
+from copydesk.approval.gate.embargo import date_warning
 from copydesk.approval.hide_post import would_be_built
 from copydesk.approval.resemblance import needs_approval, no_share_command
-from copydesk.approval.shares import approved_shares, due_shares, waits_until
+from copydesk.approval.shares import ShareChoice, approved_shares, due_shares, page_time, waits_until
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState
 from copydesk.approval.withdrawals import is_withdrawn, may_be_up
@@ -51,7 +52,7 @@ def advise(
     if state.approval.adopted:
         return Advice("adopted: it was live before Copydesk, and is never shared")
     if stage is Stage.APPROVED:
-        wait, step = waits_for(state.subject.post, settings), next_for(slug)
+        wait, step = waits_for(state.subject.post, settings, state.approval), next_for(slug)
         return Advice(
             wait or "approved, and not published yet", PUBLISH_LATER if wait and step == PUBLISH else step
         )
@@ -64,25 +65,17 @@ def advise(
     return advice
 
 
-def waits_for(post: Post | None, settings: Settings) -> str | None:
+def waits_for(post: Post | None, settings: Settings, approval: Approval | ShareChoice | None) -> str | None:
     """Why an approved post is not due."""
-    if post and post.due and post.due > clock.now():
-        when = clock.format_time(post.due.astimezone(settings.zone))
-        return f"waits for its date, {when}{_host_caveat(settings, post)}"
+    if post and (due := page_time(post, approval.times if approval else {})) and due > clock.now():
+        why = "waits for its date," if due == post.due else "is scheduled for"
+        when = f"{why} {clock.format_time(due.astimezone(settings.zone))}"
+        return "; ".join(filter(None, [when, date_warning(settings, post)]))
     if post and post.hidden and settings.site.kind == "external":
         return f"the site hides it, because of {post.hidden_by}"
     if post and post.pageless_by:
         return f"it has no page of its own, because of {post.pageless_by}"
     return None
-
-
-def _host_caveat(settings: Settings, post: Post) -> str:
-    """On an external site a future date delays only Copydesk's steps, so say what the host will do."""
-    if settings.site.kind == "builtin":
-        return ""
-    if post.options.holds_future:
-        return "; your host must build again after that"
-    return "; your host may show the page as soon as it is pushed"
 
 
 def changes_in(state: PostState) -> str | None:

@@ -16,6 +16,7 @@ from copydesk.util import text, yamlfile
 from copydesk.util.format_version import with_version
 
 VERSION: Final = 2
+PAGE = "page"  # in `times`, beside the names of shares
 _VERSION_1 = {
     "": "version id never_share check approval withdrawal",
     "check": "verdict by files findings",

@@ -1,7 +1,7 @@
 """Changing entries. Each change is a commit that holds only its own files."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import count
 
@@ -106,6 +106,17 @@ def commit_check(
     also: Mapping[str, bytes | None] | None = None,
 ) -> bool:
     """Commit a verdict, and any files that go with it. False if that changed nothing."""
+    return commit_entry(repo, settings, slug, lambda entry: replace(entry, check=check), message, also)
+
+
+def commit_entry(
+    repo: Repo,
+    settings: Settings,
+    slug: str,
+    change: Callable[[Entry], Entry],
+    message: Message,
+    also: Mapping[str, bytes | None] | None = None,
+) -> bool:
     entry, path = entry_to_change(repo, settings, slug), settings.entry_path(slug)
     working = read_entry(Worktree(repo), settings, slug)
     if working and working.id == entry.id and working.approval not in (None, entry.approval):
@@ -115,4 +126,4 @@ def commit_check(
             file=path,
             fix=f"Commit it with `git commit`, or drop it: git restore -SW -- {text.argument(path)}",
         )
-    return commit_files(repo, {path: encode(replace(entry, check=check)), **(also or {})}, message)
+    return commit_files(repo, {path: encode(change(entry)), **(also or {})}, message)

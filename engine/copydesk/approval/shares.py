@@ -1,12 +1,14 @@
 """The shares that an approval names, and when each is due."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from copydesk.approval.entry import Approval
+from copydesk.approval.entry import PAGE, Approval
 from copydesk.config import LINKEDIN, Settings
 from copydesk.ledger.progress import Progress, Share, progress_of
 from copydesk.ledger.record import Page, Record
+from copydesk.posts.post import Post
 from copydesk.util import clock
 
 
@@ -43,12 +45,19 @@ def is_served(settings: Settings, share: Share) -> bool:
     return channel is not None and (channel.kind, channel.audience) == (share.kind, share.account)
 
 
-def share_time(settings: Settings, approval: Approval, progress: Progress) -> datetime | None:
+def page_time(post: Post, times: Mapping[str, datetime]) -> datetime | None:
+    """The later of the post's own date and its scheduled time."""
+    return max(filter(None, [post.due, times.get(PAGE)]), default=None)
+
+
+def share_time(
+    settings: Settings, approval: Approval, progress: Progress, page_due: datetime | None = None
+) -> datetime | None:
     """Its scheduled time or, for a first share, the channel's delay after the page was first seen live."""
     share, channel = progress.share, settings.channels.get(progress.share.channel)
     if share.name in approval.times:
         return approval.times[share.name]
-    live = next((event.at for event in progress.record.events if event.what == "verified"), None)
+    live = next((event.at for event in progress.record.events if event.what == "verified"), page_due)
     return live + channel.delay if live and channel and channel.delay and share.number == 1 else None
 
 

@@ -118,7 +118,7 @@ def _channel_problem(name: str, channel: ChannelSettings, others: dict[str, Chan
     return None
 
 
-def _duration(value: object) -> timedelta:
+def parse_duration(value: object) -> timedelta:
     units = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
     names = "s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?"
     unit = rf"\s*([0-9]{{1,5}}(?:\.[0-9]+)?)\s*({names})(?![a-z])"
@@ -156,7 +156,7 @@ def _value(kind: Any, value: Any, key: Key) -> Any:
             raise ValueError("must be true or false")
         return flag
     if kind is timedelta:
-        return _duration(value)
+        return parse_duration(value)
     if choices := _choices(kind):
         choice = "off" if yamlfile.boolean(value) is False else str(value).lower()
         if choice not in choices:

@@ -69,7 +69,7 @@ def post_page(
         offer=offer,
         blocked=errors(found_now),
         waive_command=waive_command(state.slug, found_now),
-        waits=waits_for(post, blog.settings),
+        waits=waits_for(post, blog.settings, state.approval),
         preview=previews.href(state) if subject and not problem else None,
         source=_text(files, subject.path) if subject else brief and brief.text,
         comparison=_comparison(past, query),

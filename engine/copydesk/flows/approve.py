@@ -81,7 +81,7 @@ def propose(
     waived = tuple(rule for rule in (*check.failed_rules, WAIVER) if rule in waive)
     would_send = any(share.is_version_1 for share in shares) and check.verdict == "passed"
     text = read_share_text(worktree, settings.share_path(slug)) if would_send else None
-    waits = waits_for(subject.post, settings)
+    waits = waits_for(subject.post, settings, choice)
     return Proposal(slug, subject, check, waived, choice, text, plan, waits, lookalike)
 
 

@@ -46,7 +46,8 @@ def without_new_shares(state: PostState, choice: ShareChoice) -> ShareChoice:
     return choice._replace(shares=tuple(share for share in choice.shares if share in begun))
 
 
-def _require_ready(settings: Settings, state: PostState, name: str) -> None:
+def first_share(settings: Settings, state: PostState, name: str) -> Share:
+    """The first share on a channel that a person named, if the post can have one there."""
     share = first_shares(settings).get(name)
     if share is None:
         known = ", ".join(settings.active_channels) or "none"
@@ -55,7 +56,11 @@ def _require_ready(settings: Settings, state: PostState, name: str) -> None:
         )
     if state.subject and state.subject.post and not state.subject.post.share:
         raise Held("the post says `share: false`", file=state.subject.path, fix="Remove that line first.")
-    if not _has_what_it_needs(settings, state, share):
+    return share
+
+
+def _require_ready(settings: Settings, state: PostState, name: str) -> None:
+    if not _has_what_it_needs(settings, state, first_share(settings, state, name)):
         raise Held(
             f"there is no {settings.share_path(state.slug, name)}", fix=share_command(state.slug, name)
         )

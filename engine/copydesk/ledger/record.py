@@ -42,6 +42,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     verified: bool = False
     problem: str | None = None  # why it is not verified, or why its share could not be attempted
     skipped: tuple[str, ...] = ()  # approved shares whose channel or account the settings no longer had
+    build_requested: bool = False  # the host's deploy hook was called for it
 
 
 class Event(Struct, frozen=True):

@@ -11,6 +11,8 @@ from copydesk import config
 from copydesk.approval.advice import changes_in
 from copydesk.approval.approvers_lock import require_signed_push
 from copydesk.approval.copies import is_from_elsewhere
+from copydesk.approval.entry import PAGE
+from copydesk.approval.gate.embargo import date_warning, unheld_page
 from copydesk.approval.gate.remedies import (
     Remedy,
     for_changed_bytes,
@@ -175,7 +177,14 @@ def _judge_post(
             cause = f"{argument(stray)} is an editor's leftover or a draft's file, and the site may serve it"
             return GateResult(slug, cause, for_stray_file(stray))
         adopted = bool(now.approval and now.approval.adopted)
-        return GateResult(slug, "adopted" if adopted else "approved", approved=True, publishes=not adopted)
+        post, times = now.subject.post if now.subject else None, now.approval.times if now.approval else {}
+        if post and (early := unheld_page(settings, post, times.get(PAGE))):
+            return GateResult(slug, early.cause, [Remedy("keep to that time", early.fix or "")])
+        ahead = post and not adopted and date_warning(settings, post)
+        said = (
+            "adopted" if adopted else f"approved; its date lies ahead, and {ahead}" if ahead else "approved"
+        )
+        return GateResult(slug, said, approved=True, publishes=not adopted)
     if entry and entry.approval and is_from_elsewhere(settings, slug, entry):
         way = "approve" if now.subject else "withdraw"
         return GateResult(

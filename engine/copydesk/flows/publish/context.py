@@ -34,6 +34,7 @@ class Job:
     post: Post
     approval: Approval
     error: CopydeskError | None = None  # what stopped it in this run
+    hint: str = ""  # what may explain it, if its page does not verify
     holds: dict[Share, CopydeskError] = field(default_factory=dict)  # what stopped one of its shares
 
 

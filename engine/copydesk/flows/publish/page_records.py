@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from copydesk.approval.entry import PAGE
 from copydesk.approval.past import approved_versions
 from copydesk.approval.shares import is_served
 from copydesk.approval.status import PostState
@@ -116,7 +117,7 @@ def _page(run: PublishRun, job: Job, old: Page | None) -> Page | None:
         path=job.post.path,
         files=hashes,
         blobs={path: run.source.blob(path) or "" for path in hashes},
-        date=job.post.date or (old.date if old else job.approval.at),
+        date=job.post.date or (old.date if old else job.approval.times.get(PAGE, job.approval.at)),
         address=address,
         url=url,
         audience=audience,

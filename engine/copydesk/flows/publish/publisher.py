@@ -106,6 +106,8 @@ def _job_result(run: PublishRun, job: Job) -> PublishResult:
     waiting = [share for share in unfinished if waits_until(run.settings, job.approval, share)]
     held = bool(job.error) or state.stage is Stage.UNCONFIRMED or unfinished != waiting
     result = _result(run, state, job.error, held=held or state.stage is Stage.APPROVED)
+    if job.error and job.hint:
+        result = replace(result, reason=f"{result.reason}\n{job.hint}")
     if (job.holds or len(unfinished) - len(waiting) > 1) and not job.error:
         advice = [_advice(run, job, share) for share in unfinished if share not in waiting] or [Advice("")]
         reasons, steps = (dict.fromkeys(column) for column in zip(*advice, strict=True))

@@ -12,6 +12,7 @@ from typing import Annotated, Any, TypedDict
 from copydesk.approval.stage import Stage
 from copydesk.flows.ledger_home import take_home
 from copydesk.flows.publish.context import Job, PublishRun
+from copydesk.flows.publish.deploy_hook import needs_a_build, request_build
 from copydesk.flows.publish.select import Refusal, Selection, select_posts
 from copydesk.flows.publish.share import open_shares, owed_replies, send_first_parts, send_replies
 from copydesk.flows.publish.take_down import verify_taken_down
@@ -45,8 +46,15 @@ def write(state: PublishState) -> Update:
     run, selected = state["run"], state["selected"]
     if not write_pages(run, selected):
         return {"routed": {"gate": []}}
-    due = (job for job in selected.jobs if job.error or run.state(job).stage is not Stage.PUBLISHED)
-    return _route(due, lambda job: "approved" if job.error else "verify")
+    due = [job for job in selected.jobs if job.error or run.state(job).stage is not Stage.PUBLISHED]
+    onward = "deploy" if any(needs_a_build(run, job) for job in due) else "verify"
+    return _route(due, lambda job: "approved" if job.error else onward)
+
+
+def deploy(state: PublishState) -> Update:
+    run, jobs = state["run"], state["routed"]["deploy"]
+    request_build(run, [job for job in jobs if needs_a_build(run, job)])
+    return {"routed": {"verify": jobs}}
 
 
 def take_down(state: PublishState) -> Update:
@@ -120,7 +128,7 @@ def _end_node(name: str) -> Callable[[PublishState], Update]:
 @cache
 def publish_route() -> CompiledStateGraph[PublishState]:
     graph = StateGraph(PublishState)
-    for node in (gate, refused, write, verify, share, comment):
+    for node in (gate, refused, write, deploy, verify, share, comment):
         graph.add_node(node)
     graph.add_node("take-down", take_down)
     for name in ("approved", *_ENDINGS):
@@ -129,8 +137,11 @@ def publish_route() -> CompiledStateGraph[PublishState]:
     graph.add_edge(START, "gate")
     graph.add_edge("refused", END)
     graph.add_conditional_edges("gate", _after_gate, ["write", "refused"])
-    graph.add_conditional_edges("write", _after_write, ["take-down", "verify", "approved", "gate", END])
-    graph.add_conditional_edges("take-down", _edges_taken, ["verify", "approved", END])
+    graph.add_conditional_edges(
+        "write", _after_write, ["take-down", "deploy", "verify", "approved", "gate", END]
+    )
+    graph.add_conditional_edges("take-down", _edges_taken, ["deploy", "verify", "approved", END])
+    graph.add_edge("deploy", "verify")
     graph.add_conditional_edges("verify", _edges_taken, ["share", *_ENDINGS])
     graph.add_conditional_edges("share", _edges_taken, ["comment", *_ENDINGS])
     graph.add_conditional_edges("comment", _edges_taken, list(_ENDINGS))

@@ -37,7 +37,7 @@ def select_posts(run: PublishRun) -> Selection:
             continue
         entry, record, approval = state.entry, state.record, state.approval
         post = state.subject.post if state.subject else None
-        if entry and approval and post and not waits_for(post, run.settings):
+        if entry and approval and post and not waits_for(post, run.settings, approval):
             selected.jobs.append(Job(entry.id, state, post, approval))
         elif may_be_up(state, run.settings):
             selected.withdrawn.append(state)

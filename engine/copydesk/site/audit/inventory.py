@@ -94,7 +94,7 @@ def take_inventory(repo: Repo, settings: Settings, ledger: LedgerView) -> Invent
         approved = (PostVersion(*version) for version in approved_versions(head, settings, state.slug))
         if is_withdrawn(state):
             _withhold(inventory, state, [*present, *approved, *_published(ledger, settings, state)])
-        elif state.approval and not _is_embargoed(present[0], settings):
+        elif state.approval and not _is_embargoed(present[0], settings, state):
             inventory.allowed += present
             page = state.record.page if state.record else None
             address = page.address if page and page.verified else _address(settings, present[0])
@@ -104,7 +104,7 @@ def take_inventory(repo: Repo, settings: Settings, ledger: LedgerView) -> Invent
             _withhold(inventory, state, present)
             # While an edit waits, the version before it may stay up.
             earlier = islice(approved, 1 if state.entry and state.entry.approval else 0)
-            inventory.allowed += (one for one in earlier if not _is_embargoed(one, settings))
+            inventory.allowed += (one for one in earlier if not _is_embargoed(one, settings, state))
             inventory.allowed += _published(ledger, settings, state)
     # The posts that have no state are those that were live before their kind was guarded.
     listed = {state.slug for state in states}
@@ -114,10 +114,10 @@ def take_inventory(repo: Repo, settings: Settings, ledger: LedgerView) -> Invent
     return inventory
 
 
-def _is_embargoed(version: PostVersion, settings: Settings) -> bool:
+def _is_embargoed(version: PostVersion, settings: Settings, state: PostState) -> bool:
     """An approved post that has no page of its own may still be shown in lists."""
-    post = version.subject.post
-    return waits_for(post and replace(post, pageless_by=None), settings) is not None
+    post, approval = version.subject.post, state.entry.approval if state.entry else None
+    return waits_for(post and replace(post, pageless_by=None), settings, approval) is not None
 
 
 def _published(ledger: LedgerView, settings: Settings, state: PostState) -> list[PostVersion]:
