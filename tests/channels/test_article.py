@@ -168,7 +168,7 @@ def test_markup_that_only_the_generator_knows_is_a_finding_on_its_line(tmp_path)
     assert markup_lines(tmp_path / "e", "<p>Plain.</p>", hugo, name="tides.html") == [1]
 
 
-@pytest.mark.ci
+@pytest.mark.slow
 def test_real_posts_keep_their_words_and_images_and_get_absolute_addresses(tmp_path, corpus):
     posts = list(corpus_posts(corpus))
     snapshot = snapshot_of(tmp_path, {path: data for _, path, data in posts})

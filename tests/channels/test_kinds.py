@@ -172,6 +172,7 @@ def test_paste_counts_and_fills_in_as_each_network_does():
     )
 
 
+@pytest.mark.ci
 def test_two_paste_channels_with_one_account_are_two_shares(public):
     blog = public.blog
     channels = {name: {"kind": "paste", "account": "ada"} for name in ("x", "threads")}

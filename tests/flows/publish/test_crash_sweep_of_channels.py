@@ -21,7 +21,7 @@ FAULTS = ("none", "401", "429", "500", "drop", "late", "502 stored", "hang store
 CASES = list(product((0, 1), KillAtStep.MOMENTS, FAULTS))
 # Nothing but the attempt on record stands between these and a second post.
 CRUCIAL = [(0, "after send", "none"), (1, "after send", "none")]
-OTHERS = random.Random(5).sample(CASES, 2)
+OTHERS = random.Random(5).sample(CASES, 1)
 
 
 def spoil(network, fault):

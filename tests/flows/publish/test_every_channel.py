@@ -227,7 +227,7 @@ def test_a_changed_kind_sends_a_secret_to_no_other_service(public, networks, mon
     assert [network.server.log for network in networks.values()] == [[]] * len(networks)
 
 
-def test_no_role_linter_or_build_sees_a_channels_variables(public, networks, tmp_path):
+def test_no_role_or_build_sees_a_channels_variables(public, networks, tmp_path):
     blog, seen = public.blog, tmp_path / "seen"
     seen.mkdir()
 
