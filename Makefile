@@ -38,10 +38,10 @@ screenshot: .venv/tests
 	$(BIN)/python docs/screenshot.py
 
 sweep: .venv/tests
-	$(BIN)/pytest -n auto -m slow tests/flows/publish
+	$(BIN)/pytest -n auto -m slow tests/flows/publish tests/promises
 
 test-slow: .venv/tests
-	$(BIN)/pytest -n auto -m slow -k "not jekyll" --ignore tests/generators --ignore tests/flows/publish --ignore tests/real_model --ignore tests/servers
+	$(BIN)/pytest -n auto -m slow -k "not jekyll" --ignore tests/generators --ignore tests/flows/publish --ignore tests/promises --ignore tests/real_model --ignore tests/servers
 
 # Installs each site generator that can be had, outside this folder, and builds with it.
 test-generators: .venv/tests

@@ -8,6 +8,7 @@ import yaml
 from copydesk.posts import frontmatter
 from copydesk.search.fingerprint import fingerprint, resembles
 from support.blog import post_text
+from support.linkedin import picture
 from support.posts import corpus_posts
 from support.social import network, use_channels
 from support.world import essay
@@ -17,7 +18,10 @@ POST, SHARE, ENTRY = "content/posts/{}.md", "content/linkedin/{}.txt", "content/
 
 def shared(public, slug="tides", title="Tide tables"):
     blog = public.blog
-    blog.write({POST.format(slug): post_text(title, essay(slug)), SHARE.format(slug): f"On {slug}."})
+    text = post_text(title, essay(slug), cover="sea.png")
+    blog.write(
+        {POST.format(slug): text, SHARE.format(slug): f"On {slug}.", "content/posts/sea.png": picture()}
+    )
     blog.ok("approve", slug, "--yes")
     blog.git("push", "--no-verify")
     blog.ok("publish")

@@ -88,13 +88,32 @@ def _finish_manual_move(worktree: Worktree, settings: Settings, old: str, new: s
         raise BadInput(f"`{new}` is taken", file=taken[0], fix="Remove that file, or choose another name.")
     gone = {path: _moved_with_post(path, old_path, moved.path) for path in approved if not worktree.has(path)}
     gone |= {old_path: moved.path} | _text_moves(settings, approved, old, new)
-    moves = {old_path: moved.path} | {path: to for path, to in gone.items() if to in moved.hashes} | desk
-    files: dict[str, bytes | CopyOf | None] = {to: CopyOf(path) for path, to in desk.items()}
-    files |= dict.fromkeys([*desk, settings.entry_path(old)])
+    behind = desk | _left_behind(worktree, settings, moved, old_path)
+    moves = {old_path: moved.path} | {path: to for path, to in gone.items() if to in moved.hashes} | behind
+    files: dict[str, bytes | CopyOf | None] = {to: CopyOf(path) for path, to in behind.items()}
+    files |= dict.fromkeys(
+        [*set(behind) - _used_by_others(worktree, settings, new), settings.entry_path(old)]
+    )
     files[settings.entry_path(new)] = encode(_renamed_entry(repo, settings, old, new, moves))
     commit_edits(repo, [*moves, *moved.hashes], Message(f"Move {old} to {new}", "edit", new))
     commit_files(repo, files, _message(old, new))
     return moves
+
+
+def _left_behind(worktree: Worktree, settings: Settings, moved: Subject, old_path: str) -> dict[str, str]:
+    """The files that the post could reach from its old folder and cannot from its new one."""
+    if (post := moved.post) is None:
+        return {}
+    lost = (
+        name for name in (post.cover, *post.shown) if name and not resolve(worktree, settings, post, name)
+    )
+    found = (resolve(worktree, settings, replace(post, path=old_path), name) for name in lost)
+    moves = {
+        file: _moved_with_post(file, old_path, moved.path)
+        for file in found
+        if file and may_cover(settings, file)
+    }
+    return {file: to for file, to in moves.items() if is_inside(to) and not is_taken(worktree.repo, to)}
 
 
 def _message(old: str, new: str) -> Message:

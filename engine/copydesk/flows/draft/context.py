@@ -90,7 +90,8 @@ class DraftRun:
         if read_brief(self.snapshot, self.settings, self.slug) is None:
             return BadInput(f"{cause}: it was deleted or renamed", fix=command("log", self.slug))
         return BadInput(
-            f"{cause} yet", fix=command("advance" if self.settings.roles.writer else "new", self.slug)
+            f"{cause} yet, only a brief",
+            fix=command("advance" if self.settings.roles.writer else "new", self.slug),
         )
 
     @property
