@@ -26,6 +26,13 @@ def stale_fork(public):
     return Blog(folder / "forked")
 
 
+def reach_by_ssh(blog, folder):
+    """Git runs a shell in place of ssh, so nothing leaves the machine."""
+    blog.git("config", "core.sshCommand", "sh -c 'eval \"$2\"' --")
+    blog.git("config", "ssh.variant", "simple")
+    blog.git("remote", "set-url", "origin", f"ada@work.example:{folder}")
+
+
 def gate(blog, name):
     blog.ok("hooks", "install")
     blog.commit({"content/posts/tides.md": blog.read("content/posts/tides.md") + "Unapproved.\n"})
@@ -95,15 +102,24 @@ def test_a_remote_folder_can_be_moved_and_another_spelling_added(public):
     blog.ok("publish")
     assert public.sent() == (1, 1)
 
-    # Git runs this in place of ssh, so nothing leaves the machine.
-    blog.git("config", "core.sshCommand", "sh -c 'eval \"$2\"' --")
-    blog.git("config", "ssh.variant", "simple")
-    blog.git("remote", "set-url", "origin", f"ada@work.example:{moved}")
+    reach_by_ssh(blog, moved)
     assert "is a copy of the one at" in blog.run("publish").output
     blog.ok("ledger", "home", "--alias")
     assert "Nothing is due" in blog.ok("publish") and "ada@" not in git(
         moved, "show", "copydesk-ledger:home.json"
     )
+
+
+@pytest.mark.ci
+def test_a_servers_own_hook_publishes_though_people_know_it_by_another_name(public):
+    blog, server = public.blog, Blog(public.remote)
+    reach_by_ssh(blog, public.remote)
+    blog.ok("ledger", "home", "--move")
+    server.ok("hooks", "install")
+
+    public.pushed()
+
+    assert public.sent() == (1, 1) and "home is work.example/" in server.ok("ledger", "home")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from copydesk.repo.git import Repo, open_git_dir, open_repo
+from copydesk.repo.git import open_repo_or_bare
 from copydesk.setup import git_hooks as setup
 from copydesk_cli.hook import main
 from copydesk_cli.render.output import next_step, say
@@ -23,7 +23,7 @@ def hooks() -> None:
 @hooks.command()
 def install() -> None:
     """Install the hooks, beside any that are there."""
-    repo = _repository()
+    repo = open_repo_or_bare(Path.cwd())
     chained = setup.install(repo)
     say(f"Installed {' and '.join(setup.hook_names(repo))} in {os.path.relpath(setup.hooks_folder(repo))}")
     for hook in chained:
@@ -34,7 +34,7 @@ def install() -> None:
 @hooks.command()
 def uninstall() -> None:
     """Remove the hooks, and put back what was there before."""
-    removed = setup.uninstall(_repository())
+    removed = setup.uninstall(open_repo_or_bare(Path.cwd()))
     say("Removed Copydesk's hooks." if removed else "Copydesk has no hook here.")
     next_step("to gate pushes again, run `copydesk hooks install`")
 
@@ -44,9 +44,3 @@ def uninstall() -> None:
 def run(arguments: tuple[str, ...]) -> None:
     """What a hook calls once the Python that installed it is gone."""
     main(list(arguments))
-
-
-def _repository() -> Repo:
-    here = Path.cwd()
-    is_bare = (here / "objects").is_dir() and (here / "HEAD").is_file() and here.name != ".git"
-    return open_git_dir(here) if is_bare else open_repo(here)

@@ -1,15 +1,19 @@
 """`copydesk ledger`."""
 
+from pathlib import Path
+
 import click
 
 from copydesk.config import LEDGER_BRANCH
 from copydesk.flows.ledger_home import Moved, add_alias, move_home
 from copydesk.flows.ledger_init import init_ledger
-from copydesk.ledger.home import home_in, ways_home
+from copydesk.ledger.home import home_in, is_home, ways_home
 from copydesk.ledger.store import checked_view
+from copydesk.repo.git import open_repo_or_bare
 from copydesk.repo.local_target import publishing_remote
 from copydesk.repo.location import Location, location_of
-from copydesk.repo.remote import Remote
+from copydesk.repo.remote import Remote, SelfRemote
+from copydesk.repo.settings import working_settings
 from copydesk.util.text import command, count
 from copydesk.workspace import Workspace
 from copydesk_cli.render.output import indented, next_step, say, warn
@@ -49,12 +53,13 @@ def start(rewound: bool) -> None:
 def home(move: bool, alias: bool) -> None:
     """Show or change the one repository that may publish.
 
-    A fork or a mirror has a copy of the ledger, which misses later shares, so it publishes nothing.
+    A fork or a mirror has a copy of the ledger, which misses later shares, so it publishes nothing. For a
+    bare repository that publishes from its own hook, run this in its folder.
     """
     if move and alias:
         raise click.UsageError("Give --move or --alias, not both.")
-    blog = Workspace()
-    remote = publishing_remote(blog.repo, blog.settings)
+    repo = open_repo_or_bare(Path.cwd())
+    remote = SelfRemote(repo, "origin") if repo.is_bare else publishing_remote(repo, working_settings(repo))
     here = location_of(remote.url)
     if alias:
         say(f"{here} {'is now' if add_alias(remote) else 'was already'} an address of the ledger's home.")
@@ -83,7 +88,7 @@ def _show_home(remote: Remote) -> bool:
         say("The ledger names no home yet. It takes the remote from which it first publishes for real.")
         return True
     say(f"The ledger's home is {found.location}{''.join(f', also known as {one}' for one in found.aliases)}.")
-    if found.includes(remote.url):
+    if is_home(remote, found):
         return True
     say(f"`{remote.name}` is {location_of(remote.url)}, which has a copy and publishes nothing.")
     say(indented(ways_home(remote, found)))

@@ -9,7 +9,7 @@ from copydesk.config import LEDGER_BRANCH, LOCAL
 from copydesk.config.parse import refuse_newer
 from copydesk.errors import CopydeskError, Held
 from copydesk.repo.location import Location, location_of
-from copydesk.repo.remote import Remote, named, remote_names
+from copydesk.repo.remote import Remote, SelfRemote, named, remote_names
 from copydesk.repo.snapshot import Committed
 from copydesk.util.text import argument
 
@@ -49,12 +49,20 @@ def encode_home(home: Home) -> dict[str, bytes]:
 
 def require_home(remote: Remote, ledger: Committed) -> None:
     home = home_in(ledger)
-    if home and not home.includes(remote.url):
+    if home and not is_home(remote, home):
         raise Held(
             f"the ledger on `{remote.name}` ({location_of(remote.url)}) is a copy of the one at"
             f" {home.location}, so nothing is published from it: a post could be shared twice",
             fix=ways_home(remote, home),
         )
+
+
+def is_home(remote: Remote, home: Home) -> bool:
+    """A repository that publishes from its own hook cannot know the host name by which people push to it."""
+    folder = location_of(remote.url).path
+    is_its_path = home.location.inode is None and f"/{folder}".endswith(f"/{home.location.path}")
+    is_server = isinstance(remote, SelfRemote) and not remote.repo.is_local_target
+    return home.includes(remote.url) or (is_server and is_its_path)
 
 
 def step_to_home(remote: Remote, ledger: Committed) -> str | None:

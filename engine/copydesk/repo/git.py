@@ -129,6 +129,11 @@ def open_git_dir(folder: Path, *, quarantined: bool = False) -> Repo:
     return Repo(git_dir, git_dir, git_dir, quarantined=quarantined)
 
 
+def open_repo_or_bare(folder: Path) -> Repo:
+    is_bare = (folder / "objects").is_dir() and (folder / "HEAD").is_file() and folder.name != ".git"
+    return open_git_dir(folder) if is_bare else open_repo(folder)
+
+
 def _run(
     git: list[str], args: Sequence[str], folder: Path, env: dict[str, str], stdin: bytes = b""
 ) -> subprocess.CompletedProcess[bytes]:
