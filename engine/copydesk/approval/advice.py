@@ -9,14 +9,14 @@ from copydesk.approval.hide_post import would_be_built
 from copydesk.approval.resemblance import needs_approval, no_share_command
 from copydesk.approval.shares import ShareChoice, approved_shares, due_shares, page_time, waits_until
 from copydesk.approval.stage import Stage
-from copydesk.approval.status import PostState
+from copydesk.approval.status import PostState, changes_in
 from copydesk.approval.withdrawals import is_withdrawn, may_be_up
 from copydesk.config import Settings
 from copydesk.ledger.progress import Progress, part_name, progress_of, reconcile_command, share_of
 from copydesk.ledger.record import Attempt, Record, outcome_of, unsettled
 from copydesk.posts.post import Post
 from copydesk.util import clock
-from copydesk.util.text import command, count
+from copydesk.util.text import command
 
 PUBLISH = "copydesk publish"
 PUBLISH_LATER = f"{PUBLISH}  # once it is due"
@@ -76,24 +76,6 @@ def waits_for(post: Post | None, settings: Settings, approval: Approval | ShareC
     if post and post.pageless_by:
         return f"it has no page of its own, because of {post.pageless_by}"
     return None
-
-
-def changes_in(state: PostState) -> str | None:
-    """How a post has changed since it was approved; None if it has not, or has no approval."""
-    if state.entry is None or state.entry.approval is None:
-        return None
-    if state.subject is None:
-        return "it was deleted while approved"
-    if state.subject.problem:
-        return state.subject.problem.summary
-    # An approval under the first rule lists no included file, though one was there.
-    is_older = state.entry.approval.covers < state.subject.covers
-    changes = [
-        f"{path} was {'added or changed' if is_older and how == 'added' else how}"
-        for path, how in state.changes.items()
-    ]
-    more = f" and {count(len(changes) - 3, 'more file')}" if len(changes) > 3 else ""
-    return f"{', '.join(changes[:3])}{more} since the approval" if changes else None
 
 
 def _withdrawn(state: PostState, settings: Settings, next_for: Callable[[str], str]) -> Advice:

@@ -24,6 +24,7 @@ from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.local_target import site_url
 from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
+from copydesk.util.text import count
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +127,24 @@ def with_moves(
 ) -> list[PostState]:
     moves = {} if all(one.approval for one in states) else find_moves(now, head, settings)
     return [dataclasses.replace(one, move=moves[one.slug]) if one.slug in moves else one for one in states]
+
+
+def changes_in(state: PostState) -> str | None:
+    """How a post has changed since it was approved; None if it has not, or has no approval."""
+    if state.entry is None or state.entry.approval is None:
+        return None
+    if state.subject is None:
+        return "it was deleted while approved"
+    if state.subject.problem:
+        return state.subject.problem.summary
+    # An approval under the first rule lists no included file, though one was there.
+    is_older = state.entry.approval.covers < state.subject.covers
+    changes = [
+        f"{path} was {'added or changed' if is_older and how == 'added' else how}"
+        for path, how in state.changes.items()
+    ]
+    more = f" and {count(len(changes) - 3, 'more file')}" if len(changes) > 3 else ""
+    return f"{', '.join(changes[:3])}{more} since the approval" if changes else None
 
 
 def page_address(settings: Settings, state: PostState) -> str | None:

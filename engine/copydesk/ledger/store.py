@@ -5,7 +5,7 @@ import random
 import threading
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 from copydesk.config import LEDGER_BRANCH, Settings
@@ -57,6 +57,14 @@ class LedgerView:
         return found
 
 
+@dataclass
+class _Amendment:
+    post_id: str
+    change: Callable[[Record], Record]
+    subject: str
+    error: BaseException | None = None  # to be raised in the thread that asked for it
+
+
 class Ledger:
     """The ledger at its home, the only one that may be written."""
 
@@ -64,7 +72,7 @@ class Ledger:
         self.remote, self.site_root = remote, site_root
         self.view = _home_view(remote, tip)
         self._lock = threading.Lock()
-        self._waiting: list[tuple[str, Callable[[Record], Record], str, Future[None]]] = []
+        self._waiting: list[_Amendment] = []
 
     def refresh(self) -> None:
         with self._lock:
@@ -72,34 +80,32 @@ class Ledger:
 
     def amend(self, post_id: str, change: Callable[[Record], Record], subject: str) -> None:
         """Change a record, from any thread. Changes that wait together go in one commit, with one push."""
-        done: Future[None] = Future()
-        self._waiting.append((post_id, change, subject, done))
+        self._waiting.append(own := _Amendment(post_id, change, subject))
         with self._lock:
-            if not done.done():
-                self._write_waiting()
-        done.result()
+            self._write([self._waiting.pop(0) for _ in range(len(self._waiting))])
+        if own.error:
+            raise own.error
 
-    def _write_waiting(self) -> None:
-        batch = [self._waiting.pop(0) for _ in range(len(self._waiting))]
-        errors: dict[Future[None], Exception] = {}
-
+    def _write(self, batch: list[_Amendment]) -> None:
         def decide(view: LedgerView) -> list[Record]:
-            errors.clear()
             changed: dict[str, Record] = {}
-            for post_id, change, _, done in batch:
+            for one in batch:
                 try:
-                    if record := changed.get(post_id) or view.record(post_id):
-                        changed[post_id] = change(record)
-                except Exception as error:  # It is raised in the thread that asked for this change.
-                    errors[done] = error
+                    one.error = None
+                    if record := changed.get(one.post_id) or view.record(one.post_id):
+                        changed[one.post_id] = one.change(record)
+                except Exception as error:
+                    one.error = error
             return list(changed.values())
 
         try:
-            self.update(decide, "; ".join(dict.fromkeys(subject for _, _, subject, _ in batch)))
-        except Exception as error:
-            errors = {done: error for *_, done in batch}
-        for *_, done in batch:
-            done.set_exception(errors[done]) if done in errors else done.set_result(None)
+            self.update(decide, "; ".join(dict.fromkeys(one.subject for one in batch)))
+        except BaseException as error:
+            # The caller's own change may have been written with an earlier batch.
+            for one in batch:
+                one.error = error
+            if not isinstance(error, Exception):
+                raise
 
     def accept(self, tip: str | None) -> None:
         if tip != self.view.tip:

@@ -1,6 +1,5 @@
 """The address of a post's page."""
 
-import calendar
 import posixpath
 import re
 from collections.abc import Callable
@@ -37,8 +36,8 @@ DATE_FIELDS: dict[str, Callable[[datetime], object]] = {
     "short_year": lambda date: f"{date:%y}",
     "month": lambda date: f"{date:%m}",
     "i_month": lambda date: date.month,
-    "short_month": lambda date: calendar.month_abbr[date.month],
-    "long_month": lambda date: calendar.month_name[date.month],
+    "short_month": lambda date: f"{date:%b}",
+    "long_month": lambda date: f"{date:%B}",
     "day": lambda date: f"{date:%d}",
     "i_day": lambda date: date.day,
     "y_day": lambda date: f"{date:%j}",

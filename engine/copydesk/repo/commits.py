@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from pathlib import Path
@@ -220,6 +219,8 @@ def _commit_without(repo: Repo, others: Mapping[str, Staged], message: Message, 
     """Commit from a copy of the index. `git commit --only` reads the disk, and skips what Git overlooks."""
     index, message_file = repo.git_dir / "copydesk-index", repo.state / "commit-message"
     index.with_suffix(".lock").unlink(missing_ok=True)  # a killed run's
+    import shutil  # slow to load, and the gate imports this module
+
     shutil.copy2(repo.git_dir / "index", index)
     scratch = copy(repo)
     scratch.env = repo.env | {"GIT_INDEX_FILE": str(index)}

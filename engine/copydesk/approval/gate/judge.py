@@ -8,7 +8,6 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from copydesk import config
-from copydesk.approval.advice import changes_in
 from copydesk.approval.approvers_lock import require_signed_push
 from copydesk.approval.copies import is_from_elsewhere
 from copydesk.approval.entry import PAGE
@@ -29,7 +28,7 @@ from copydesk.approval.manifest import readable_entries
 from copydesk.approval.moves import find_moves
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import UNAPPROVED
-from copydesk.approval.status import PostState, committed_state
+from copydesk.approval.status import PostState, changes_in, committed_state
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held, NewerFormat
 from copydesk.posts.paths import locate

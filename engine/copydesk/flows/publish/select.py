@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from copydesk.approval.advice import changes_in, waits_for
+from copydesk.approval.advice import waits_for
 from copydesk.approval.copies import find_copies
 from copydesk.approval.entry import entry_slugs
 from copydesk.approval.signing import approvers_in, trusted_entry
-from copydesk.approval.status import PostState, as_copy, record_of, with_moves, with_orphans
+from copydesk.approval.status import PostState, as_copy, changes_in, record_of, with_moves, with_orphans
 from copydesk.approval.subject import subject_at
 from copydesk.approval.superseded import without_superseded
 from copydesk.approval.withdrawals import has_pages_without_decision, may_be_up, with_withdrawals
