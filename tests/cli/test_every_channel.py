@@ -44,7 +44,7 @@ def test_every_text_is_shown_rehearsed_logged_and_renamed(blog):
     blog.configure(channels={"letter": {"kind": "buttondown", "account": "ada"}})
     blog.write({MASTODON: "See {url} tomorrow.\n"})
     shown = blog.ok("approve", "tides", "--yes")
-    assert "Share on mastodon: rehearsed already, and never sent again" in shown
+    assert "Share on mastodon: no second share, as it was rehearsed already" in shown
     assert re.search("Not on letter: .*\n  To add it: copydesk share tides --channel letter", shown)
 
     blog.ok("rename", "tides", "ebb")

@@ -81,8 +81,8 @@ def _preview(
 
 def _outcome(progress: Progress) -> str:
     if progress.is_done:
-        done = "rehearsed" if progress.share.is_rehearsal else "gone"
-        return ": ".join(filter(None, [f"{done} already, and never sent again", share_link(progress)]))
+        done = "was rehearsed" if progress.share.is_rehearsal else "has gone"
+        return ": ".join(filter(None, [f"no second share, as it {done} already", share_link(progress)]))
     if progress.state == "offered":
         return "handed to you to paste already"
     if progress.confirmed:
