@@ -32,7 +32,7 @@ _UNSEEN = "script, style, template, link, [hidden], svg[aria-hidden], a svg"
 _EMBEDDED = "iframe, video, audio, embed, object, svg, canvas, form"
 
 
-class LiveSite:
+class SiteLinks:
     """The verified page. Only it knows the names that a generator has given to the post's files."""
 
     def __init__(self, fetcher: Fetcher, url: str, base_url: str) -> None:
@@ -53,11 +53,11 @@ class LiveSite:
 
 
 @contextmanager
-def live_site(url: str, settings: Settings) -> Iterator[LiveSite]:
+def live_site(url: str, settings: Settings) -> Iterator[SiteLinks]:
     fetcher = Fetcher()
     try:
         with closing(fetcher.session):
-            yield LiveSite(fetcher, url, site_url(settings))
+            yield SiteLinks(fetcher, url, site_url(settings))
     except NotLive as failure:
         raise Held(str(failure), fix="copydesk publish") from None
 
@@ -66,7 +66,7 @@ class SiteAddresses:
     """Where a post's references lead on its site. Without the live page, each is the likeliest address."""
 
     def __init__(
-        self, snapshot: Snapshot, settings: Settings, post: Post, url: str, live: LiveSite | None
+        self, snapshot: Snapshot, settings: Settings, post: Post, url: str, live: SiteLinks | None
     ) -> None:
         self.snapshot, self.settings, self.post, self.url, self.live = snapshot, settings, post, url, live
         self.base = site_url(settings)

@@ -12,11 +12,16 @@ from copydesk.posts.share_texts import read_share_text
 from copydesk.repo.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from copydesk.channels.article import LiveSite
+    from copydesk.channels.article import SiteLinks
 
 
 def content_of(
-    snapshot: Snapshot, settings: Settings, post: Post, share: Share, url: str, live: "LiveSite | None" = None
+    snapshot: Snapshot,
+    settings: Settings,
+    post: Post,
+    share: Share,
+    url: str,
+    live: "SiteLinks | None" = None,
 ) -> Content:
     """With no network, unless it is given the live site."""
     path, cover = (

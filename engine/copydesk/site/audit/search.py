@@ -19,9 +19,9 @@ from copydesk.repo.local_target import site_folder, site_url
 from copydesk.site.audit.inventory import DuePost, Inventory, Withheld, take_inventory
 from copydesk.site.audit.sources import BuiltFolder, LiveSite, SiteFile
 from copydesk.site.verify.phrases import (
+    PageWording,
     Phrase,
     PhraseFinder,
-    Wording,
     as_text,
     is_distinct,
     passages_in,
@@ -99,7 +99,7 @@ def _read(source: Iterable[SiteFile], inventory: Inventory) -> _Seen:
         seen.searched += 1
         if (digest := hashlib.sha256(file.data).digest()) in digests:
             seen.files[digest].append(file.where)
-        wording = Wording(as_text(file.data))
+        wording = PageWording(as_text(file.data))
         found = finder.shown(wording)
         for phrase in filter(is_distinct, found) if _CODE.search(file.address) else found:
             seen.phrases[phrase].append(file.where)
@@ -125,10 +125,12 @@ class _DuePages:
         self.titles = PhraseFinder(filter(None, self.by_title))
         self.found: set[str] = set()
 
-    def shown_at(self, address: str, wording: Wording) -> set[str]:
+    def shown_at(self, address: str, wording: PageWording) -> set[str]:
         here = self.by_address.get(_page_key(address), [])
         slugs = {post.version.subject.slug for post in here if self._has_title(post, wording)}
-        heading = Wording(found[1]).words if (found := _TITLE.search(wording.source)) and not slugs else ()
+        heading = (
+            PageWording(found[1]).words if (found := _TITLE.search(wording.source)) and not slugs else ()
+        )
         for post in (
             *here,
             *(post for title in self.titles.anywhere(heading) for post in self.by_title[title]),
@@ -139,10 +141,10 @@ class _DuePages:
         self.found |= slugs
         return slugs
 
-    def _has_title(self, post: DuePost, wording: Wording) -> bool:
+    def _has_title(self, post: DuePost, wording: PageWording) -> bool:
         return not _title(post) or bool(PhraseFinder([_title(post)]).anywhere(wording.words))
 
-    def _has_text(self, post: DuePost, wording: Wording) -> bool:
+    def _has_text(self, post: DuePost, wording: PageWording) -> bool:
         own = phrases_of(passages_in(self.settings, post.version.files, post.version.subject.path))
         return 2 * len(PhraseFinder(own).anywhere(wording.words)) >= len(own)
 
@@ -201,7 +203,7 @@ def _sites_own(
         if _LEFTOVER.search(path) or (built and (root / path).is_relative_to(built)):
             continue
         text = text_in(inventory.worktree, path)
-        held = finder.anywhere(words_of(text)) | finder.anywhere(Wording(text).words)
+        held = finder.anywhere(words_of(text)) | finder.anywhere(PageWording(text).words)
         # A copy of the post, such as a build that was committed, excuses nothing.
         if not any(_is_most_of(held, titled[title]) for title in held if title in titled):
             phrases |= held

@@ -12,7 +12,7 @@ from lxml import etree
 from copydesk.posts.post import Post
 from copydesk.site.verify.fetch import NotLive
 from copydesk.site.verify.html_text import PageText, letters
-from copydesk.site.verify.phrases import Wording, words_of
+from copydesk.site.verify.phrases import PageWording, words_of
 
 SITEMAPS = ("sitemap.xml", "sitemap-index.xml", "sitemap_index.xml")
 FEEDS = ("feed.xml", "atom.xml", "index.xml", "rss.xml")
@@ -106,6 +106,6 @@ def _entries(data: bytes) -> list[ListedPage]:
             if one.get("rel", "alternate") == "alternate"
         )
         if url := next((one.get("href") or one.text for one in links), None):
-            title = letters(Wording(item.findtext("{*}title") or "").text)
+            title = letters(PageWording(item.findtext("{*}title") or "").text)
             found.append(ListedPage(url.strip(), title, item.findtext("{*}lastmod") or ""))
     return found

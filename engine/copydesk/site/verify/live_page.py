@@ -20,7 +20,7 @@ from copydesk.site.verify.expected_text import ExpectedText
 from copydesk.site.verify.fetch import NotLive
 from copydesk.site.verify.listings import is_own_page
 from copydesk.site.verify.live_images import LiveImages
-from copydesk.site.verify.waiting import ServedPage, Visit, wait_for
+from copydesk.site.verify.waiting import PageVisit, ServedPage, wait_for
 from copydesk.site.verify.wordless_edits import stale_signs
 from copydesk.util import clock, limits
 
@@ -49,7 +49,7 @@ def verify(
 ) -> list[Sighting]:
     urls = [expected.url for expected in pages]
 
-    def check(visit: Visit, number: int) -> None:
+    def check(visit: PageVisit, number: int) -> None:
         urls[number] = _find(settings, visit, pages[number])
 
     problems = wait_for(base_url, range(len(pages)), check, seconds, tell)
@@ -64,7 +64,7 @@ def post_path(settings: Settings, files: Snapshot, path: str) -> str | None:
     return next(iter([path for path in written if slug_of(settings, path)] or written), None)
 
 
-def _find(settings: Settings, visit: Visit, expected: Expected) -> str:
+def _find(settings: Settings, visit: PageVisit, expected: Expected) -> str:
     """The address that shows this version. Raises NotLive."""
     page = None
     try:
@@ -85,7 +85,9 @@ def _find(settings: Settings, visit: Visit, expected: Expected) -> str:
         raise
 
 
-def _other_addresses(settings: Settings, visit: Visit, expected: Expected, new: ExpectedText) -> list[str]:
+def _other_addresses(
+    settings: Settings, visit: PageVisit, expected: Expected, new: ExpectedText
+) -> list[str]:
     """If an edit moves the page, its old address is about to die, however well it shows the text."""
     listed = visit.listings.candidates(new.post)
     earlier: set[str] = set()
@@ -97,7 +99,7 @@ def _other_addresses(settings: Settings, visit: Visit, expected: Expected, new: 
     return [url for url in listed if unquote(url) not in passed_over]
 
 
-def _check(settings: Settings, visit: Visit, expected: Expected, page: ServedPage) -> None:
+def _check(settings: Settings, visit: PageVisit, expected: Expected, page: ServedPage) -> None:
     new = ExpectedText(settings, expected.files, expected.path)
     if settings.site.kind == "builtin":
         shown = [expected.path, *assets_of(settings, expected.files, new.post)]

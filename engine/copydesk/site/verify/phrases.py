@@ -40,7 +40,7 @@ _WORDED_ATTRIBUTE = re.compile(r"""\s(?:content|alt|title|props|data-[\w-]++)=("
 _INLINE = re.compile("a|abbr|b|code|del|em|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|u|wbr")
 
 
-class Wording:
+class PageWording:
     """The words of a page, a feed, a search index or a script."""
 
     def __init__(self, source: str) -> None:
@@ -79,7 +79,7 @@ class PhraseFinder:
                 found.update(words[start : start + n] for n in self._lengths[words[start : start + size]])
         return found & self.phrases
 
-    def shown(self, wording: Wording) -> set[Phrase]:
+    def shown(self, wording: PageWording) -> set[Phrase]:
         found = self.anywhere(wording.words)
         return {phrase for phrase in found if is_distinct(phrase) or phrase in wording.standing_alone}
 
@@ -115,7 +115,7 @@ def passages_in(settings: Settings, files: Snapshot, path: str) -> list[str]:
         prose = [text for _, text in markdown.prose(source, settings.site.markdown)]
     except CopydeskError:
         prose = []
-    return prose or Wording(source).text.split("\n\n")
+    return prose or PageWording(source).text.split("\n\n")
 
 
 def title_phrases(post: Post) -> set[Phrase]:

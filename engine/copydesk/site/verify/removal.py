@@ -9,8 +9,8 @@ from copydesk.repo.snapshot import Snapshot
 from copydesk.site.verify.fetch import NotLive
 from copydesk.site.verify.html_text import letters
 from copydesk.site.verify.listings import is_own_page
-from copydesk.site.verify.phrases import Phrase, PhraseFinder, Wording, passages_in, phrases_of
-from copydesk.site.verify.waiting import ServedPage, Visit, wait_for
+from copydesk.site.verify.phrases import PageWording, Phrase, PhraseFinder, passages_in, phrases_of
+from copydesk.site.verify.waiting import PageVisit, ServedPage, wait_for
 
 StoredPost = tuple[Snapshot, str]  # the files, and the post's path among them
 
@@ -39,14 +39,14 @@ def verify_removed(
 
     def shows(page: ServedPage, version: StoredPost) -> bool:
         own, successor = phrases(version), successors.get(page.url)
-        found = PhraseFinder(own - phrases(successor)).anywhere(Wording(page.html).words)
+        found = PhraseFinder(own - phrases(successor)).anywhere(PageWording(page.html).words)
         title = letters(read_post(version[0], settings, version[1]).title)
         # A notice may keep the title, and a theme may share a sentence; both together are the post.
         if title and title in letters(" ".join(page.text.titles)) and (found or not (own or successor)):
             return True
         return bool(found) and 2 * len(found) >= len(own)
 
-    def check(visit: Visit, unwanted: Unwanted) -> None:
+    def check(visit: PageVisit, unwanted: Unwanted) -> None:
         post = read_post(unwanted.versions[0][0], settings, unwanted.versions[0][1])
         for url in (unwanted.url, *(visit.listings.candidates(post) if unwanted.is_guess else ())):
             page = _served(visit, url)
@@ -57,7 +57,7 @@ def verify_removed(
     return wait_for(base_url, pages, check, seconds, tell)
 
 
-def _served(visit: Visit, url: str) -> ServedPage | None:
+def _served(visit: PageVisit, url: str) -> ServedPage | None:
     """None only if the server says that nothing is there: one that is down proves nothing."""
     try:
         return visit.page(url)

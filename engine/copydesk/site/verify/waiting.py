@@ -28,7 +28,7 @@ class ServedPage(NamedTuple):
     text: PageText
 
 
-class Visit:
+class PageVisit:
     """One look at a site, shared by all the pages that are waited for."""
 
     def __init__(self, base_url: str, fetcher: Fetcher, deadline: float | None) -> None:
@@ -48,7 +48,7 @@ class Visit:
 def wait_for(
     base_url: str,
     pages: Sequence[T],
-    check: Callable[[Visit, T], None],
+    check: Callable[[PageVisit, T], None],
     seconds: float,
     tell: Callable[[str], None],
 ) -> list[str | None]:
@@ -57,7 +57,7 @@ def wait_for(
     reasons: list[str | None] = [None] * len(pages)
     fetcher = Fetcher()
 
-    def attempt(visit: Visit, number: int) -> None:
+    def attempt(visit: PageVisit, number: int) -> None:
         try:
             check(visit, pages[number])
             reasons[number] = None
@@ -72,7 +72,7 @@ def wait_for(
         pool = ThreadPoolExecutor(_THREADS)
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         while True:
-            visit = Visit(base_url, fetcher, deadline if seconds else None)
+            visit = PageVisit(base_url, fetcher, deadline if seconds else None)
             list(pool.map(attempt, [visit] * len(waiting), waiting))
             waiting = [number for number in waiting if reasons[number]]
             left = deadline - time.monotonic()

@@ -76,7 +76,7 @@ def create_share(visit: Visit) -> Response:
     visit.need("partnerApiPostsExternal.CREATE", "w_member_social", "w_organization_social")
     post = schema.read(visit.request.body, schema.NewShare)
     visit.act_as(post.author)
-    media = post.content.media if isinstance(post.content, schema.Content) else None
+    media = post.content.media if isinstance(post.content, schema.ShareContent) else None
     if media:
         _refuse_unready(visit, media.id)
     schema.refuse_long(post.commentary, 3000, "ShareCommentary")

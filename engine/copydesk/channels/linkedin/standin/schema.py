@@ -32,7 +32,7 @@ class Media(_Strict):
     title: str = ""
 
 
-class Content(_Strict):
+class ShareContent(_Strict):
     media: Media
 
 
@@ -43,7 +43,7 @@ class NewShare(_Strict):
     distribution: Distribution
     lifecycle_state: Literal["PUBLISHED"]
     is_reshare_disabled_by_author: bool = False
-    content: Content | msgspec.UnsetType = msgspec.UNSET
+    content: ShareContent | msgspec.UnsetType = msgspec.UNSET
 
 
 class CommentText(_Strict):
