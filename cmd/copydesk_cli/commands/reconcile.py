@@ -40,10 +40,11 @@ def reconcile(slug: str, channel: str | None, posted: str | None, not_posted: bo
         parts = flow.mark_posted(ledger, blog.settings, state, name or LINKEDIN, posted, by)
         say(f"Recorded {' and '.join(parts)} as posted.")
     elif not_posted:
-        parts = flow.mark_not_posted(ledger, state, name or LINKEDIN, by, force=force)
+        parts = flow.mark_not_posted(ledger, blog.settings, state, name or LINKEDIN, by, force=force)
         say(f"Recorded {' and '.join(parts)} as not posted.")
     else:
-        shares = [flow.inquire(ledger, blog.settings, one) for one in flow.open_shares(state, name)]
+        doubtful = flow.open_shares(blog.settings, state, name)
+        shares = [flow.inquire(ledger, blog.settings, one) for one in doubtful]
         for share in shares:
             say(f"Found it, and recorded it: {share.found}") if share.found else _show(state.slug, share)
         if not all(share.found for share in shares):
@@ -61,7 +62,6 @@ def reconcile(slug: str, channel: str | None, posted: str | None, not_posted: bo
 
 
 def _show(slug: str, inquiry: OpenShare) -> None:
-
     share = inquiry.progress.share
     for attempt in inquiry.attempts:
         outcome, when = outcome_of(inquiry.progress.record, attempt), clock.format_time(attempt.at)

@@ -1,18 +1,25 @@
 """Why a post is at its stage, and what moves it on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from copydesk.approval.entry import Approval
 from copydesk.approval.gate.embargo import date_warning
 from copydesk.approval.hide_post import would_be_built
 from copydesk.approval.resemblance import needs_approval, no_share_command
-from copydesk.approval.shares import ShareChoice, approved_shares, due_shares, page_time, waits_until
+from copydesk.approval.shares import (
+    ShareChoice,
+    approved_shares,
+    due_shares,
+    is_served,
+    page_time,
+    waits_until,
+)
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState, changes_in
 from copydesk.approval.withdrawals import is_withdrawn, may_be_up
 from copydesk.config import Settings
-from copydesk.ledger.progress import Progress, part_name, progress_of, reconcile_command, share_of
+from copydesk.ledger.progress import Progress, Share, part_name, progress_of, reconcile_command, share_of
 from copydesk.ledger.record import Attempt, Record, outcome_of, unsettled
 from copydesk.posts.post import Post
 from copydesk.util import clock
@@ -49,18 +56,30 @@ def advise(
         return Advice("a brief, with no draft yet", command("advance", slug))
     if state.approval is None:
         return _unapproved(state)
-    if state.approval.adopted:
+    advice = _approved(state, settings, state.approval, next_for)
+    if state.entry and state.entry.pending:
+        return Advice(f"{advice.reason}; a new share or time is not approved yet", command("approve", slug))
+    return advice
+
+
+def _approved(
+    state: PostState, settings: Settings, approval: Approval, next_for: Callable[[str], str]
+) -> Advice:
+    slug, record = state.slug, state.record
+    assert state.subject is not None
+    if approval.adopted:
         return Advice("adopted: it was live before Copydesk, and is never shared")
-    if stage is Stage.APPROVED:
-        wait, step = waits_for(state.subject.post, settings, state.approval), next_for(slug)
+    if state.stage is Stage.APPROVED:
+        wait, step = waits_for(state.subject.post, settings, approval), next_for(slug)
         return Advice(
             wait or "approved, and not published yet", PUBLISH_LATER if wait and step == PUBLISH else step
         )
     assert record is not None
     advice = _after_writing(state, settings, record)
-    # The same bytes may have been approved again, to lift a hold, and that approval has to be pushed.
-    was_held = record.holds or (record.page and record.page.problem)
-    if (advice.next == PUBLISH or (was_held and not advice.next)) and (step := next_for(slug)) != PUBLISH:
+    # The same bytes may have been approved again, to add, put off or call off a share. Until that is pushed,
+    # the publisher goes by the earlier approval.
+    is_newer = all(approval.at >= event.at for event in record.events if event.what == "written")
+    if (advice.next in (PUBLISH, PUBLISH_LATER) or is_newer) and (step := next_for(slug)) != PUBLISH:
         return advice._replace(next=step)
     return advice
 
@@ -123,14 +142,24 @@ def _after_writing(state: PostState, settings: Settings, record: Record) -> Advi
     page, approval = record.page, state.approval
     assert page is not None and approval is not None
     if state.stage is Stage.PUBLISHED:
-        unshared = (share for share in approved_shares(approval) if not progress_of(record, share).confirmed)
-        places = (("" if one.is_version_1 else f" on {one.channel}", one.account) for one in unshared)
-        notes = (f"not shared{place}, as it was approved for `{account}`" for place, account in places)
-        return Advice("; ".join([page.url, *notes]))
+        shares = (progress_of(record, share) for share in approved_shares(approval))
+        unshared = [one for one in shares if not (one.is_done or one.is_visible)]
+        # The last run passed these over, and the settings or the approval have changed since.
+        if due := [one for one in unshared if is_served(settings, one.share)]:
+            return _together([advise_share(state.slug, settings, approval, one) for one in due])
+        return Advice("; ".join([page.url, *_why_unshared([one.share for one in unshared])]))
     if not page.verified:
         return Advice(f"the page is not verified: {page.problem or 'the run ended first'}", PUBLISH)
     unfinished = (share for share in due_shares(approval, record) if not share.is_done)
     return _together([advise_share(state.slug, settings, approval, share) for share in unfinished])
+
+
+def _why_unshared(shares: list[Share]) -> Iterator[str]:
+    for account in dict.fromkeys(share.account for share in shares):
+        own = [share for share in shares if share.account == account]
+        place = "" if all(s.is_version_1 for s in own) else f" on {', '.join(s.name for s in own)}"
+        setting = ", and the settings no longer send there" if place and not own[0].is_rehearsal else ""
+        yield f"not shared{place}, as it was approved for `{account}`{setting}"
 
 
 def advise_share(slug: str, settings: Settings, approval: Approval, progress: Progress) -> Advice:
@@ -156,6 +185,9 @@ def advise_share(slug: str, settings: Settings, approval: Approval, progress: Pr
         if progress.confirmed and not progress.parts and record.page:
             record_it = reconcile_command(slug, share, f"--posted {progress.confirmed[0].urn}")
             reason += f" If you add the comment, {record.page.url}, by hand, record it: {record_it}"
+        elif progress.confirmed:
+            # The parts on record are what is sent, so no edit mends this one.
+            reason += f" If that lasts, post it by hand, and record it: {by_link}"
         return Advice(reason, PUBLISH)
     return Advice(f"{name} is due, and not made yet", PUBLISH)
 

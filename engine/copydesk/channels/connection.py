@@ -26,11 +26,15 @@ LONGEST_CALL = 300  # seconds; an upload may have to wait for the network to pro
 class Connection(NamedTuple):
     channel: Channel
     account_id: str
+    names: tuple[str, ...] = ()
+
+    def is_called(self, name: str) -> bool:
+        return _handle(name) in map(_handle, self.names)
 
 
 def connect(name: str, settings: ChannelSettings) -> Connection:
     channel, account = identify(name, settings, login_of(name, settings))
-    return Connection(channel, account.id)
+    return Connection(channel, account.id, account.names)
 
 
 def identify(name: str, settings: ChannelSettings, login: Login) -> tuple[Channel, Account]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar
 
-from copydesk.approval.shares import approved_shares
+from copydesk.approval.shares import approved_shares, due_shares
 from copydesk.approval.status import PostState
 from copydesk.channels.registry import kind_named, share_link
 from copydesk.errors import BadInput
@@ -34,6 +34,10 @@ def network_name(share: Share) -> str:
 def share_statuses(state: PostState) -> list[ShareStatus]:
     """Those that its approval names, then any other that may have gone out."""
     named = approved_shares(state.approval)
+    if state.approval and state.record and state.record.page:
+        # Once the blog is public, a rehearsal that the publisher passes over waits for nothing.
+        due = [progress.share for progress in due_shares(state.approval, state.record)]
+        named = [share for share in named if share in due or not share.is_rehearsal]
     return [
         (RehearsalStatus if progress.share.is_rehearsal else ShareStatus)(
             progress.share.channel, progress.state, share_link(progress)

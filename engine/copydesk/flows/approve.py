@@ -97,8 +97,13 @@ def _lookalike(
 
 
 def is_approved_as(state: PostState, choice: ShareChoice) -> bool:
-    """False also for an older approval, which leaves out files that a new one would cover."""
+    """False also for an older approval, which leaves out files that a new one would cover.
+
+    And while a share or time is asked for: one that a person declines must not wait for the next typo fix.
+    """
     approval, subject = state.approval, state.subject
+    if state.entry and state.entry.pending:
+        return False
     is_whole = approval and subject and subject.hashes.keys() <= approval.files.keys()
     return bool(approval and is_whole and choice_in(approval) == choice)
 

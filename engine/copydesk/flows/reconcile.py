@@ -4,11 +4,14 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import partial
 
+import msgspec
+
 from copydesk.approval.shares import approved_shares, due_shares
 from copydesk.approval.status import PostState
 from copydesk.channels.connection import channel_errors, connect
 from copydesk.channels.protocol import Channel, Reply
 from copydesk.channels.registry import channel_of, delivery_of, outcome_from, replies_of, share_link
+from copydesk.channels.wanted_shares import first_shares
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.ledger.attempts import new_attempt, settle, with_outcomes
@@ -47,15 +50,20 @@ def open_ledger(remote: Remote) -> Ledger:
     return Ledger(remote, *remote.fetch(LEDGER_BRANCH))
 
 
-def open_shares(state: PostState, channel: str | None) -> list[OpenShare]:
-    """Those with an unknown outcome, then those that wait to be pasted."""
+def open_shares(settings: Settings, state: PostState, channel: str | None) -> list[OpenShare]:
+    """Those with an unknown outcome, then those that wait to be pasted.
+
+    A channel that was renamed since answers to both names, and is shown under the one that can sign in.
+    """
     record, found = state.record, list[OpenShare]()
     approval = state.entry.approval if state.entry else None
     for attempt in (*unsettled(record), *unsettled(record, "offered")) if record else ():
-        if channel in (None, attempt.channel) and not any(attempt in one.progress.attempts for one in found):
-            named = (progress_of(record, share) for share in approved_shares(approval))
-            fitting = (one for one in named if attempt in (*one.open("unknown"), *one.open("offered")))
-            progress = next(fitting, progress_of(record, share_of(attempt)))
+        current = (msgspec.structs.replace(s, number=attempt.number) for s in first_shares(settings).values())
+        named = (progress_of(record, share) for share in (*current, *approved_shares(approval)))
+        fitting = (one for one in named if attempt in (*one.open("unknown"), *one.open("offered")))
+        progress = next(fitting, progress_of(record, share_of(attempt)))
+        is_listed = any(attempt in one.progress.attempts for one in found)
+        if channel in (None, attempt.channel, progress.share.channel) and not is_listed:
             found.append(OpenShare(progress, progress.open("unknown") or progress.open("offered")))
     return found
 
@@ -78,8 +86,8 @@ def mark_posted(
     ledger: Ledger, settings: Settings, state: PostState, name: str, link: str, by: str
 ) -> list[str]:
     """Returns the parts that are now confirmed. For LinkedIn `link` is the share's, also for a comment."""
-    doubtful = next(iter(open_shares(state, name)), None)
-    progress = doubtful.progress if doubtful else _unfinished(state, name)
+    doubtful = next(iter(open_shares(settings, state, name)), None)
+    progress = doubtful.progress if doubtful else _unfinished(settings, state, name)
     channel = channel_of(progress.share, settings)
     try:
         reply = replace(channel.read_link(link), detail=f"{_BY_A_PERSON} {by}")
@@ -96,11 +104,13 @@ def mark_posted(
     return list(dict.fromkeys(part_name(progress.share, attempt.index) for attempt in attempts))
 
 
-def mark_not_posted(ledger: Ledger, state: PostState, name: str, by: str, *, force: bool) -> list[str]:
+def mark_not_posted(
+    ledger: Ledger, settings: Settings, state: PostState, name: str, by: str, *, force: bool
+) -> list[str]:
     """Returns the parts that the next `publish` may try again."""
-    doubtful = next(iter(open_shares(state, name)), None)
+    doubtful = next(iter(open_shares(settings, state, name)), None)
     if doubtful is None:
-        raise _nothing_open(state, f"`{state.slug}` has no attempt in doubt", name, "log")
+        raise _nothing_open(settings, state, f"`{state.slug}` has no attempt in doubt", name, "log")
     share, attempts, post_id = doubtful.progress.share, doubtful.attempts, doubtful.progress.record.id
     outcomes = [Outcome(a.nonce, "not-posted", clock.now(), detail=f"according to {by}") for a in attempts]
 
@@ -122,15 +132,15 @@ def mark_not_posted(ledger: Ledger, state: PostState, name: str, by: str, *, for
     return list(dict.fromkeys(part_name(share, attempt.index) for attempt in attempts))
 
 
-def _unfinished(state: PostState, name: str) -> Progress:
+def _unfinished(settings: Settings, state: PostState, name: str) -> Progress:
     due = due_shares(state.approval, state.record) if state.approval and state.record else []
     if progress := next((one for one in due if one.share.channel == name and not one.is_done), None):
         return progress
-    raise _nothing_open(state, f"`{state.slug}` has no share or comment to settle", name, "status")
+    raise _nothing_open(settings, state, f"`{state.slug}` has no share or comment to settle", name, "status")
 
 
-def _nothing_open(state: PostState, cause: str, name: str, verb: str) -> Held:
-    others = [reconcile_command(state.slug, one.progress.share) for one in open_shares(state, None)]
+def _nothing_open(settings: Settings, state: PostState, cause: str, name: str, verb: str) -> Held:
+    others = [reconcile_command(state.slug, one.progress.share) for one in open_shares(settings, state, None)]
     return Held(f"{cause} on {name}", fix=others[0] if others else command(verb, state.slug))
 
 
@@ -169,7 +179,7 @@ def _made_by_hand(
 def _look_up(ledger: Ledger, settings: Settings, progress: Progress) -> str:
     """Confirm what the network shows, and return the share's link. Finding nothing settles nothing."""
     share, post_id = progress.share, progress.record.id
-    channel, account_id = connect(share.channel, settings.active_channels[share.channel])
+    channel, account_id, _ = connect(share.channel, settings.active_channels[share.channel])
     while attempts := [
         a for a in progress.open("unknown") or progress.open("offered") if a.index == len(progress.confirmed)
     ]:

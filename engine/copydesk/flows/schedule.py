@@ -98,8 +98,10 @@ def request_share(repo: Repo, settings: Settings, state: PostState, channel: str
     if asked := next((share for share in pending.shares if replace(share, number=1) == first), None):
         return asked
     named = [share for share in approved_shares(entry.approval) if is_served(settings, share)]
+    # The channel may have had another name when these were attempted.
+    earlier = [replace(first, number=one.number) for one in (state.record.attempts if state.record else ())]
     numbers = [0]
-    for progress in shares_on_record(state.record, named):
+    for progress in shares_on_record(state.record, [*named, *earlier]):
         share = progress.share
         if (share.channel, share.kind, share.is_rehearsal) != (channel, first.kind, first.is_rehearsal):
             continue
@@ -136,7 +138,7 @@ def _next_share(repo: Repo, settings: Settings, state: PostState, channel: str) 
     """The one on this channel that has not begun. A time never adds a channel."""
     first_share(settings, state, channel)
     shares = [*approved_shares(state.approval), *wanted_shares(repo, settings, state).shares]
-    own = [share for share in shares if share.channel == channel]
+    own = [share for share in shares if share.channel == channel and is_served(settings, share)]
     if share := next((one for one in own if not progress_of(state.record, one).possibly_posted(0)), None):
         return share
     cause = f"has had its share on {channel}" if own else f"has no share on {channel} to schedule"

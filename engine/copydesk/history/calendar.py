@@ -1,7 +1,7 @@
 """What goes out when: each page and share, past and to come."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
@@ -14,6 +14,7 @@ from copydesk.ledger.progress import ShareState, shares_on_record
 from copydesk.util import clock
 
 PAST = timedelta(days=14)  # how far back the calendar looks, unless asked for everything
+_OVER = ("live", "sent", "rehearsed")
 
 
 @dataclass(frozen=True)
@@ -23,14 +24,14 @@ class CalendarEvent:
     title: str
     channel: str  # or `page`
     number: int
-    state: ShareState | Literal["live", "unapproved"]
+    state: ShareState | Literal["live", "unapproved", "rehearsed"]
     url: str | None = None
 
 
 def calendar_of(settings: Settings, states: Iterable[PostState], *, everything: bool) -> list[CalendarEvent]:
     now = clock.now()
     events = (event for state in states for event in _events(settings, state))
-    shown = (e for e in events if everything or e.state not in ("live", "sent") or (e.at or now) > now - PAST)
+    shown = (e for e in events if everything or e.state not in _OVER or (e.at or now) > now - PAST)
     return sorted(shown, key=lambda event: (event.at or now, event.slug, event.channel != PAGE))
 
 
@@ -74,9 +75,10 @@ def _events(settings: Settings, state: PostState) -> Iterator[CalendarEvent]:
             at = max((time for time in times if time and time > now), default=None)
         else:
             continue
-        yield CalendarEvent(
+        event = CalendarEvent(
             at, slug, post.title, share.channel, share.number, progress.state, share_link(progress)
         )
+        yield replace(event, state="rehearsed") if share.is_rehearsal and progress.is_done else event
 
     # Times that are set, and will count only once the post is approved.
     entry = state.entry

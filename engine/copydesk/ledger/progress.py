@@ -36,7 +36,9 @@ class Share(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     @property
     def account_key(self) -> str:
-        return f"{self.channel} {self.kind} {self.account}"
+        """The same after the channel is renamed. Only rehearsals and `paste` can have an account twice."""
+        name = self.channel if self.is_rehearsal or self.kind == "paste" else "*"
+        return f"{name} {self.kind} {self.account}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,11 +80,13 @@ class Sender:
             self._require_sendable()
         connection = self.run.connection(self.share.channel)
         # The handle may be a new one for an account that has had this share.
-        known = progress_of(with_account(progress.record, self.share, connection.account_id), self.share)
-        if known.attempts != progress.attempts:
-            change = partial(with_account, share=self.share, account_id=connection.account_id)
-            self.run.ledger.amend(self.job.id, change, f"Note on {self.job.id}")
-            return True
+        # What was pasted, or is held by a mended ledger, is on record as the settings spelled it then.
+        spellings = filter(connection.is_called, (attempt.audience for attempt in progress.record.attempts))
+        for account_id in (connection.account_id, *spellings):
+            change = partial(with_account, share=self.share, account_id=account_id)
+            if progress_of(change(progress.record), self.share).attempts != progress.attempts:
+                self.run.ledger.amend(self.job.id, change, f"Note on {self.job.id}")
+                return True
         self._require_same_account(progress, connection)
         return self._attempt(connection, progress, progress.parts or self._prepare(connection, progress))
 
