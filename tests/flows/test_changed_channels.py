@@ -7,6 +7,7 @@ from unittest import mock
 import pytest
 import yaml
 
+from support.git import git
 from support.networks import pushed_to, serving_networks
 from support.social import states
 
@@ -123,3 +124,15 @@ def test_a_thread_whose_next_part_is_always_refused_can_be_finished_by_hand(publ
         assert "copydesk reconcile tides --channel mastodon --posted URL" in blog.run("publish").output
         blog.ok("reconcile", "tides", "--channel", "mastodon", "--posted", "https://social.example/@you/2")
         assert blog.stage() == "published" and mastodon.seen() == ["On tides."]
+
+
+def test_after_a_lost_ledger_reconcile_does_not_say_that_a_sent_newsletter_is_missing(public):
+    with serving_networks(public, ["buttondown"]) as networks:
+        pushed_to(public, networks)
+        public.blog.ok("publish")
+        git(public.remote, "branch", "-D", "copydesk-ledger")
+        other = public.clone("other")
+        other.ok("ledger", "init")
+        said = other.run("reconcile", "tides").output
+        assert networks["buttondown"].seen() == ["About tides"]
+        assert "did not look" in said and "does not list it" not in said

@@ -12,7 +12,7 @@ from copydesk.channels.connection import channel_errors, connect
 from copydesk.channels.protocol import Channel, Reply
 from copydesk.channels.registry import channel_of, delivery_of, outcome_from, replies_of, share_link
 from copydesk.channels.wanted_shares import first_shares
-from copydesk.config import LEDGER_BRANCH, Settings
+from copydesk.config import LEDGER_BRANCH, LINKEDIN, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.ledger.attempts import new_attempt, settle, with_outcomes
 from copydesk.ledger.progress import (
@@ -76,6 +76,9 @@ def inquire(ledger: Ledger, settings: Settings, share: OpenShare) -> OpenShare:
     active = settings.active_channels.get(progress.share.channel)
     if not (active and (active.mode, active.kind) == ("api", progress.share.kind) and channel.can_look_up()):
         return share
+    # Only LinkedIn is searched by the words alone. "Not found" would invite a wrong `--not-posted`.
+    if progress.share.kind != LINKEDIN and (progress.state == "offered" or not progress.parts):
+        return replace(share, notes=["Copydesk has no record by which to find it, so it did not look."])
     try:
         return replace(share, found=_look_up(ledger, settings, progress))
     except CopydeskError as failure:
