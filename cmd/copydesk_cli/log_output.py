@@ -2,14 +2,13 @@
 
 import logging
 import os
-import re
 import sys
 import traceback
 import warnings
 from contextlib import suppress
 
 from copydesk.util import log, redact
-from copydesk.util.text import one_line, printable
+from copydesk.util.text import one_line
 from copydesk_cli.render.output import warn
 
 _LEVELS = ("1", "true", "yes", "on", "debug", "info", "trace", "warning", "error", "-")
@@ -53,7 +52,7 @@ def report_crash(command: str) -> str:
     import tempfile
     from importlib.metadata import version
 
-    said = _scrubbed(traceback.format_exc())
+    said = redact.scrubbed(traceback.format_exc())
     about = f"Copydesk {version('copydesk')}, Python {sys.version.split()[0]} on {sys.platform}"
     report = [about, _log_line(f"Command: {command}"), "", *map(_log_line, list(log.recent)), "", said]
     try:
@@ -65,12 +64,4 @@ def report_crash(command: str) -> str:
 
 
 def _log_line(line: str) -> str:
-    return one_line(_scrubbed(line))[:1000]
-
-
-def _scrubbed(text: str) -> str:
-    named = (
-        value for name, value in os.environ.items() if re.search("TOKEN$|SECRET$|PASSWORD$|API_KEY$", name)
-    )
-    text = redact.hidden(text, *log.secrets, *(value.strip() for value in named if len(value) >= 8))
-    return printable(re.sub(r"(?<=://)\S+", lambda found: redact.url_for_log(found[0]), text))
+    return one_line(redact.scrubbed(line))[:1000]

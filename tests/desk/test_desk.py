@@ -175,6 +175,19 @@ def test_a_broken_post_or_setting_is_explained(desk):
     assert answer.status == 422 and "copydesk.yaml" in answer.text and "Traceback" not in answer.text
 
 
+def test_the_page_for_a_crash_holds_no_secret(desk, monkeypatch):
+    token, password = "sea-" * 6, "kelp" * 3
+
+    def crash(*_):
+        raise RuntimeError(f"{token} was refused by https://ada:{password}@git.example/blog")
+
+    monkeypatch.setenv("COPYDESK_LINKEDIN_TOKEN", token)
+    monkeypatch.setattr("copydesk.desk.app.board", crash)
+    answer = desk.ask("/")
+    assert answer.status == 500 and "was refused by" in answer.text
+    assert token not in answer.text and password not in answer.text
+
+
 def test_the_site_link_leads_to_a_site_that_is_built_elsewhere(desk):
     assert "Nothing is published yet" in desk.ask("/site/").text
     desk.blog.write({"copydesk.yaml": "site: {kind: external, url: 'https://blog.example/marée/'}\n"})

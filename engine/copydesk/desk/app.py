@@ -23,6 +23,7 @@ from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.net.loopback import App
 from copydesk.repo.local_target import SITE_PREFIX, site_folder
 from copydesk.site.deploy.static_server import folder_app
+from copydesk.util.redact import scrubbed
 from copydesk.util.text import command
 from copydesk.workspace import Workspace
 
@@ -101,8 +102,6 @@ def _show_error(error: Exception) -> Reply:
         case OSError(filename=file):
             status, shown = 500, Held(error.strerror or str(error), file=file and str(file))
         case _:
-            status, shown = (
-                500,
-                Held("this is a bug in Copydesk; please report it", fix=traceback.format_exc()),
-            )
+            trace = scrubbed(traceback.format_exc())
+            status, shown = 500, Held("this is a bug in Copydesk; please report it", fix=trace)
     return error_page(status, "This cannot be shown", shown)

@@ -1,10 +1,12 @@
 """Taking secrets out of text and addresses before they are shown."""
 
 import json
+import os
 import re
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
-from copydesk.util.text import one_line
+from copydesk.util import log
+from copydesk.util.text import one_line, printable
 
 HIDDEN = "***"
 _SECRET_NAME = re.compile(r"token|key$|secret|auth(?!or)|pass|sig|^(code|feed_?hash|jwt)$", re.I)
@@ -22,6 +24,15 @@ def hidden(text: str, *secrets: str, piece: int = 12) -> str:
 def redacted(said: str, *secrets: str, piece: int = 12) -> str:
     """A server's or library's words for a message: short, on one line, and with no secret."""
     return one_line(hidden(said[:4000], *secrets, piece=piece))[:500]
+
+
+def scrubbed(text: str) -> str:
+    """A log line or a traceback, without any secret that this process knows of."""
+    named = (
+        value for name, value in os.environ.items() if re.search("TOKEN$|SECRET$|PASSWORD$|API_KEY$", name)
+    )
+    text = hidden(text, *log.secrets, *(value.strip() for value in named if len(value) >= 8))
+    return printable(re.sub(r"(?<=://)\S+", lambda found: url_for_log(found[0]), text))
 
 
 def url_for_log(after_scheme: str) -> str:
