@@ -17,7 +17,7 @@ jobs:
       # This is the pull request as it would be merged. Its first parent is the branch's tip.
       - uses: actions/checkout@v7
         with:
-          fetch-depth: 2
+          fetch-depth: 0 # only history shows that an approval was withdrawn since
           persist-credentials: false
       - name: Judge the merge against its base
         run: copydesk gate HEAD^1 HEAD

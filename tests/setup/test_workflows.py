@@ -191,6 +191,26 @@ def test_the_check_judges_a_pull_request_as_it_would_be_merged(tmp_path):
 
 
 @pytest.mark.ci
+def test_the_check_sees_a_withdrawal_whose_entry_was_deleted_long_ago(tmp_path):
+    site, runner, kelp = (
+        live_site(tmp_path),
+        Runner(tmp_path),
+        ("content/posts/kelp.md", "_desk/manifest/kelp.yaml"),
+    )
+    site.ok("init", "--ci", "github")
+    approved = {path: site.read(path) for path in kelp}
+    site.ok("withdraw", "kelp")
+    site.commit(dict.fromkeys(kelp))
+    site.commit(approved)
+    site.git("push", "--no-verify", "origin", "HEAD:refs/pull/1/merge")
+    *_, checkout, gate = steps_of(site.root, "gate")
+    done = runner.run([checkout, gate], "refs/pull/1/merge")
+    assert done.returncode == 1 and "no longer counts" in done.stdout and "shallow" not in done.stdout
+    shallow = checkout | {"with": {"fetch-depth": 2}}
+    assert "`fetch-depth: 0`" in runner.run([shallow, gate], "refs/pull/1/merge").stdout
+
+
+@pytest.mark.ci
 def test_the_manuals_gitlab_recipe_gates_and_publishes(public, tmp_path):
     manual = (Path(__file__).parents[2] / "docs/ci.md").read_text()
     jobs = yaml.safe_load(re.search(r"(?s)## GitLab.*?```yaml(.*?)```", manual)[1])

@@ -9,12 +9,13 @@ import click
 from copydesk.approval.gate.judge import judge
 from copydesk.approval.gate.pushes import Update, publishing_settings, span
 from copydesk.repo.git import open_repo
+from copydesk.repo.history import is_shallow
 from copydesk.repo.remote import named
 from copydesk.repo.snapshot import Committed
 from copydesk_cli.hook import pre_push
 from copydesk_cli.options import json_option
 from copydesk_cli.render.gate_report import say_how_to_publish, show_gate_results
-from copydesk_cli.render.output import next_step, say, say_json
+from copydesk_cli.render.output import next_step, say, say_json, warn
 
 
 @click.command()
@@ -36,6 +37,11 @@ def gate(base: str | None, head: str, pre_commit: bool, as_json: bool) -> None:
     remote, older, newer = span(repo, base, head)
     results = judge(repo, older, newer)
     passed = not any(result.refused for result in results)
+    if is_shallow(repo) and any(result.approved for result in results):
+        warn(
+            "this clone is shallow, so an approval that was withdrawn since may pass;"
+            " run `git fetch --unshallow`, or set `fetch-depth: 0` in the workflow"
+        )
     if as_json:
         posts = [
             {
