@@ -1,6 +1,7 @@
 """What the gate takes for hidden. No generator is run here: the tests that are named after each do that."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -90,8 +91,9 @@ def refusals(blog, files):
                 "docs/blog/posts/draft.md~": DRAFT,
                 "docs/blog/posts/pictured/index.md": DRAFT,
                 "docs/blog/posts/pictured/chart.svg": "<svg/>",
+                "docs/blog/posts/copied.rst": DRAFT,
             },
-            {"pictured", "docs/blog/posts/draft.md~"},
+            {"pictured", "copied", "docs/blog/posts/draft.md~"},
             id="mkdocs",
         ),
         pytest.param(
@@ -120,6 +122,23 @@ def test_a_setting_that_shows_drafts_has_them_judged_again(tmp_path, site, draft
     assert set(refused) == {"tides"}
     assert file in refused["tides"]["reason"]
     assert "front matter" not in " ".join(refused["tides"]["next"])
+
+
+def test_a_post_that_is_named_like_a_section_page_is_refused_until_it_is_a_post(tmp_path):
+    blog, misnamed = adopted(tmp_path, HUGO), "content/posts/spring tides/_index.md"
+    passing = {
+        "content/posts/bare/_index.md": post_text(body=""),
+        "content/posts/planned/_index.md": DRAFT,
+        "content/posts/series/_index.md": post_text(),
+        "content/posts/series/first.md": DRAFT,
+    }
+    refused = refusals(blog, {misnamed: post_text(), **passing})
+    assert set(refused) == {misnamed}
+    subprocess.run(refused[misnamed]["next"][0], shell=True, cwd=blog.root / "content", check=True)
+    assert blog.stage("spring tides") == "drafted"
+    assert set(refusals(blog, {"content/posts/planned/_index.md": post_text()})) == {
+        "content/posts/planned/_index.md"
+    }
 
 
 def test_a_draft_that_shows_by_mistake_is_named_and_not_adopted(tmp_path):

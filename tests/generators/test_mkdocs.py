@@ -24,12 +24,12 @@ MKDOCS = Recipe(
         "2025/other.mdown": "title: Привет, мир — été",
         "index.md": "",
         "by-hand.html": "",
+        "as-it-is.rst": "",
         "late.md": "date: 2025-12-31T23:30:00-08:00",
         "changed.md": "date:\n  created: 2024-01-02\n  updated: 2025-06-07",
     },
     hides=["draft: true"],
-    # The first three fail the build. The others are copied as downloads, like any picture.
-    left_out=(": \t", "!mine", "2025-13-45", ".adoc", ".rst", ".org"),
+    left_out=(": \t", "!mine", "2025-13-45"),  # these fail the build
 )
 
 

@@ -37,6 +37,7 @@ class Generator:
     fences: ClassVar[dict[Format, str]] = {"yaml": rf"{DASHES}({DASHES}|\.\.\.[ \t]*\n?)"}
     skips = DOTTED  # matches the paths, below the posts folder, of files that are not posts
     bundles_texts = False  # a second text in a bundle is a part of that page, and has none of its own
+    builds_section_pages = False  # `_index.md` is the page of its folder, and lists the posts there
     other_markup: tuple[str, ...] = ()  # the extensions, besides Markdown's, that it builds a page from
     other_markup_has_front_matter = True
     static: tuple[str, ...] = ("static",)  # served from the site's root
@@ -171,6 +172,10 @@ class Generator:
     def explicit_path(self, given: str, posts: str, fill: Callable[[str], str]) -> str:
         """The page's path when `path_field` is set. `fill` fills in a permalink for this post."""
         return given if posixpath.splitext(given)[1] else f"{given}/"
+
+    def copied_path(self, path: str, static: str, options: BuildOptions) -> str:
+        """Where a post of the kinds in `copied` is served."""
+        return posixpath.relpath(path, static)
 
     def ask_address(self, checkout: Path, root: str, site_url: str | None, path: str) -> str | None:
         """A post's path on the site, from the installed generator. None if it is missing or fails."""

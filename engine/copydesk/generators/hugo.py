@@ -60,6 +60,7 @@ class Hugo(Generator):
     hides_page = (("headless", "true"), ("build.render", "never"), ("build.render", "link"))
     hides_in = (".md", ".markdown", ".mdown", *other_markup)
     ignores_key_case = bundles_texts = language_in_name = lowercases_paths = can_be_asked = True
+    builds_section_pages = True
     path_field = "url"
     format = "toml"
     cover_field = "images.0"

@@ -26,7 +26,7 @@ class MkDocs(Generator):
     uses_python_markdown = True
     serves_bundles = ".*"
     fences: ClassVar[dict[Format, str]] = {"yaml": r"---[ \t]*\n(---|\.\.\.)[ \t]*\n"}
-    other_markup = copied = (".html", ".htm")
+    other_markup = copied = (".html", ".htm", ".adoc", ".asciidoc", ".rst", ".org")
     static = ("docs",)
     hides = (("draft", "true"),)
     hides_in = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
@@ -66,7 +66,14 @@ class MkDocs(Generator):
         return BuildOptions(
             shows_drafts=cause if shows else "",
             blog_folders=tuple(site.path(_posts_folder(data, blog)) + "/" for blog in blogs),
+            blog_homes=tuple(string(blog, "blog_dir") or "blog" for blog in blogs),
         )
+
+    def copied_path(self, path: str, static: str, options: BuildOptions) -> str:
+        for folder, home in zip(options.blog_folders, options.blog_homes, strict=False):
+            if path.startswith(folder) and not path.endswith((".html", ".htm")):
+                return posixpath.normpath(f"{home}/{path.removeprefix(folder)}")
+        return super().copied_path(path, static, options)
 
     def is_section_page(self, path: str, below: str, options: BuildOptions) -> bool:
         return below.rpartition(".")[0] == "index" and not path.startswith(options.blog_folders)

@@ -79,6 +79,7 @@ class BuildOptions(Struct, frozen=True, omit_defaults=True):
     due_fields: tuple[str, ...] = ()  # the same, for a time of publishing that is not the date
     languages: tuple[str, ...] = ()  # in lower case
     blog_folders: tuple[str, ...] = ()  # where only some folders hold blog posts; from the repository's root
+    blog_homes: tuple[str, ...] = ()  # for each of those, the folder that its other files are served from
     unwritten_drafts: tuple[str, ...] = ()  # where drafts have pages: the kinds for which that is turned off
     asset_folders: bool = False  # a post's files are served below its address, which so ends in a slash
     timezone: str = ""

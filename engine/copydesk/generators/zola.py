@@ -24,7 +24,7 @@ class Zola(Generator):
     hides_page = (("render", "false"),)
     permalink = "/blog/{slug}/"
     path_field = "path"
-    drops_date = language_in_name = True
+    drops_date = language_in_name = builds_section_pages = True
     format = "toml"
     cover_field = "extra.image"
     bundle_prefix = ""

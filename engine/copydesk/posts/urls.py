@@ -57,7 +57,7 @@ def url_path(settings: Settings, post: Post) -> str:
     # The section's name is Copydesk's own, and no part of an address.
     post = replace(post, slug=post.slug.partition("/")[2]) if section else post
     if post.path.endswith(generator.copied):
-        path = posixpath.relpath(post.path, settings.static_folders[0])
+        path = generator.copied_path(post.path, settings.static_folders[0], post.options)
     elif post.url:
         if "{" in post.url:
             fix = "Write the path out in the front matter."

@@ -16,13 +16,14 @@ from copydesk.approval.gate.remedies import (
     Remedy,
     for_changed_bytes,
     for_lost_approval,
+    for_misnamed_bundle,
     for_stray_file,
     for_taken_slug,
     for_unapproved,
     for_unsigned_approvers,
 )
 from copydesk.approval.gate.replays import replayed_approvals
-from copydesk.approval.gate.touched import new_backups, relocated_slugs, touched_slugs
+from copydesk.approval.gate.touched import misnamed_bundles, new_backups, relocated_slugs, touched_slugs
 from copydesk.approval.left_alone import is_left_alone, last_pushed
 from copydesk.approval.manifest import readable_entries
 from copydesk.approval.moves import find_moves
@@ -90,6 +91,9 @@ def judge(repo: Repo, base: str | None, head: str | None) -> list[GateResult]:
     refusals = list(_unsigned_approvers(before, after, settings if source is before else None, pushed))
     for path in new_backups(before, after, settings):
         refusals.append(GateResult(path, "it is a backup, and the site may serve it", for_stray_file(path)))
+    for path in misnamed_bundles(before, after, settings):
+        cause = "it is named like a section's page but has no post to list, and would go live unapproved"
+        refusals.append(GateResult(path, cause, for_misnamed_bundle(path)))
     repo.cache.save()
     return [*refusals, *results.values()]
 

@@ -89,6 +89,17 @@ def for_stray_file(path: str) -> list[Remedy]:
     return [Remedy("keep it on your disk alone", untrack)]
 
 
+def for_misnamed_bundle(path: str) -> list[Remedy]:
+    paths = (path, path.replace("/_index.", "/index."))
+    # `git mv` takes no pathspec, so it runs at the top.
+    move = f'git -C "$(git rev-parse --show-toplevel)" mv -- {" ".join(map(argument, paths))}'
+    rename = f"{move} && git commit -m 'Name a post' -- {' '.join(map(_from_root, paths))}"
+    return [
+        Remedy("make it a post, which you can approve", rename),
+        Remedy("keep it as a section's page", "mark it as a draft until its folder has a post"),
+    ]
+
+
 def commit_with(head: Committed, hashes: Hashes, paths: list[str]) -> str | None:
     """The newest commit in which these paths are as the hashes say; one that they leave out is absent."""
     commits = history.log(head.repo, paths, head.commit) if head.commit else []

@@ -12,6 +12,7 @@ from copydesk.approval.signing import trusted_entry
 from copydesk.approval.subject import find_subject
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
+from copydesk.posts import frontmatter
 from copydesk.posts.build_options import build_options
 from copydesk.posts.covered import may_cover
 from copydesk.posts.includes import included_files
@@ -20,6 +21,7 @@ from copydesk.posts.post import read_post
 from copydesk.posts.share_texts import share_slug
 from copydesk.repo import history
 from copydesk.repo.snapshot import Committed
+from copydesk.util.text import decode
 
 _BACKUP = re.compile(r"(~|\.(bak|orig))$")
 
@@ -63,6 +65,28 @@ def new_backups(live: Committed, head: Committed, settings: Settings) -> list[st
     originals = {path: _BACKUP.sub("", path) for path in changed if _BACKUP.search(path) and head.has(path)}
     # A bundle's leftovers are judged with its post.
     return [path for path, of in originals.items() if slug_of(settings, of) and not bundle_of(settings, of)]
+
+
+def misnamed_bundles(live: Committed, head: Committed, settings: Settings) -> list[str]:
+    """New section pages that have text and no post to list: most likely, `_index.md` for `index.md`."""
+    if not (settings.generator.builds_section_pages and settings.site.kind == "external" and live.commit):
+        return []
+
+    def is_shown(files: Committed, path: str) -> bool:
+        return files.has(path) and not read_post(files, settings, path).hidden
+
+    def is_alone(path: str) -> bool:
+        folder = bundle_of(settings, path.replace("/_index.", "/index."))
+        return folder is not None and not any(slug_of(settings, file) for file in head.under(folder))
+
+    def has_text(path: str) -> bool:
+        with suppress(CopydeskError):
+            return bool(frontmatter.split(decode(head.read(path), path), path).body.strip())
+        return True
+
+    changed = history.changed_paths(head.repo, live.commit, head.commit) if head.commit else []
+    pages = (path for path in changed if posixpath.basename(path).startswith("_index.") and is_alone(path))
+    return [path for path in pages if is_shown(head, path) and not is_shown(live, path) and has_text(path)]
 
 
 def relocated_slugs(head: Committed, old: Settings, new: Settings) -> list[str]:
