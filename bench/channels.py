@@ -37,7 +37,7 @@ def publish(blog, networks, names, slug):
     blog.ok("approve", blog.draft(slug), "--yes", *(f"--channel={name}" for name in names))
     blog.git("push", "--no-verify")
     start = time.perf_counter()
-    subprocess.run([*COPYDESK, "publish"], cwd=blog.root, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*COPYDESK, "publish"], cwd=blog.root, check=True, capture_output=True)
     seconds = time.perf_counter() - start
     assert all(networks[name].seen()[-1] == networks[name].expected(slug)[0] for name in names)
     return seconds
@@ -49,6 +49,7 @@ def measure(folder, stack):
         name: Network(name.partition("-")[0], folder / name) for five, _ in PAIRS.values() for name in five
     }
     for name, network in networks.items():
+        network.account = name if name in SLACKS else network.account
         network.meanwhile = lambda request: time.sleep(DELAY)
         network.url = stack.enter_context(loopback.serving(network))
         os.environ.update(network.variables(name))

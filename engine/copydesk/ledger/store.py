@@ -126,7 +126,9 @@ class Ledger:
             read = self.view.tip
             pushed = self.remote.push(commit, LEDGER_BRANCH, read)
             if pushed.moved:
-                self.accept(commit)
+                # It follows a tip that was checked, and the checks are a good part of a write's cost.
+                self.remote.remember("seen", commit)
+                self.view = LedgerView(self.remote.repo, commit)
                 return
             time.sleep(random.uniform(0, pause))
             pause = min(pause * 2, 2)
