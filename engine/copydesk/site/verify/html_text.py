@@ -35,7 +35,8 @@ _BLOCKS = frozenset(
     | {"figcaption", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav", "ol"}
     | {"p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"}
 )
-_UNREAD = frozenset({"button", "head", "iframe", "noscript", "rt", "script", "style", "svg", "template"})
+# Not `head`: where a minifier has left out `<body>`, the parser keeps `<main>` or `<article>` in there.
+_UNREAD = frozenset({"button", "iframe", "noscript", "rt", "script", "style", "svg", "template", "title"})
 # Line numbers, heading anchors, footnote marks, and words for screen readers.
 _DECORATION = re.compile(
     r"(?:^|\s)(?:lnt?|linenos?|line-?number|(?:rouge-)?gutter|giallo-ln|(?:zola-|h)anchor|headerlink|hash-link"
@@ -122,7 +123,7 @@ def _text(top: etree._Element) -> str:
             code += 1 if event == "start" else -1
         if event != "start":
             text = None if element is top else element.tail
-        elif tag in _UNREAD or _is_decoration(element):
+        elif (tag in _UNREAD and element is not top) or _is_decoration(element):
             walk.skip_subtree()
             continue
         else:
