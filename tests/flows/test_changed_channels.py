@@ -136,3 +136,14 @@ def test_after_a_lost_ledger_reconcile_does_not_say_that_a_sent_newsletter_is_mi
         said = other.run("reconcile", "tides").output
         assert networks["buttondown"].seen() == ["About tides"]
         assert "did not look" in said and "does not list it" not in said
+
+
+def test_reconcile_names_the_safe_way_for_a_kind_that_settles_itself(public):
+    blog = public.blog
+    with serving_networks(public, ["bluesky"]) as networks:
+        pushed_to(public, networks)
+        networks["bluesky"].server.fail("post", 500, times=3)
+        assert blog.run("publish").exit_code == 1
+        assert "`copydesk publish` looks again" in blog.run("reconcile", "tides").output
+        blog.ok("publish")
+        assert networks["bluesky"].seen() == networks["bluesky"].expected()

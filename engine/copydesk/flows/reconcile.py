@@ -82,7 +82,8 @@ def inquire(ledger: Ledger, settings: Settings, share: OpenShare) -> OpenShare:
     try:
         return replace(share, found=_look_up(ledger, settings, progress))
     except CopydeskError as failure:
-        return replace(share, notes=[failure.summary])
+        safer = ["`copydesk publish` looks again, and resends only where that cannot post it twice."]
+        return replace(share, notes=[failure.summary, *(safer if channel.settles_itself else [])])
 
 
 def mark_posted(
