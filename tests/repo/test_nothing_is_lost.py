@@ -63,10 +63,11 @@ def test_a_post_outside_the_checkout_is_built_restored_and_withdrawn(public):
 def test_a_change_that_git_overlooks_is_neither_committed_nor_overwritten(blog, flag):
     blog.approved()
     blog.git("update-index", flag, SHARE, "content/posts/tides.png")
-    blog.write({SHARE: "Private words.\n", "content/posts/tides.png": None})
+    blog.write({"content/posts/tides.png": None})
     assert blog.stage() == "approved"
-    blog.write({POST: blog.read(POST) + "More.\n"})
-    blog.ok("approve", "tides", "--yes")
+    blog.write({SHARE: "Private words.\n", POST: blog.read(POST) + "More.\n"})
+    held = blog.run("approve", "tides", "--yes")
+    assert held.exit_code == 1 and "overlook" in held.output
     assert blog.git("show", f"HEAD:{SHARE}") == "A few words on tides."
     held = blog.run("rename", "tides", "ebb")
     assert held.exit_code == 1 and "overlook" in held.output and blog.read(SHARE) == "Private words.\n"

@@ -96,7 +96,10 @@ def commit_edits(repo: Repo, paths: Iterable[str], message: Message | None) -> b
         return False
     with locked(repo, "commit"):
         before = index_entries(repo, wanted)
-        seen = wanted - {path for path, entry in before.items() if entry.is_overlooked}
+        overlooked = {path: entry for path, entry in before.items() if entry.is_overlooked}
+        for path, entry in overlooked.items():
+            _is_checked_out(repo, path, entry)  # raises for an edit that Git would leave out
+        seen = wanted - overlooked.keys()
         _save_staged_versions(repo, seen, message)
         head = repo.resolve("HEAD")
         try:
@@ -168,13 +171,13 @@ def on_disk(repo: Repo, path: str) -> Path:
 
 
 def _is_checked_out(repo: Repo, path: str, entry: IndexEntry) -> bool:
-    """For a file that Git overlooks, and that is about to be replaced or moved."""
+    """For a file that Git overlooks, and that is about to be committed, replaced or moved."""
     if not on_disk(repo, path).is_file():
         return False
     if repo.ask("hash-object", "--", path) != entry.blob:
         flags = ("--no-skip-worktree", "--no-assume-unchanged")
         raise Held(
-            "it has changes that Git was told to overlook, and they would be lost",
+            "it has changes that Git was told to overlook, so they cannot be committed",
             file=path,
             fix=" && ".join(f"git update-index {flag} -- {argument(path)}" for flag in flags),
         )

@@ -20,7 +20,7 @@ _SETTLED_NS = 2_000_000_000
 class Worktree(Snapshot):
     """Tracked files and new ones; what Git ignores is not there.
 
-    A file that Git overlooks, as outside a sparse checkout or with assume-unchanged, is read from the index.
+    A file that is absent and that Git overlooks, as outside a sparse checkout, is read from the index.
     """
 
     def __init__(self, repo: Repo) -> None:
@@ -56,7 +56,7 @@ class Worktree(Snapshot):
         return [path for path in paths if self._mode(path)]
 
     def overlooked(self) -> list[str]:
-        """The files for which the disk may hold something else, or nothing."""
+        """The files that only the index has."""
         return [path for path in self._index if path in self._overlooked]
 
     def named_like(self, stem: str) -> list[str]:
@@ -84,7 +84,7 @@ class Worktree(Snapshot):
             else:
                 facts, _, path = line.partition("\t")
                 listing[path] = facts[9:-2]
-                if facts[0] == "S" or facts[0].islower():
+                if (facts[0] == "S" or facts[0].islower()) and not os.path.lexists(self._prefix + path):
                     self._overlooked[path] = int(facts[2:8], 8)
         return listing
 
