@@ -17,8 +17,10 @@ def publish_with_a_slow_host(site, host, rebuild):
     looks = []
 
     def late(request):
-        looks.append(request.path)
-        if len(looks) == 3:
+        # After a 404 the publisher also looks in the sitemap and the feeds.
+        if request.path.endswith(("/spring-tides/", "/kelp/")):
+            looks.append(request.path)
+        if len(looks) == 3 and request.path == looks[-1]:
             rebuild()
 
     host.instead, host.log = late, []
@@ -56,7 +58,7 @@ def test_a_new_post_is_refused_approved_built_verified_and_shared_once(tmp_path,
         site.ok("approve", path, "--yes")
         assert site.git("push").count("copydesk publish") == 1
         publish_with_a_slow_host(site, host, rebuild)
-        assert [status for _, status in host.log[:3]] == [404, 404, 200]
+        assert [status for at, status in host.log if at.endswith("/spring-tides/")][:3] == [404, 404, 200]
         (page,) = host.folder.glob("*/spring-tides/index.html")
         (comment,) = linkedin.requests("comment")
         assert f"{url}/{page.parent.relative_to(host.folder)}/" in str(comment.body)

@@ -7,6 +7,7 @@ from copydesk.approval.finding import Finding
 from copydesk.channels.protocol import CoverLimits
 from copydesk.channels.registry import kind_named
 from copydesk.checks.rule import Rule
+from copydesk.checks.rules.local_files import image_kind
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.ledger.progress import Share
@@ -28,16 +29,18 @@ SHARE_COVER = Rule(
 def check_shares(
     snapshot: Snapshot, settings: Settings, post: Post, shares: Sequence[Share]
 ) -> Iterator[Finding]:
-    with suppress(CopydeskError):  # other rules report an unknown kind, and a file that cannot be read
+    with suppress(CopydeskError):  # other rules report an unknown kind, and a file that is no sound image
         cover = cover_path(snapshot, settings, post)
         channels = sorted(
             {share.channel for share in shares if _uploads_cover(snapshot, settings, post, share)}
         )
-        if cover and channels and not _can_be_converted(snapshot, cover):
+        if not (cover and channels) or image_kind(snapshot, cover) in ("other", "damaged", "huge"):
+            return
+        if not _can_be_converted(snapshot, cover):
             document = document_of(settings, post.path, decode(snapshot.read(post.path), post.path))
             message = (
                 f"The cover `{post.cover}` cannot be sent to {' or '.join(channels)}: it is an SVG,"
-                " is damaged, or is in an unusual format. Use a PNG or a JPEG, or set `share: false`."
+                " or is in an unusual format. Use a PNG or a JPEG, or set `share: false`."
             )
             yield SHARE_COVER.finding(post.path, document.line(settings.site.cover_field), message)
 
