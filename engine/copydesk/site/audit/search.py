@@ -107,7 +107,7 @@ def _read(source: Iterable[SiteFile], inventory: Inventory) -> _Seen:
         if _PAGE.search(file.address) and not re.search("http-equiv=.?refresh", wording.source):
             seen.pages += 1
             seen.on_pages.update(found)
-        if _PAGE.search(file.address):
+        if _PAGE.search(file.address) or file.address.endswith(inventory.settings.generator.copied):
             seen.present.update(due.shown_at(file.address, wording))
     return seen
 
