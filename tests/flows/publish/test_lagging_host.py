@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from copydesk.util import clock
-from support.blog import Blog
+from support.blog import Blog, post_text
 from support.git import git
 from support.lagging import lagging_site
 
@@ -90,3 +90,28 @@ def test_a_page_that_an_edit_moves_is_not_shared_at_the_address_that_it_leaves(s
     site.build()
     site.push_version(KEPT, slug="springs")
     assert "answers 404" in site.blog.run("publish").output and site.shares() == 0
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize("post", ["tides/index.md", "tides.md"])
+def test_a_renamed_post_is_not_compared_with_a_text_that_it_takes_in(site, post):
+    blog, part = site.blog, "content/posts/tides/appendix.md" if "/" in post else "content/posts/appendix.md"
+    body = f'{KEPT}\n\n{{{{< include "{part}" >}}}}' if "/" not in post else KEPT
+    layout = '{{ .Title }}{{ .Content }}{{ range .Resources.ByType "page" }}{{ .Content }}{{ end }}'
+    blog.commit(
+        {
+            "layouts/single.html": layout,
+            "layouts/shortcodes/include.html": "{{ readFile (.Get 0) | markdownify }}",
+            f"content/posts/{post}": post_text("Spring tides", body, date="2024-05-04", cover="false"),
+            part: post_text(
+                "Tables", "The tables come from the harbour office.", draft=str("/" not in post).lower()
+            ),
+            "_desk/linkedin/tides.txt": "A few words on tides.\n",
+        }
+    )
+    for step in (("approve", "tides", "--yes"), ("rename", "tides", "ebb")):
+        blog.ok(*step)
+        blog.git("push")
+        site.build()
+        blog.ok("publish")
+    assert blog.stage("ebb") == "published" and site.shares() == 1

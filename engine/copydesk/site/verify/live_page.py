@@ -10,7 +10,8 @@ from urllib.parse import unquote
 
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.posts.paths import is_markdown, slug_of
+from copydesk.posts.includes import included_files
+from copydesk.posts.paths import enclosing_bundle, markup_extension, precedence, slug_of
 from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build import layout
@@ -60,8 +61,14 @@ def post_path(settings: Settings, files: Snapshot, path: str) -> str | None:
     """Where the post is among another version's covered files, since it may have been renamed."""
     if files.has(path):
         return path
-    written = [path for path in files.under(".") if is_markdown(path)]
-    return next(iter([path for path in written if slug_of(settings, path)] or written), None)
+    texts = [file for file in files.under(".") if markup_extension(settings, file)]
+    included = {file for text in texts for file in included_files(files, settings, text)}
+
+    def unlikeliness(text: str) -> tuple[bool, bool, int]:
+        is_part = text in included or bool(enclosing_bundle(files, settings, text))
+        return is_part, not slug_of(settings, text), precedence(text)
+
+    return min(texts, key=unlikeliness, default=None)
 
 
 def _find(settings: Settings, visit: PageVisit, expected: Expected) -> str:
