@@ -166,8 +166,11 @@ class Workspace:
 
     def approve(self, post: "Name | Proposal", *, commit: bool = True) -> Stage:
         """Approve a post as it is now or, given a proposal, only if its bytes are still those."""
+        from copydesk.approval.hide_post import restore_pictures
         from copydesk.flows.approve import Proposal, accept
 
+        if not isinstance(post, Proposal):
+            restore_pictures(Worktree(self.repo), self.settings, self.slugs([post])[0], commit=commit)
         proposal = post if isinstance(post, Proposal) else self.propose(post)
         accept(self.repo, self.settings, proposal, commit=commit)
         return self.stage(proposal.slug)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import click
 
+from copydesk.approval.hide_post import restore_pictures
 from copydesk.approval.resemblance import lookalike_error
 from copydesk.approval.status import page_address
 from copydesk.checks.catalogue import UNWAIVABLE
@@ -12,6 +13,7 @@ from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.flows.approve import Proposal, accept, propose
 from copydesk.history.file_diff import changes_between
 from copydesk.history.revisions import PostHistory
+from copydesk.repo.worktree import Worktree
 from copydesk.setup.git_hooks import off_warning
 from copydesk.util.text import argument, command, count, decode, one_line
 from copydesk.workspace import Workspace
@@ -101,6 +103,7 @@ def _approve(
     commit: bool,
     share: bool,
 ) -> int:
+    restore_pictures(Worktree(blog.repo), blog.settings, slug, commit=commit)
     ledger = blog.ledger()
     (state,) = blog.standings([slug], ledger)
     with progress() as tell:

@@ -3,12 +3,14 @@
 import click
 
 from copydesk.approval.hide_post import would_be_built
-from copydesk.approval.subject import find_subject
+from copydesk.approval.manifest import readable_entries
+from copydesk.approval.subject import Subject, find_subject
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
-from copydesk.util.text import one_line
+from copydesk.util.text import command, one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.options import slug_argument
-from copydesk_cli.render.output import next_step, say
+from copydesk_cli.render.output import next_step, say, warn
 from copydesk_cli.render.shares import share_lines
 
 
@@ -30,4 +32,16 @@ def withdraw(slug: str) -> None:
         after = find_subject(Worktree(blog.repo), blog.settings, slug)
         moved = f"The site cannot hide it, so it was moved to {blog.settings.on_desk('withdrawn')}/."
         say(f"It is now hidden by {after.post.hidden_by}." if after and after.post else moved)
-    next_step(f"{blog.push_command()}; its page comes down when that is published")
+        for path in (path for path in before.hashes if after and not Worktree(blog.repo).has(path)):
+            say(f"{one_line(path)} would still be served, so it waits on the desk until the post is back.")
+    step = f"{blog.push_command()}; its page comes down when that is published"
+    if before and (others := _showing(blog, before)):
+        warn(f"its text is also on the page of {one_line(', '.join(others))}, until you take it out there")
+        step = f"{command('approve', *others)}, then {step}"
+    next_step(step)
+
+
+def _showing(blog: Workspace, withdrawn: Subject) -> list[str]:
+    """The posts whose approval covers this one's text, which they include."""
+    entries = readable_entries(snapshot_at(blog.repo), blog.settings).items()
+    return [slug for slug, entry in entries if entry.approval and withdrawn.path in entry.approval.files]

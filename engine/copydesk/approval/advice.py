@@ -55,7 +55,7 @@ def advise(
             return Advice("a brief, with no draft yet and no writer to draft it", command("new", slug))
         return Advice("a brief, with no draft yet", command("advance", slug))
     if state.approval is None:
-        return _unapproved(state)
+        return _unapproved(state, settings)
     advice = _approved(state, settings, state.approval, next_for)
     if state.entry and state.entry.pending:
         return Advice(f"{advice.reason}; a new share or time is not approved yet", command("approve", slug))
@@ -118,7 +118,7 @@ def _withdrawn(state: PostState, settings: Settings, next_for: Callable[[str], s
     return Advice(f"withdrawn, and its page {state_of_page}", next_for(slug))
 
 
-def _unapproved(state: PostState) -> Advice:
+def _unapproved(state: PostState, settings: Settings) -> Advice:
     slug, subject, entry = state.slug, state.subject, state.entry
     assert subject is not None
     if error := subject.problem or state.entry_error:
@@ -126,6 +126,10 @@ def _unapproved(state: PostState) -> Advice:
     if subject.post and (problem := subject.post.problem):
         return Advice(f"{subject.path}:{problem.line}: {problem.cause}", command("check", slug))
     check = entry.check if entry and entry.check and entry.check.files == state.hashes else None
+    # `approve` refuses a post that the site would hide, and only its writer can say that it is ready.
+    is_hidden = settings.site.kind == "external" and not would_be_built(settings, subject)
+    if is_hidden and subject.post and (check.verdict == "passed" if check else changes_in(state)):
+        return Advice(f"hidden by {subject.post.hidden_by}; unhide it and run `{command('advance', slug)}`")
     if check is None:
         changes = changes_in(state)
         return Advice(changes or "not checked yet", command("approve" if changes else "advance", slug))

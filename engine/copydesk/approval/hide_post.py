@@ -1,15 +1,21 @@
 """Keeping a withdrawn post out of an external site's build, with nothing of it lost."""
 
+import posixpath
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count, filterfalse, takewhile
+from urllib.parse import quote
 
 from copydesk.approval.subject import Subject, find_subject
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts import frontmatter
-from copydesk.posts.paths import bundle_of, slug_of
-from copydesk.repo.commits import CopyOf
+from copydesk.posts.covered import candidates, resolve
+from copydesk.posts.paths import bundle_of, is_desk_file, is_inside, markup_extension, slug_of
+from copydesk.repo import history
+from copydesk.repo.commits import CopyOf, Message, commit_files
 from copydesk.repo.plumbing import make_commit
-from copydesk.repo.snapshot import Committed, Snapshot
+from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
 from copydesk.util import yamlfile
 from copydesk.util.text import decode
 
@@ -27,16 +33,55 @@ def hiding_changes(head: Committed, settings: Settings, slug: str) -> dict[str, 
     subject = find_subject(head, settings, slug)
     if subject is None or not would_be_built(settings, subject):
         return {}
+    pictures = _moves_to_desk(head, settings, _outside_pictures(head, settings, subject))
     with suppress(BadInput):
         if data := _with_hiding_fields(head, settings, subject.path):
             trial = Committed(
                 head.repo, make_commit(head.repo, [head.commit or ""], {subject.path: data}, "Try")
             )
             if not would_be_built(settings, find_subject(trial, settings, slug)):
-                return {subject.path: data}
+                return {subject.path: data, **pictures}
+    return pictures | _moves_to_desk(head, settings, _own_files(head, settings, subject))
+
+
+def restore_pictures(worktree: Snapshot, settings: Settings, slug: str, *, commit: bool = True) -> bool:
+    """Once a withdrawn post is unhidden, the pictures that it lacks come back from the desk."""
+    subject = (
+        find_subject(worktree, settings, slug) if worktree.under(settings.on_desk("withdrawn")) else None
+    )
+    if not (subject and (post := subject.post) and would_be_built(settings, subject)):
+        return False
+    head = snapshot_at(worktree.repo)
     changes: dict[str, bytes | CopyOf | None] = {}
-    for path in _own_files(head, settings, subject):
-        changes |= {_free_place(head, settings, path): CopyOf(path), path: None}
+    lost = (
+        name for name in (post.cover, *post.shown) if name and not resolve(worktree, settings, post, name)
+    )
+    for path in (path for name in lost for path in candidates(settings, post, name) if is_inside(path)):
+        for latest in list(takewhile(head.has, _places(settings, path)))[-1:]:
+            changes |= {path: CopyOf(latest), latest: None}
+    message = Message(f"Bring back the pictures of {slug}", "edit", slug)
+    return bool(changes) and commit_files(worktree.repo, changes, message if commit else None)
+
+
+def _outside_pictures(head: Committed, settings: Settings, subject: Subject) -> list[str]:
+    """The files outside its bundle that only this post names. Hiding it would leave them up."""
+    post, bundle = subject.post, bundle_of(settings, subject.path)
+    names = filter(None, (post.cover, *post.shown)) if post else ()
+    named = {path for name in names if post and (path := resolve(head, settings, post, name))}
+
+    def is_its_own(path: str) -> bool:
+        name = posixpath.basename(path)
+        users = history.mentioning(head.repo, head.commit or "", {name, quote(name)}, ["."])
+        return all(user == subject.path or is_desk_file(settings, user) for user in users)
+
+    outside = named.intersection(subject.hashes).difference(head.under(bundle) if bundle else ())
+    return sorted(path for path in outside if not markup_extension(settings, path) and is_its_own(path))
+
+
+def _moves_to_desk(head: Snapshot, settings: Settings, paths: list[str]) -> dict[str, bytes | CopyOf | None]:
+    changes: dict[str, bytes | CopyOf | None] = {}
+    for path in paths:
+        changes |= {next(filterfalse(head.has, _places(settings, path))): CopyOf(path), path: None}
     return changes
 
 
@@ -59,7 +104,6 @@ def _own_files(head: Snapshot, settings: Settings, subject: Subject) -> list[str
     return files if files and not is_shared else [subject.path]
 
 
-def _free_place(head: Snapshot, settings: Settings, path: str) -> str:
+def _places(settings: Settings, path: str) -> Iterator[str]:
     """A post that was copied back and withdrawn again must not overwrite its earlier self."""
-    place = settings.on_desk(f"withdrawn/{path}")
-    return _free_place(head, settings, f"again/{path}") if head.has(place) else place
+    return (settings.on_desk(f"withdrawn/{'again/' * times}{path}") for times in count())

@@ -97,3 +97,43 @@ def test_withdraw_hides_a_post_as_its_generator_does_or_else_moves_it(
     assert site.run("gate", "origin/main", "HEAD").exit_code == 0 and site.git("status", "--short") == ""
     kept = (site.root / (path if hidden_by else f"_desk/withdrawn/{path}")).read_bytes().decode()
     assert (f"{hidden_by}\r\n" in kept and "Bring boots.\r\n" in kept) if hidden_by else kept == text
+
+
+@pytest.mark.ci
+def test_no_cover_is_served_while_its_post_is_hidden_or_ahead_or_withdrawn(tmp_path):
+    with lagging_site(tmp_path) as site:
+        blog, post, cover = site.blog, "content/posts/tides.md", "static/images/tides-cover.png"
+
+        def push_and_audit():
+            blog.git("push")
+            site.build()
+            blog.ok("audit", str(site.host.folder))
+
+        blog.write({post: post_text(date="2999-01-02")})
+        assert "before the post's date" in blog.ok("advance", "tides")
+        blog.write({post: post_text(date="2024-05-04", draft="true")})
+        assert "while the post is hidden" in blog.ok("advance", "tides")
+        assert blog.status()["next"] == "" and "unhide it" in blog.status()["reason"]
+        push_and_audit()
+
+        logo = '<img src="/logo.svg" alt="Our logo">'
+        blog.commit({"static/logo.svg": "<svg>a logo, also the theme's</svg>", "layouts/404.html": logo})
+        blog.write({post: post_text(body="Bring boots.\n\n![Our logo](/logo.svg)", date="2024-05-04")})
+        blog.ok("advance", "tides")
+        approved = blog.read(post)
+        for _ in range(2):
+            blog.write({post: approved})
+            blog.ok("approve", "tides", "--yes")
+            assert (blog.root / cover).exists() and not blog.git("ls-files", "_desk/withdrawn")
+            assert cover in blog.ok("withdraw", "tides") and (blog.root / "static/logo.svg").exists()
+        push_and_audit()
+
+
+@pytest.mark.ci
+def test_withdraw_names_the_posts_that_include_the_text(tmp_path):
+    including = post_text("Whole", '{{< include "content/posts/part.md" >}}')
+    files = {"hugo.toml": "", "content/posts/part.md": post_text(), "content/posts/whole.md": including}
+    site = live_site(tmp_path, files)
+    site.ok("init")
+    said = site.ok("withdraw", "part")
+    assert "also on the page of whole" in said and "Next: copydesk approve whole, then git push" in said

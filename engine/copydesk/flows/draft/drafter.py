@@ -11,6 +11,7 @@ from msgspec import convert
 
 from copydesk.approval.entry import Check
 from copydesk.approval.finding import Finding
+from copydesk.approval.hide_post import restore_pictures
 from copydesk.approval.left_alone import is_left_alone, last_pushed
 from copydesk.approval.moves import find_moves
 from copydesk.approval.signing import approvers_in, trusted_entry
@@ -218,6 +219,8 @@ def _run_all(
     def unless_moved(run: DraftRun) -> DraftResult:
         if move := moves.get(run.slug):
             raise move.refusal
+        if restore_pictures(run.snapshot, settings, run.slug):
+            run.refresh()
         return job(run)
 
     def work() -> None:
