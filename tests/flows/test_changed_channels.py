@@ -7,6 +7,7 @@ from unittest import mock
 import pytest
 import yaml
 
+from copydesk import Workspace
 from support.git import git
 from support.networks import pushed_to, serving_networks
 from support.social import states
@@ -99,6 +100,7 @@ def test_status_tells_a_share_that_will_never_go_from_one_that_will(public):
         blog.ok("publish")
         assert "bluesky" not in states(blog)
         assert blog.status()["reason"].endswith("; not shared on bluesky, as it was approved for `local`")
+        assert "as a rehearsal, so nothing is sent" in str(Workspace(blog.root).propose("tides").plan)
         refused = blog.run("schedule", "tides", "+1h", "--channel", "bluesky")
         assert refused.exit_code == 1 and "copydesk share tides --channel bluesky" in refused.output
 
@@ -145,5 +147,6 @@ def test_reconcile_names_the_safe_way_for_a_kind_that_settles_itself(public):
         networks["bluesky"].server.fail("post", 500, times=3)
         assert blog.run("publish").exit_code == 1
         assert "`copydesk publish` looks again" in blog.run("reconcile", "tides").output
+        assert "Next: git push" in approve_and_push(blog, "--no-share")
         blog.ok("publish")
         assert networks["bluesky"].seen() == networks["bluesky"].expected()

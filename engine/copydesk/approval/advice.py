@@ -41,7 +41,8 @@ def advise(
     slug, stage, record = state.slug, state.stage, state.record
     if stage is Stage.UNCONFIRMED:
         assert record is not None
-        return _together([_unknown(slug, record, attempt) for attempt in _first_of_each(unsettled(record))])
+        doubts = [_unknown(slug, record, attempt) for attempt in _first_of_each(unsettled(record))]
+        return _after_a_push(state, _together(doubts), next_for)
     if state.move:
         return Advice(state.move.reason, state.move.command)
     if (is_withdrawn(state) and not state.entry_error) or (may_be_up(state, settings) and not state.entry):
@@ -75,11 +76,14 @@ def _approved(
             wait or "approved, and not published yet", PUBLISH_LATER if wait and step == PUBLISH else step
         )
     assert record is not None
-    advice = _after_writing(state, settings, record)
-    # The same bytes may have been approved again, to add, put off or call off a share. Until that is pushed,
-    # the publisher goes by the earlier approval.
-    is_newer = all(approval.at >= event.at for event in record.events if event.what == "written")
-    if (advice.next in (PUBLISH, PUBLISH_LATER) or is_newer) and (step := next_for(slug)) != PUBLISH:
+    return _after_a_push(state, _after_writing(state, settings, record), next_for)
+
+
+def _after_a_push(state: PostState, advice: Advice, next_for: Callable[[str], str]) -> Advice:
+    """An approval may add, put off or call off a share. Until it is pushed, the earlier one counts."""
+    written = [event.at for event in (state.record.events if state.record else ()) if event.what == "written"]
+    is_newer = state.approval and written and state.approval.at >= max(written)
+    if (advice.next in (PUBLISH, PUBLISH_LATER) or is_newer) and (step := next_for(state.slug)) != PUBLISH:
         return advice._replace(next=step)
     return advice
 

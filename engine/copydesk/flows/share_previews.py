@@ -63,6 +63,8 @@ def _preview(
         rest = progress.parts[len(progress.confirmed) :] if takes_text(share) else ()
         return SharePreview(share, _outcome(progress), tuple(PartPreview(part.text, "") for part in rest))
     if not is_served(settings, share):
+        if share.is_rehearsal:
+            return SharePreview(share, "it was approved as a rehearsal, so nothing is sent")
         fate = f"it waits until the settings send there as {share.account} again"
     else:
         fate = f"{_audience(settings, share)}, {_time(settings, choice, share)}"
