@@ -2,7 +2,7 @@
 
 import click
 
-from copydesk.approval.hide_post import would_be_built
+from copydesk.approval.hide_post import outside_pictures, would_be_built
 from copydesk.approval.manifest import readable_entries
 from copydesk.approval.subject import Subject, find_subject
 from copydesk.repo.snapshot import snapshot_at
@@ -24,6 +24,7 @@ def withdraw(slug: str) -> None:
     blog = Workspace()
     (slug,) = blog.slugs([slug])
     before = find_subject(Worktree(blog.repo), blog.settings, slug)
+    pictures = outside_pictures(snapshot_at(blog.repo), blog.settings, slug)
     say(f"Withdrew {one_line(slug)}." if blog.withdraw(slug) else f"{one_line(slug)} is withdrawn already.")
     say("A share that was made stays on its network until you delete it there, and is never made again.")
     for line in share_lines(blog.status([slug])[0].shares):
@@ -32,8 +33,8 @@ def withdraw(slug: str) -> None:
         after = find_subject(Worktree(blog.repo), blog.settings, slug)
         moved = f"The site cannot hide it, so it was moved to {blog.settings.on_desk('withdrawn')}/."
         say(f"It is now hidden by {after.post.hidden_by}." if after and after.post else moved)
-        for path in (path for path in before.hashes if after and not Worktree(blog.repo).has(path)):
-            say(f"{one_line(path)} would still be served, so it waits on the desk until the post is back.")
+    for path in pictures:
+        say(f"{one_line(path)} would still be served, so it waits on the desk until the post is back.")
     step = f"{blog.push_command()}; its page comes down when that is published"
     if before and (others := _showing(blog, before)):
         warn(f"its text is also on the page of {one_line(', '.join(others))}, until you take it out there")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import count, filterfalse, takewhile
 from urllib.parse import quote
 
+from copydesk.approval.past import approved_versions
 from copydesk.approval.subject import Subject, find_subject
 from copydesk.config import Settings
 from copydesk.errors import BadInput
@@ -31,9 +32,9 @@ def would_be_built(settings: Settings, subject: Subject | None) -> bool:
 def hiding_changes(head: Committed, settings: Settings, slug: str) -> dict[str, bytes | CopyOf | None]:
     """The generator's own fields if they are sure to hide the post, or else a move to the desk."""
     subject = find_subject(head, settings, slug)
+    pictures = _moves_to_desk(head, settings, outside_pictures(head, settings, slug))
     if subject is None or not would_be_built(settings, subject):
-        return {}
-    pictures = _moves_to_desk(head, settings, _outside_pictures(head, settings, subject))
+        return pictures
     with suppress(BadInput):
         if data := _with_hiding_fields(head, settings, subject.path):
             trial = Committed(
@@ -63,19 +64,25 @@ def restore_pictures(worktree: Snapshot, settings: Settings, slug: str, *, commi
     return bool(changes) and commit_files(worktree.repo, changes, message if commit else None)
 
 
-def _outside_pictures(head: Committed, settings: Settings, subject: Subject) -> list[str]:
-    """The files outside its bundle that only this post names. Hiding it would leave them up."""
-    post, bundle = subject.post, bundle_of(settings, subject.path)
-    names = filter(None, (post.cover, *post.shown)) if post else ()
-    named = {path for name in names if post and (path := resolve(head, settings, post, name))}
+def outside_pictures(head: Committed, settings: Settings, slug: str) -> list[str]:
+    """The files outside its bundle that only this post names. Hiding or deleting it would leave them up."""
+    if settings.site.kind != "external":
+        return []
+    files, subject = head, find_subject(head, settings, slug)
+    if subject is None:
+        files, subject = next(approved_versions(head, settings, slug), (head, None))
+    if not (subject and (post := subject.post)):
+        return []
 
     def is_its_own(path: str) -> bool:
         name = posixpath.basename(path)
         users = history.mentioning(head.repo, head.commit or "", {name, quote(name)}, ["."])
-        return all(user == subject.path or is_desk_file(settings, user) for user in users)
+        return all(user == post.path or is_desk_file(settings, user) for user in users)
 
-    outside = named.intersection(subject.hashes).difference(head.under(bundle) if bundle else ())
-    return sorted(path for path in outside if not markup_extension(settings, path) and is_its_own(path))
+    named = {resolve(files, settings, post, name) for name in (post.cover, *post.shown) if name}
+    bundled = head.under(bundle) if (bundle := bundle_of(settings, post.path)) else ()
+    outside = (path for path in subject.hashes if path in named and path not in bundled and head.has(path))
+    return [path for path in outside if not markup_extension(settings, path) and is_its_own(path)]
 
 
 def _moves_to_desk(head: Snapshot, settings: Settings, paths: list[str]) -> dict[str, bytes | CopyOf | None]:

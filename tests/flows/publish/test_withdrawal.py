@@ -121,10 +121,13 @@ def test_no_cover_is_served_while_its_post_is_hidden_or_ahead_or_withdrawn(tmp_p
         blog.write({post: post_text(body="Bring boots.\n\n![Our logo](/logo.svg)", date="2024-05-04")})
         blog.ok("advance", "tides")
         approved = blog.read(post)
-        for _ in range(2):
+        hidden = approved.replace("---", "---\ndraft: true", 1)
+        for left_as in (approved, hidden, None):
             blog.write({post: approved})
             blog.ok("approve", "tides", "--yes")
             assert (blog.root / cover).exists() and not blog.git("ls-files", "_desk/withdrawn")
+            if left_as != approved:
+                blog.commit({post: left_as})
             assert cover in blog.ok("withdraw", "tides") and (blog.root / "static/logo.svg").exists()
         push_and_audit()
 
