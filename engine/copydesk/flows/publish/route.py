@@ -33,9 +33,12 @@ class PublishState(TypedDict, total=False):
 
 
 def gate(state: PublishState) -> Update:
-    state["run"].read()
-    take_home(state["run"].ledger, state["run"].settings)
-    return {"selected": select_posts(state["run"]), "refused": []}
+    run = state["run"]
+    run.read()
+    # Selecting reads every record, so nothing is written to a ledger that this version cannot read.
+    selected = select_posts(run)
+    take_home(run.ledger, run.settings)
+    return {"selected": selected, "refused": []}
 
 
 def refused(state: PublishState) -> Update:
