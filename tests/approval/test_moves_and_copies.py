@@ -65,6 +65,7 @@ def test_a_move_with_small_edits_is_finished_by_rename(public, path):
 
 
 @pytest.mark.parametrize("has_history", [False, pytest.param(True, marks=pytest.mark.ci)])
+@pytest.mark.ci
 def test_a_post_like_a_shared_one_is_shared_only_on_a_persons_word(public, has_history):
     """With `has_history`, the ledger is one that has a withdrawn post's text nowhere else."""
     blog = public.blog

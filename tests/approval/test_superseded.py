@@ -32,6 +32,7 @@ def signing(public):
 
 
 @needs_ssh
+@pytest.mark.ci
 def test_a_reverted_withdrawal_stands_until_a_signer_approves_anew_whatever_the_clocks_say(
     public, monkeypatch
 ):

@@ -156,6 +156,7 @@ def test_signing_again_leaves_out_what_never_counted(team):
     assert unknown.exit_code == 2 and "no-such-commit" in unknown.output
 
 
+@pytest.mark.ci
 def test_two_peoples_branches_merge_and_a_merge_that_changes_approved_bytes_is_refused(public):
     blog, mate = public.blog, public.clone("mate")
     before = (mate.git("rev-parse", "HEAD"), mate.git("config", "--local", "--list"), blog.git("ls-remote"))

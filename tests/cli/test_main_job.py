@@ -115,6 +115,7 @@ def test_a_clone_with_autocrlf_is_still_approved(public):
     assert clone.stage() == "approved"
 
 
+@pytest.mark.ci
 def test_a_byte_order_mark_stays_in_the_file_and_off_the_page(blog):
     saved = b"\xef\xbb\xbf---\r\ntitle: Tide tables\r\n---\r\nLow water at noon."
     blog.write({POST: saved})

@@ -1,3 +1,5 @@
+import pytest
+
 from support.review import COVER, POST, served
 
 IMAGE = f"/images/tides/{COVER.replace('/', '%2F')}"
@@ -81,6 +83,7 @@ def test_whatever_could_hold_a_posts_script_is_sandboxed(desk):
     assert policy.startswith("sandbox") and "script-src 'none'" in policy and "same-origin" not in policy
 
 
+@pytest.mark.ci
 def test_markup_in_a_title_tag_or_share_text_stays_text(blog):
     markup = '"><blink>&amp;'
     blog.draft(title=f"'Title {markup}'", tags=f"['Tag {markup}']")

@@ -53,6 +53,7 @@ def publish(blog, models):
     assert FACT.encode() not in served
 
 
+@pytest.mark.ci
 def test_from_a_feed_to_published(blog, site, page, models):
     follow_a_feed(blog, site, page)
     assert [one["link"] for one in json.loads(blog.ok("scan", "--json"))["items"]] == [page]

@@ -68,6 +68,7 @@ def test_the_tutorial_goes_from_an_empty_folder_to_a_public_page(tmp_path):
     assert "plain text file" in (tmp_path / "www/posts/keeping-a-log/index.html").read_text()
 
 
+@pytest.mark.ci
 def test_the_api_example_prints_what_the_page_says(tmp_path):
     (_, program), (_, printed) = blocks(read("api.md"))
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True) == printed

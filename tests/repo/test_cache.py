@@ -22,6 +22,7 @@ def flip_a_bit(data):
     return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
 
+@pytest.mark.ci
 def test_a_lost_or_damaged_cache_gives_the_same_status_and_site(blog):
     blog.approved()
     blog.git("push")

@@ -162,6 +162,7 @@ def test_copydesk_is_installed_from_a_url_or_not_at_all(blog, tmp_path, monkeypa
             assert done.returncode and "COPYDESK_SOURCE" in done.stdout and not installed.exists()
 
 
+@pytest.mark.ci
 def test_the_check_judges_a_pull_request_as_it_would_be_merged(tmp_path):
     site, runner = live_site(tmp_path), Runner(tmp_path)
     site.ok("init", "--ci", "github")
@@ -294,6 +295,7 @@ def test_a_builtin_blog_goes_live_on_pages_while_the_publisher_waits(public, tmp
     assert (public.page(), public.sent()) == (None, (1, 1))
 
 
+@pytest.mark.ci
 def test_without_pages_the_job_ends_as_the_publisher_does(public, tmp_path):
     blog = public.blog
     blog.configure(site={"output": None, "branch": "gh-pages"})

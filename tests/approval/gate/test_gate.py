@@ -150,6 +150,7 @@ def test_a_post_is_touched_through_any_file_that_it_covers(public):
         assert gate(blog) == results, change
 
 
+@pytest.mark.ci
 def test_other_branches_tags_and_remotes_pass_freely(public, tmp_path):
     blog = public.blog
     public.pushed()

@@ -46,6 +46,7 @@ def test_only_a_change_of_layout_is_layout_changed(tmp_path, change, worth):
 
 
 @pytest.mark.usefixtures("needs_chromium")
+@pytest.mark.ci
 def test_planted_faults_are_found_at_their_lines_from_a_worker_thread(tmp_path):
     body = (
         'Text\n\n![A](bad.png)\n\n<div style="width:700px">wide</div>\n\n<script>throw Error("boom")</script>'

@@ -31,7 +31,7 @@ def test_check_reports_every_post_as_json(tmp_path, copydesk):
     done = copydesk("check", "--json")
     broken, sound = json.loads(done.stdout)["posts"]
     assert (done.exit_code, broken["passed"], sound["passed"]) == (1, False, True)
-    assert list(broken) == ["slug", "passed", "findings"]
+    assert list(broken) == ["slug", "passed", "findings", "url"]
     assert list(broken["findings"][0]) == ["rule", "severity", "file", "line", "message"]
 
 
@@ -61,6 +61,7 @@ def test_held_check_says_why_in_its_json(tmp_path, copydesk, server):
     assert "no JSON verdict" in done.stderr
 
 
+@pytest.mark.ci
 def test_ctrl_c_does_not_wait_for_a_model_and_the_next_run_resumes(tmp_path, copydesk, server):
     desk = Desk(tmp_path, {POST: bare("It takes 41 hours.\n")}, server.roles_yaml("writer", "checker"))
     asked = threading.Event()

@@ -68,6 +68,7 @@ def test_an_edit_that_the_theme_may_never_show_holds_the_post_only_for_a_while(s
 
 
 @pytest.mark.parametrize("kept", ["sitemap.xml", pytest.param("index.xml", marks=pytest.mark.ci)])
+@pytest.mark.ci
 def test_a_page_at_another_address_is_found_and_shared_there(site, kept):
     site.push_version(KEPT)
     site.build()

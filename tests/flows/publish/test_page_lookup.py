@@ -14,6 +14,7 @@ def public(tmp_path):
         yield setup
 
 
+@pytest.mark.ci
 def test_a_share_and_a_comment_are_found_on_the_last_page_of_results(public):
     blog, linkedin = public.blog, public.linkedin
     linkedin.fail("share", "drop", stored=True)

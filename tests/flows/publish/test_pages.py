@@ -65,6 +65,7 @@ def test_a_shallow_clone_rebuilds_the_last_published_page_of_a_refused_post(publ
     assert public.page() == page and (public.host.folder / "posts/tides/tides.png").read_bytes() == cover
 
 
+@pytest.mark.ci
 def test_a_site_branch_is_served_under_a_prefix_and_stamped_with_each_source(public):
     blog = public.blog
     use_site_branch(public, "/notes")

@@ -192,6 +192,7 @@ def stages(blog, *flags):
 @pytest.mark.parametrize(
     ("seed", "steps"), [(0, 24), *(pytest.param(seed, 120, marks=pytest.mark.slow) for seed in range(1, 7))]
 )
+@pytest.mark.ci
 def test_the_five_promises_hold(public, seed, steps):
     for sample in [*public.blog.root.glob("content/posts/*"), *public.blog.root.glob("content/linkedin/*")]:
         public.blog.commit({sample: None})

@@ -124,6 +124,7 @@ def test_where_a_token_may_not_comment_the_way_out_is_a_comment_by_hand(public):
     assert "Nothing is due" in public.blog.ok("publish") and public.sent() == (1, 1)
 
 
+@pytest.mark.ci
 def test_a_share_with_no_id_is_never_sent_again_and_its_link_frees_the_comment(public):
     public.pushed()
     public.linkedin.fail("share", "no-id")

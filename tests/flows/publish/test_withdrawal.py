@@ -35,6 +35,7 @@ def test_the_page_comes_down_though_the_post_and_its_entry_were_deleted_after_th
     assert record_versions(blog) == {"1"} and "Nothing is due" in blog.ok("publish")
 
 
+@pytest.mark.ci
 def test_a_withdrawn_post_says_so_and_is_down_only_when_the_host_stops_showing_it(public):
     blog = public.blog
     public.pushed()
