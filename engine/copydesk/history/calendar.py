@@ -1,5 +1,6 @@
 """What goes out when: each page and share, past and to come."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -40,9 +41,13 @@ def as_icalendar(events: Iterable[CalendarEvent]) -> bytes:
     from icalendar import Calendar, Event
 
     calendar = Calendar(prodid="-//Copydesk//calendar//EN", version="2.0")
+    seen: Counter[str] = Counter()
     for event in events:
         if event.at:
-            entry = Event(uid=f"{event.slug}/{event.channel}/{event.number}@copydesk")
+            # A live page may have a correction to come.
+            name = f"{event.slug}/{event.channel}/{event.number}"
+            seen[name] += 1
+            entry = Event(uid=f"{name}/{seen[name]}@copydesk")
             entry.add("summary", f"{event.title or event.slug} ({event.channel})")
             entry.add("dtstart", event.at.astimezone(UTC))
             entry.add("dtstamp", clock.now())

@@ -57,6 +57,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
 
     text: str
     data: dict[str, Any] = {}  # whatever else its channel needs to send it
+    source: str = ""  # for an article, the SHA-256 of the post that it was made from; the publisher sets it
 
 
 class Attempt(Struct, frozen=True, omit_defaults=True):

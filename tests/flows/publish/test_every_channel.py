@@ -13,6 +13,7 @@ from copydesk.channels.credentials import Login, save_login
 from copydesk.channels.registry import kind_named
 from copydesk.config import channel_variable
 from copydesk.flows.publish import share
+from copydesk.net.loopback import Response
 from copydesk.util import clock
 from support.git import git
 from support.ledgers import LEDGER
@@ -147,6 +148,20 @@ def test_a_withdrawal_stops_what_is_half_sent_and_it_resumes_from_the_recorded_p
         public.pushed()
         blog.ok("publish")
         assert seen_on(networks) == once_each(networks)
+
+
+def test_a_draft_of_words_that_were_corrected_since_is_never_sent(public):
+    with serving_networks(public, ["buttondown"]) as networks:
+        blog, network = public.blog, networks["buttondown"]
+        pushed_to(public, networks)
+        network.server.fail(network.steps[-1], Response(403, b'{"detail": "Not now."}'))
+        assert blog.run("publish").exit_code == 1 and seen_on(networks) == {"buttondown": []}
+
+        public.pushed(body="Low water is at one, and not at noon.")
+        held = blog.run("publish")
+        assert "holds an earlier text" in held.output and seen_on(networks) == {"buttondown": []}
+        blog.ok("reconcile", "tides", "--channel", "buttondown", "--posted", "https://letter.example/tides")
+        assert blog.stage() == "published"
 
 
 def test_a_lost_ledger_holds_every_channel(public, networks):

@@ -112,6 +112,7 @@ class Sender:
         require = (
             (lambda: None) if progress.confirmed else partial(self._require_sendable, connection.account_id)
         )
+        self._require_approved_article(parts)
         require_still_approved(run, self.job, self.share)
         with sending(nonce):
             attempt = claim(run.ledger, progress, connection.account_id, parts, nonce, require, unknown)
@@ -143,7 +144,8 @@ class Sender:
             parts = tuple(in_time(partial(connection.channel.prepare, content)))
         if not parts:
             raise Held("there is nothing to send", fix="Write its share text, and approve the post again.")
-        return parts
+        source = self.job.state.hashes[self.job.post.path] if self.offline.takes == "article" else ""
+        return tuple(Part(part.text, part.data, source) for part in parts)
 
     def _record(self, channel: Channel, attempt: Attempt, reply: Reply) -> None:
         detail, fix = redacted(reply.detail, *secrets_of(channel)), shown_fix(channel, reply.fix)
@@ -192,6 +194,15 @@ class Sender:
         with channel_errors(self.offline):
             text = next(iter(self.offline.texts(self._content())), "")
         require_sendable(self.run, self.job, progress_of(record, self.share), text)
+
+    def _require_approved_article(self, parts: tuple[Part, ...]) -> None:
+        """Nobody has read a draft yet, so words that have since been taken back must not go out with it."""
+        if parts[0].source not in ("", self.job.state.hashes[self.job.post.path]):
+            by_hand = reconcile_command(self.job.state.slug, self.share, "--posted URL")
+            raise Held(
+                f"its draft on {self.offline.title} holds an earlier text of the post",
+                fix=f"Correct the draft there and send it yourself, then give its link: {by_hand}",
+            )
 
     def _require_earlier_ids(self, progress: Progress) -> None:
         if progress.lacks_id:

@@ -4,7 +4,7 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
 
-from copydesk.approval.shares import due_shares, waits_until
+from copydesk.approval.shares import due_shares, is_served, waits_until
 from copydesk.channels.registry import channel_of
 from copydesk.errors import CopydeskError
 from copydesk.flows.publish.context import Job, PublishRun
@@ -21,6 +21,7 @@ def open_shares(run: PublishRun, job: Job) -> list[Share]:
         progress.share
         for progress in due_shares(job.approval, run.record(job))
         if not (progress.is_done or progress.share in job.holds)
+        and is_served(run.settings, progress.share)  # a rival with newer settings may have written the page
         and not waits_until(run.settings, job.approval, progress)
     ]
 
