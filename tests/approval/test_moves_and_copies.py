@@ -200,3 +200,16 @@ def test_no_real_post_resembles_another(corpus):
         if resembles(one, other)
     ]
     assert len(prints) == 120 and alike == []
+
+
+def test_an_approval_that_a_merge_brings_for_the_old_name_follows_a_rename(blog):
+    blog.draft()
+    blog.commit()
+    blog.git("switch", "--create", "editor")
+    blog.ok("approve", "tides", "--yes")
+    blog.git("switch", "main")
+    blog.ok("rename", "tides", "ebb")
+    blog.git("merge", "--no-edit", "editor")
+    assert blog.status("ebb")["next"] == "copydesk rename tides ebb"
+    blog.ok("rename", "tides", "ebb")
+    assert blog.stage("ebb") == "approved"

@@ -63,9 +63,10 @@ def finished_rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[
     """The post's move, if it is committed already, as by a run that was killed before it could say so."""
     require_ready(repo)
     worktree, slug = Worktree(repo), _new_slug(repo, settings, old)
-    paths = (
-        [] if locate(worktree, settings, slug) else locate(worktree, settings, _new_slug(repo, settings, new))
-    )
+    # A merge can bring an entry for the old name, which has yet to follow.
+    if locate(worktree, settings, slug) or worktree.has(settings.entry_path(slug)):
+        return {}
+    paths = locate(worktree, settings, _new_slug(repo, settings, new))
     commits = history.log(repo, paths) if paths and repo.resolve("HEAD") else []
     return {old: paths[0]} if commits and commits[0].trailers.get("Renamed-From") == slug else {}
 
