@@ -30,8 +30,11 @@ def sign_in(blog, snac, server):
         login.stdin.close()
         said = login.stdout.read()
     assert login.returncode == 0 and f"account: {snac.account}" in said, said
+    # snac hangs up after each answer, and a request on the old connection could race with that.
     return httpx2.Client(
-        base_url=f"{snac.url}/api/v1", headers={"Authorization": f"Bearer {stored_login('mastodon').secret}"}
+        limits=httpx2.Limits(max_keepalive_connections=0),
+        base_url=f"{snac.url}/api/v1",
+        headers={"Authorization": f"Bearer {stored_login('mastodon').secret}"},
     )
 
 
