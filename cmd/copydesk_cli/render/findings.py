@@ -14,7 +14,7 @@ _NAMED = 5  # posts in a command to paste
 
 def show_findings(findings: Iterable[Finding]) -> None:
     for one in findings:
-        line = one_line(f"{one.file}:{one.line}: {one.severity}: {one.message} [{one.rule}]")
+        line = one_line(f"{one.place}: {one.severity}: {one.message} [{one.rule}]")
         say(f"  {line}", colour="red" if one.severity == "error" else "yellow")
 
 

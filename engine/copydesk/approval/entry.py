@@ -100,7 +100,10 @@ def entry_slugs(snapshot: Snapshot, settings: Settings) -> list[str]:
 
 
 def encode(entry: Entry) -> bytes:
-    return yamlfile.dump(with_version(msgspec.json.decode(msgspec.json.encode(entry)), _VERSION_1)).encode()
+    data = msgspec.json.decode(msgspec.json.encode(entry))
+    for finding in data.get("check", {}).get("findings", ()):
+        del finding["column"], finding["end_column"], finding["replacement"]
+    return yamlfile.dump(with_version(data, _VERSION_1)).encode()
 
 
 def decode(data: bytes, path: str) -> Entry:

@@ -13,3 +13,15 @@ class Finding(Struct, frozen=True):
     file: str
     line: int
     message: str
+    # On that line, from 1, in code points, with the end excluded. A byte-order mark does not count.
+    column: int | None = None
+    end_column: int | None = None
+    replacement: str | None = None  # the one certain fix of that span, which `advance` makes unasked
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" + (f":{self.column}" if self.column else "")
+
+    def as_stored(self) -> "Finding":
+        """What an entry keeps. It has no columns, so that the first release can go on reading it."""
+        return Finding(self.rule, self.severity, self.file, self.line, self.message)

@@ -1,8 +1,12 @@
 """What a module in `rules/` is written with: the declaration of a rule, and the parsed post."""
 
+import re
+from bisect import bisect_right
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from markdown_it.token import Token
+from msgspec.structs import replace
 
 from copydesk.approval.finding import Finding, Severity
 from copydesk.config import Settings
@@ -27,6 +31,30 @@ class Rule(NamedTuple):
     def finding(self, file: str, line: int, message: str, *, warn_only: bool = False) -> Finding:
         return Finding(self.name, "warning" if warn_only else self.weight, file, line, message)
 
+    def at(
+        self,
+        file: str,
+        text: str,
+        span: tuple[int, int],
+        message: str,
+        *,
+        replacement: str | None = None,
+        warn_only: bool = False,
+    ) -> Finding:
+        """A finding at offsets in the file's decoded text, or in a masked copy of it.
+
+        A span that runs past its line is cut there, and loses its replacement.
+        """
+        starts, (start, end) = line_starts(text), span
+        line = bisect_right(starts, start)
+        before, line_end = starts[line - 1] - 1, starts[line] - 1
+        return replace(
+            self.finding(file, line, message, warn_only=warn_only),
+            column=start - before,
+            end_column=min(end, line_end) - before,
+            replacement=replacement if end <= line_end else None,
+        )
+
     def from_error(self, error: CopydeskError, file: str, line: int | None = None) -> Finding:
         return self.finding(file, line or error.line or 1, sentences(error.cause, error.fix))
 
@@ -42,6 +70,15 @@ class ParsedPost(NamedTuple):
     references: list[tuple[int, Reference]]  # links and images
     passages: list[tuple[int, str]]  # prose, without code
     blocks: list[tuple[int, Token]]
+    # Both are `text` with parts masked, so their offsets are its own: see `posts/prose.py`.
+    without_code: str  # the body, with its HTML, comments, template tags and addresses
+    prose: str  # only what a reader reads, the title and description included
+
+
+@lru_cache(maxsize=4)
+def line_starts(text: str) -> list[int]:
+    """The offset of each line, and of one more after the last."""
+    return [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
 
 
 def sentences(cause: str, fix: str | None) -> str:

@@ -17,8 +17,10 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.ledger.progress import Share
 from copydesk.posts import markdown
+from copydesk.posts.frontmatter import Document
 from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import Post, document_of
+from copydesk.posts.prose import prose_of, without_code
 from copydesk.posts.references import references
 from copydesk.posts.share_texts import share_slug
 from copydesk.repo.snapshot import Snapshot
@@ -61,9 +63,10 @@ def run_rules(
         # Other messages quote the post, so near a secret they say only what the rule is.
         unsafe = (one.rule != "secret" and (one.file, one.line) in secret_lines) or secrets_in(one.message)
         message = RULES[one.rule].description if unsafe else one_line(one.message)[:400]
-        kept.setdefault((one.rule, one.severity, one.file), []).append(replace(one, message=message))
+        safe = replace(one, message=message, replacement=None if unsafe else one.replacement)
+        kept.setdefault((one.rule, one.severity, one.file), []).append(safe)
     shown = (finding for group in kept.values() for finding in group[:_MAX_PER_RULE_AND_FILE])
-    return sorted(shown, key=lambda finding: (finding.severity, finding.file, finding.line, finding.rule))
+    return in_order(sorted(shown, key=lambda finding: finding.rule))
 
 
 def relax_unsent(
@@ -89,7 +92,7 @@ def errors(findings: list[Finding], waived: Collection[str] = ()) -> list[Findin
 
 
 def in_order(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: (finding.severity, finding.file, finding.line))
+    return sorted(findings, key=lambda one: (one.severity, one.file, one.line, one.column or 0))
 
 
 def _text_findings(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[Finding]:
@@ -105,17 +108,21 @@ def _text_findings(snapshot: Snapshot, settings: Settings, post: Post) -> Iterat
         yield FRONT_MATTER.from_error(error, post.path)
         yield from conflict_findings(post.path, text)
         return
-    if not is_markdown(post.path):
-        # With no links, prose or blocks, only the rules that need no parser find anything.
-        yield from run_checks("check_text", ParsedPost(snapshot, settings, post, text, document, [], [], []))
-        return
-    body, dialect, above = document.body, settings.site.markdown, document.body_line - 1
     try:
-        links = [(above + link.line, link) for link in references(body, dialect, post.path)]
-        prose = [(above + line, said) for line, said in markdown.passages(body, dialect, code_spans=False)]
-        blocks = [(above + line, token) for line, token in markdown.blocks(body, dialect)]
+        parsed = _parsed(snapshot, settings, post, text, document)
     except BadInput as error:
-        yield MARKDOWN.from_error(error, post.path, above + (error.line or 1))
+        yield MARKDOWN.from_error(error, post.path, document.body_line - 1 + (error.line or 1))
         return
-    parsed = ParsedPost(snapshot, settings, post, text, document, links, prose, blocks)
     yield from run_checks("check_text", parsed)
+
+
+def _parsed(snapshot: Snapshot, settings: Settings, post: Post, text: str, document: Document) -> ParsedPost:
+    # Another markup gets no links, prose or blocks, so only the rules that need no parser find anything.
+    body = document.body if is_markdown(post.path) else ""
+    dialect, above = settings.site.markdown, document.body_line - 1
+    links = [(above + link.line, link) for link in references(body, dialect, post.path)]
+    codeless = without_code(text, document, dialect, post.path)
+    passages = [(above + line, said) for line, said in markdown.passages(body, dialect, code_spans=False)]
+    blocks = [(above + line, token) for line, token in markdown.blocks(body, dialect)]
+    prose = prose_of(text, document, codeless)
+    return ParsedPost(snapshot, settings, post, text, document, links, passages, blocks, codeless, prose)

@@ -85,13 +85,13 @@ def opinions(state: DraftState) -> dict[str, Opinion]:
 
 def check_of(state: DraftState) -> Check:
     """The rules' warnings are left out, since they cost nothing to find again."""
-    kept = (one for one in state["findings"] if one["severity"] == "error" or one not in state["ruled"])
+    found, ruled = convert(state["findings"], list[Finding]), convert(state["ruled"], set[Finding])
     return Check(
         verdict="passed" if state["verdict"] == "passed" else "failed",
         by=("rules", *opinions(state)),
         covers=state.get("covers", 1),
         files=state["files"],
-        findings=tuple(convert(list(kept), list[Finding])),
+        findings=tuple(one.as_stored() for one in found if one.severity == "error" or one not in ruled),
     )
 
 
