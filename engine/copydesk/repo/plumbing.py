@@ -1,4 +1,4 @@
-"""Commits on Copydesk's own branches, made with no index, working tree, hook, identity or signature."""
+"""Commits on a branch that is not checked out, made with no index, working tree, hook or signature."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,13 +9,16 @@ from copydesk.util import clock
 Changes = Mapping[str, bytes | str | None]
 
 _SCRATCH = b"refs/copydesk/scratch"
+_COPYDESK = "Copydesk <copydesk@localhost>"
 
 
-def make_commit(repo: Repo, parents: Sequence[str], changes: Changes, message: str) -> str:
+def make_commit(
+    repo: Repo, parents: Sequence[str], changes: Changes, message: str, by: str = _COPYDESK
+) -> str:
     """Commit changes, in their order, to the first parent's tree. No ref moves."""
     stream = [
         b"commit %s\nmark :1\n" % _SCRATCH,
-        b"committer Copydesk <copydesk@localhost> %d +0000\n" % clock.now().timestamp(),
+        b"committer %s %d +0000\n" % (by.encode(), clock.now().timestamp()),
         _data(message.encode()),
         *(b"%s %s\n" % (b"merge" if n else b"from", parent.encode()) for n, parent in enumerate(parents)),
     ]

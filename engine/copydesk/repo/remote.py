@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -52,6 +53,14 @@ class Remote:
                 tips |= {branch: self.repo.resolve(refs[branch]) or "" for branch in stale}
         return [tips.get(branch) for branch in branches]
 
+    def fetch_all(self, but: Iterable[str] = ()) -> dict[str, str]:
+        """The tip of every branch, by its name."""
+        folder, left_out = self.private_ref("branches/"), (f"^refs/heads/{name}" for name in but)
+        with locked(self.repo, "fetch"):
+            self._run(*_FETCH, "--prune", "--", self.url, f"+refs/heads/*:{folder}*", *left_out)
+            listed = self._run("for-each-ref", "--format=%(objectname) %(refname)", folder).split("\n")[:-1]
+        return {ref.removeprefix(folder): tip for tip, _, ref in (line.partition(" ") for line in listed)}
+
     def fetch_commit(self, commit: str) -> str | None:
         """A commit that this clone may lack, if the remote will give it."""
         if self.repo.resolve(commit) is None and re.fullmatch("[0-9a-f]{40,64}", commit):
@@ -63,7 +72,7 @@ class Remote:
         with locked(self.repo, "fetch"):
             self._run(*_FETCH, "--unshallow", "--", self.url, f"refs/heads/{branch}")
 
-    def push(self, commit: str, branch: str, expected: str | None) -> Pushed:
+    def push(self, commit: str, branch: str, expected: str | None, *, remember: bool = True) -> Pushed:
         ref = f"refs/heads/{branch}"
         flags = ["--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"]
         done = self.repo.attempt(
@@ -71,7 +80,7 @@ class Remote:
         )
         # Exit 0 is not enough: pushing a commit that the branch already has succeeds too, marked `=`.
         moved = re.search(rb"(?m)^%s\t" % (b" " if expected else rb"\*"), done.stdout) is not None
-        if moved:
+        if moved and remember:
             self.remember(f"heads/{branch}", commit)
         return Pushed(moved, without_credentials(os.fsdecode(done.stderr + done.stdout).strip()))
 
@@ -109,7 +118,7 @@ class SelfRemote(Remote):
     def fetch_history(self, branch: str) -> None:
         """There is nowhere to get more from."""
 
-    def push(self, commit: str, branch: str, expected: str | None) -> Pushed:
+    def push(self, commit: str, branch: str, expected: str | None, *, remember: bool = True) -> Pushed:
         done = self.repo.attempt("update-ref", f"refs/heads/{branch}", commit, expected or "")
         return Pushed(done.returncode == 0, os.fsdecode(done.stderr).strip())
 
