@@ -27,21 +27,24 @@ UNCLOSED_TAGS = 500
 BLOCKS = 100_000
 
 _CODE = re.compile(r'(<pre><code class="language-([^"\s]+)">)([^<]*)(?=</code></pre>)')
-_CONTAINERS = ("blockquote", "list_item", "admonition", "footnote_reference")
+_CONTAINERS = ("blockquote", "alert_open", "alert_close", "list_item", "admonition", "footnote_reference")
 _UNREAD = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|pre|code|svg|textarea)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE
 )
 
 
-def render(body: str, dialect: Dialect, highlight: Highlight | None = None) -> str:
-    """Raw HTML in the body is kept. Raises BadInput for Markdown that is too complex to render."""
+def render(body: str, dialect: Dialect, highlight: Highlight | None = None, *, as_github: bool = True) -> str:
+    """Raw HTML in the body is kept. Raises BadInput for Markdown that is too complex to render.
+
+    Without `as_github`, what generators disagree on stays text: bare addresses, alerts and single tildes.
+    """
     if dialect == "python-markdown":
         from copydesk.posts import python_markdown
 
         _reader(True, False).parse(body)  # raises if the Markdown is past a limit
         page = python_markdown.render(body)
     else:
-        page = str(_renderer().render(body))
+        page = str(_renderer(as_github).render(body))
     if highlight is None:
         return page
     return _CODE.sub(
@@ -77,6 +80,13 @@ def plain(markdown: str) -> str:
         return _inline_text(_reader(False, False).parseInline(markdown)[0].children or [], code_spans=True)
     except BadInput:
         return markdown
+
+
+def heading_id(text: str) -> str:
+    """A heading with no letters, such as an emoji, is its own id, which no other heading can have."""
+    from mdit_py_plugins.anchors.index import slugify
+
+    return slugify(text) or "".join(text.split())
 
 
 def blocks(body: str, dialect: Dialect, mdx: bool = False) -> Iterator[tuple[int, "Token"]]:
@@ -126,16 +136,31 @@ def _parser() -> "MarkdownIt":
 
 
 @cache
-def _renderer() -> "MarkdownIt":
+def _renderer(as_github: bool) -> "MarkdownIt":
+    from markdown_it.rules_inline import linkify
     from mdit_py_plugins.anchors import anchors_plugin
     from mdit_py_plugins.footnote import footnote_plugin
+    from mdit_py_plugins.gfm import gfm_plugin
     from mdit_py_plugins.tasklists import tasklists_plugin
 
-    return _parser().use(footnote_plugin, inline=False).use(tasklists_plugin).use(anchors_plugin, max_level=6)
+    parser: Any = _parser()
+    if as_github:
+        parser.use(gfm_plugin)
+        # The plug-in misses an address that follows a quotation mark, or a word of Japanese.
+        parser.inline.ruler.push("any_address", linkify)
+        parser.options["linkify"], parser.normalizeLinkText = True, str
+        parser.add_render_rule(
+            "footnote_caption", lambda _, tokens, at, *rest: str(tokens[at].meta["id"] + 1)
+        )
+    else:
+        parser.use(footnote_plugin, inline=False).use(tasklists_plugin)
+    renderer: MarkdownIt = parser.use(anchors_plugin, max_level=6, slug_func=heading_id)
+    return renderer
 
 
 @cache
 def _reader(admonitions: bool, mdx: bool) -> "MarkdownIt":
+    """What this finds decides the files that an approval covers, so it takes none of GitHub's additions."""
     from mdit_py_plugins.admon import admon_plugin
     from mdit_py_plugins.footnote import footnote_plugin
 

@@ -100,7 +100,7 @@ class ExpectedText:
         if not is_markdown(self.post.path):
             return read_html(f"<body>{other_markup.as_html(source, self.post.path, GAP)}")
         try:
-            return read_html(f"<body>{markdown.render(source, self.settings.site.markdown)}")
+            return read_html(f"<body>{markdown.render(source, self.settings.site.markdown, as_github=False)}")
         except BadInput:
             return PageText()
 
