@@ -48,9 +48,9 @@ test-generators: .venv/tests
 	tests/generators/install.sh
 	$(BIN)/pytest -m "" tests/generators tests/setup/test_adoption_for_real.py
 
-# Installs Bluesky's own server and snac, outside this folder, and shares to them through a faulty proxy.
+# Installs Bluesky's own server, snac and Gitea, outside this folder, and tests against them.
 test-servers: .venv/tests
-	tests/servers/install.sh snac pds
+	tests/servers/install.sh snac pds gitea
 	$(BIN)/pytest -m "" tests/servers
 
 # The model server has an environment of its own, and downloads SmolLM2-135M-Instruct on first use.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs real servers for the tests, each once, below $COPYDESK_SERVERS. Nothing else on the system changes.
-# Usage: install.sh [snac] [pds]
+# Usage: install.sh [snac] [pds] [gitea]
 set -euo pipefail
 servers=${COPYDESK_SERVERS:-$HOME/.cache/copydesk-servers}
 
@@ -39,9 +39,15 @@ pds() {
     touch "$home/installed"
 }
 
+# A forge with pull requests and reviews. It needs micromamba, 370 MB and about a minute.
+gitea() {
+    [ -x "$servers/gitea/bin/gitea" ] ||
+        micromamba create --quiet --yes --prefix "$servers/gitea" --channel conda-forge gitea=1.25.5
+}
+
 for server; do
     case $server in
-    snac | pds) ("$server") ;;
-    *) echo "usage: $0 [snac] [pds]" >&2 && exit 2 ;;
+    snac | pds | gitea) ("$server") ;;
+    *) echo "usage: $0 [snac] [pds] [gitea]" >&2 && exit 2 ;;
     esac
 done

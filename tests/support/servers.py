@@ -1,7 +1,9 @@
 """Real servers on loopback, from tests/servers/install.sh, and a proxy that spoils their answers."""
 
+import getpass
 import json
 import os
+import re
 import socket
 import subprocess
 import time
@@ -28,6 +30,38 @@ ERRORS = {
     "slow": None,
 }
 PATIENCE = 3  # seconds that the publisher waits for an answer that is to be slow
+
+_GITEA_SETTINGS = """\
+RUN_USER = {user}
+I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = {port}
+ROOT_URL = http://127.0.0.1:{port}/
+LOCAL_ROOT_URL = http://127.0.0.1:{port}/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+[database]
+DB_TYPE = sqlite3
+PATH = {folder}/gitea.db
+SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 10000
+[security]
+INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2$1$16
+[indexer]
+ISSUE_INDEXER_TYPE = db
+[queue]
+TYPE = channel
+[cron.update_checker]
+ENABLED = false
+[actions]
+ENABLED = false
+[packages]
+ENABLED = false
+[log]
+LEVEL = Warn
+"""
 
 
 class FaultyProxy:
@@ -143,6 +177,21 @@ def pds(folder):
             "createAppPassword", {"name": "Copydesk"}, {"Authorization": f"Bearer {account['accessJwt']}"}
         )
         yield SimpleNamespace(url=url, account=account["handle"], did=account["did"], secret=app["password"])
+
+
+@contextmanager
+def gitea(folder):
+    """Gives its address, and the token of `admin`, who can add other users."""
+    program, port = _installed("gitea", "bin/gitea"), _free_port()
+    url = f"http://127.0.0.1:{port}"
+    (folder / "app.ini").write_text(_GITEA_SETTINGS.format(folder=folder, port=port, user=getpass.getuser()))
+    command = [program, "--work-path", folder, "--config", folder / "app.ini"]
+    environment = {"HOME": str(folder), "PATH": os.environ["PATH"]}
+    with _running([*command, "web"], folder, environment, f"{url}/api/healthz"):
+        admin = "--username admin --email admin@blog.example --admin --random-password --access-token"
+        create = [*command, "admin", "user", "create", *admin.split(), "--must-change-password=false"]
+        said = subprocess.check_output(create, env=environment, text=True)
+        yield SimpleNamespace(url=url, token=re.search("[0-9a-f]{40}", said)[0], folder=folder)
 
 
 def _installed(name, file):

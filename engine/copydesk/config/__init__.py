@@ -96,6 +96,12 @@ class ChannelSettings(Struct, frozen=True):
         return LOCAL if self.mode == "local" else self.account
 
 
+class ForgeSettings(Struct, frozen=True):
+    kind: Literal["github", "gitlab", "gitea"] | None = None
+    repo: str = ""
+    reviewers: dict[str, Annotated[int, Meta(ge=1)] | None] = {}  # each name's numeric id, which alone counts
+
+
 class Research(Struct, frozen=True):
     searxng: str | None = None
     allow_private: bool = False
@@ -117,6 +123,7 @@ class Settings(Struct, frozen=True):
     roles: Roles = Roles()
     linkedin: LinkedIn = LinkedIn()
     channels: dict[str, ChannelSettings] = {}
+    forge: ForgeSettings | None = None
     feeds: tuple[str, ...] = ()
     research: Research = Research()
 

@@ -267,6 +267,8 @@ def _conflicts(settings: Settings) -> Iterator[Problem]:
             yield (*key, "posts"), "must not be the desk, the posts folder or another section's"
     if settings.lock_approvers and not settings.approvers:
         yield ("lock_approvers",), "needs `approvers`"
+    if forge := settings.forge:
+        yield from _forge_conflicts(forge)
     if site.output and site.branch:
         yield ("site", "branch"), "and `site.output` are both set; a site goes to one of them"
     if site.branch == settings.branch:
@@ -280,3 +282,16 @@ def _conflicts(settings: Settings) -> Iterator[Problem]:
     for name, role in msgspec.structs.asdict(settings.roles).items():
         if role and bool(role.model) == bool(role.command):
             yield ("roles", name), "needs either `model` or `command`"
+
+
+def _forge_conflicts(forge: config.ForgeSettings) -> Iterator[Problem]:
+    parts = forge.repo.split("/")
+    is_plain = all(re.fullmatch(r"(?!\.+\Z)[\w.-]+", part, re.ASCII) for part in parts)
+    if not forge.kind:
+        yield ("forge",), "needs `kind`: github, gitlab or gitea"
+    if not is_plain or not (len(parts) == 2 or (parts[2:] and forge.kind == "gitlab")):
+        key = ("forge", "repo") if forge.repo else ("forge",)
+        yield key, "must name the repository as `repo: owner/blog`; its server goes in COPYDESK_FORGE_URL"
+    ids = [number for number in forge.reviewers.values() if number]
+    if len(set(ids)) < len(ids):
+        yield ("forge", "reviewers"), "gives two names the same id"

@@ -1,0 +1,47 @@
+"""The users and repositories of a real Gitea."""
+
+import os
+from itertools import count
+from types import SimpleNamespace
+
+import httpx2
+
+PEOPLE = {"author": "write", "editor": "write", "reader": "read", "bot": "write"}
+_numbers = count(1)
+
+
+class GiteaServer:
+    def __init__(self, started):
+        self.url, self.folder = started.url, started.folder
+        self.tokens, self.ids = {"admin": started.token}, {}
+        self.http = httpx2.Client(base_url=f"{self.url}/api/v1", timeout=120, trust_env=False)
+        for name in PEOPLE:
+            self.add_user(name)
+
+    def call(self, who, method, path, **body):
+        headers = {"Authorization": f"token {self.tokens[who]}"}
+        answer = self.http.request(method, path, json=body or None, headers=headers)
+        assert answer.is_success, f"{method} {path}: {answer.status_code} {answer.text}"
+        return answer.json() if answer.content else None
+
+    def add_user(self, name):
+        password = os.urandom(8).hex()
+        person = {"username": name, "email": f"{os.urandom(4).hex()}@blog.example", "password": password}
+        self.ids[name] = self.call("admin", "POST", "/admin/users", must_change_password=False, **person)[
+            "id"
+        ]
+        wanted = {"name": "tests", "scopes": ["all"]}
+        answer = self.http.post(f"/users/{name}/tokens", json=wanted, auth=(name, password))
+        self.tokens[name] = answer.json()["sha1"]
+
+    def new_repository(self):
+        """An empty one that `admin` owns. `remote(who)` is its address for Git, with that person's token."""
+        name = f"admin/blog-{next(_numbers)}"
+        self.call("admin", "POST", "/user/repos", name=name.partition("/")[2], default_branch="main")
+        for person, right in PEOPLE.items():
+            self.call("admin", "PUT", f"/repos/{name}/collaborators/{person}", permission=right)
+        return SimpleNamespace(
+            name=name,
+            call=lambda who, method, path, **body: self.call(who, method, f"/repos/{name}{path}", **body),
+            remote=lambda who: f"{self.url}/{name}.git".replace("://", f"://{who}:{self.tokens[who]}@"),
+        )
