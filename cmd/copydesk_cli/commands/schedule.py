@@ -2,7 +2,6 @@
 
 import click
 
-from copydesk.approval.gate.embargo import unheld_page
 from copydesk.flows import schedule as flow
 from copydesk.util import clock
 from copydesk.util.text import command, one_line
@@ -26,16 +25,11 @@ def schedule(slug: str, when: tuple[str, ...], channel: str | None) -> None:
     moment = flow.parse_time(" ".join(when), blog.settings.zone)
     done = flow.schedule(blog.repo, blog.settings, state, moment, channel and channel.lower())
     say(f"Scheduled {done.what} of {one_line(state.slug)} for {clock.format_time(moment)}.")
-    post = state.subject.post if state.subject else None
-    if post and post.due and post.due > max(moment, clock.now()):
-        warn(
-            f"it also waits for the post's own date, {clock.format_time(post.due.astimezone(moment.tzinfo))}"
-        )
-    elif moment < clock.now() and when != ("now",):
-        warn("that time has passed, so it goes with the next publish")
-    if post and not channel and (unheld := unheld_page(blog.settings, post, moment)):
-        warn(f"the gate will refuse it: {unheld.cause}")
-        next_step(unheld.fix or "")
+    if done.caveat:
+        warn(done.caveat)
+    if done.unheld:
+        warn(f"the gate will refuse it: {done.unheld.cause}")
+        next_step(done.unheld.fix or "")
     elif done.is_approved:
         next_step(f"{blog.push_command()}; `copydesk calendar` lists what goes out when")
     else:

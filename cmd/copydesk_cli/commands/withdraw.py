@@ -2,9 +2,8 @@
 
 import click
 
-from copydesk.approval.hide_post import outside_pictures, would_be_built
-from copydesk.approval.manifest import readable_entries
-from copydesk.approval.subject import Subject, find_subject
+from copydesk.approval.hide_post import outside_pictures, posts_that_include, would_be_built
+from copydesk.approval.subject import find_subject
 from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import command, one_line
@@ -36,13 +35,7 @@ def withdraw(slug: str) -> None:
     for path in pictures:
         say(f"{one_line(path)} would still be served, so it waits on the desk until the post is back.")
     step = f"{blog.push_command()}; its page comes down when that is published"
-    if before and (others := _showing(blog, before)):
+    if before and (others := posts_that_include(snapshot_at(blog.repo), blog.settings, before.path)):
         warn(f"its text is also on the page of {one_line(', '.join(others))}, until you take it out there")
         step = f"{command('approve', *others)}, then {step}"
     next_step(step)
-
-
-def _showing(blog: Workspace, withdrawn: Subject) -> list[str]:
-    """The posts whose approval covers this one's text, which they include."""
-    entries = readable_entries(snapshot_at(blog.repo), blog.settings).items()
-    return [slug for slug, entry in entries if entry.approval and withdrawn.path in entry.approval.files]

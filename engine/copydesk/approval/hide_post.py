@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import count, filterfalse, takewhile
 from urllib.parse import quote
 
+from copydesk.approval.manifest import readable_entries
 from copydesk.approval.past import approved_versions
 from copydesk.approval.subject import Subject, find_subject
 from copydesk.config import Settings
@@ -47,21 +48,33 @@ def hiding_changes(head: Committed, settings: Settings, slug: str) -> dict[str, 
 
 def restore_pictures(worktree: Snapshot, settings: Settings, slug: str, *, commit: bool = True) -> bool:
     """Once a withdrawn post is unhidden, the pictures that it lacks come back from the desk."""
+    changes: dict[str, bytes | CopyOf | None] = {}
+    for path, kept in kept_pictures(worktree, settings, slug).items():
+        changes |= {path: CopyOf(kept), kept: None}
+    message = Message(f"Bring back the pictures of {slug}", "edit", slug)
+    return bool(changes) and commit_files(worktree.repo, changes, message if commit else None)
+
+
+def kept_pictures(worktree: Snapshot, settings: Settings, slug: str) -> dict[str, str]:
+    """Each picture that an unhidden post lacks, with the place on the desk where HEAD keeps it."""
     subject = (
         find_subject(worktree, settings, slug) if worktree.under(settings.on_desk("withdrawn")) else None
     )
     if not (subject and (post := subject.post) and would_be_built(settings, subject)):
-        return False
+        return {}
     head = snapshot_at(worktree.repo)
-    changes: dict[str, bytes | CopyOf | None] = {}
     lost = (
         name for name in (post.cover, *post.shown) if name and not resolve(worktree, settings, post, name)
     )
-    for path in (path for name in lost for path in candidates(settings, post, name) if is_inside(path)):
-        for latest in list(takewhile(head.has, _places(settings, path)))[-1:]:
-            changes |= {path: CopyOf(latest), latest: None}
-    message = Message(f"Bring back the pictures of {slug}", "edit", slug)
-    return bool(changes) and commit_files(worktree.repo, changes, message if commit else None)
+    paths = (path for name in lost for path in candidates(settings, post, name) if is_inside(path))
+    # The last of a picture's places is the latest.
+    return {path: kept for path in paths for kept in takewhile(head.has, _places(settings, path))}
+
+
+def posts_that_include(head: Snapshot, settings: Settings, path: str) -> list[str]:
+    """Those whose approval covers this text. Withdrawing its own post leaves it on their pages."""
+    entries = readable_entries(head, settings).items()
+    return [slug for slug, entry in entries if entry.approval and path in entry.approval.files]
 
 
 def outside_pictures(head: Committed, settings: Settings, slug: str) -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from copydesk.approval.entry import PAGE, Entry, Pending
+from copydesk.approval.gate.embargo import unheld_page
 from copydesk.approval.manifest import commit_entry, entry_to_change
 from copydesk.approval.shares import approved_shares, is_served
 from copydesk.approval.signing import approvers_in, signed
@@ -20,6 +21,7 @@ from copydesk.errors import BadInput, Held
 from copydesk.flows.choose_shares import first_share, share_command
 from copydesk.ledger.progress import Share, part_name, progress_of, reconcile_command, shares_on_record
 from copydesk.posts.dates import parse_date
+from copydesk.posts.post import Post
 from copydesk.repo.commits import Message, identity, require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import snapshot_at
@@ -33,6 +35,8 @@ _EXAMPLES = 'Give a time such as "2027-03-01 09:00", "tomorrow 9am", "friday 14:
 class Scheduled(NamedTuple):
     what: str  # in words
     is_approved: bool  # if not, the time waits for the next approval
+    caveat: str | None  # why it will not go at just that time
+    unheld: Held | None  # why the gate will refuse it
 
 
 def parse_time(written: str, zone: tzinfo) -> datetime:
@@ -88,7 +92,17 @@ def schedule(
     message = Message(f"Schedule {what} of {slug} for {clock.format_time(when)}", "schedule", slug)
     entry = replace(entry, pending=None if pending == Pending() else pending)
     commit_entry(repo, settings, slug, lambda _: entry, message)
-    return Scheduled(what, is_approved)
+    post = state.subject.post if state.subject else None
+    unheld = unheld_page(settings, post, when) if post and not channel else None
+    return Scheduled(what, is_approved, _caveat(post, when), unheld)
+
+
+def _caveat(post: Post | None, when: datetime) -> str | None:
+    if post and post.due and post.due > max(when, clock.now()):
+        return f"it also waits for the post's own date, {clock.format_time(post.due.astimezone(when.tzinfo))}"
+    # By the time of the commit, "now" has passed too.
+    has_passed = when < clock.now() - timedelta(minutes=1)
+    return "that time has passed, so it goes with the next publish" if has_passed else None
 
 
 def request_share(repo: Repo, settings: Settings, state: PostState, channel: str) -> Share:

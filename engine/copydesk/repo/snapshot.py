@@ -143,6 +143,29 @@ class BlobSnapshot(Snapshot):
         return sorted(path for path in self._blobs if folder == "." or path.startswith(f"{folder}/"))
 
 
+class Overlay(Snapshot):
+    """A snapshot with some files laid over it, each given by another snapshot and its path there."""
+
+    def __init__(self, base: Snapshot, laid: Mapping[str, tuple[Snapshot, str]]) -> None:
+        super().__init__(base.repo)
+        self._base, self._laid = base, laid
+
+    def blob(self, path: str) -> str | None:
+        files, source = self._laid.get(path, (self._base, path))
+        return files.blob(source)
+
+    def read(self, path: str) -> bytes:
+        files, source = self._laid.get(path, (self._base, path))
+        return files.read(source)
+
+    def is_link(self, path: str) -> bool:
+        return path not in self._laid and self._base.is_link(path)
+
+    def under(self, folder: str) -> list[str]:
+        laid = (path for path in self._laid if folder == "." or path.startswith(f"{folder}/"))
+        return sorted({*self._base.under(folder), *laid})
+
+
 def snapshot_at(repo: Repo, revision: str = "HEAD") -> Committed:
     """The files of a revision; none if it does not exist, as before the first commit."""
     return Committed(repo, repo.resolve(revision))

@@ -52,14 +52,19 @@ def _other_drafts(snapshot: Snapshot, settings: Settings, subject: Subject) -> l
 
 
 def _build_error(snapshot: Snapshot, settings: Settings, subject: Subject, without: list[str]) -> str | None:
-    """The generator's output, if it failed."""
     with tempfile.TemporaryDirectory(prefix="copydesk-", ignore_cleanup_errors=True) as folder:
-        copy = Path(folder).resolve() / "site"
-        _copy_tree(snapshot, settings, copy, {*without, *subject.hashes})
-        for path in subject.hashes:
-            (copy / path).parent.mkdir(parents=True, exist_ok=True)
-            (copy / path).write_bytes(snapshot.content(path))
-        ran = program.run("the build command", settings.check.build, copy / settings.site.root, b"", TIMEOUT)
+        files = {path: snapshot.content(path) for path in subject.hashes}
+        return build_in(Path(folder).resolve() / "site", snapshot, settings, files, without)
+
+
+def build_in(
+    copy: Path, snapshot: Snapshot, settings: Settings, files: dict[str, bytes], without: list[str]
+) -> str | None:
+    """Copy the tree there, with these files in it, and build. Returns the generator's output if it failed."""
+    _copy_tree(snapshot, settings, copy, {*without, *files})
+    for path, data in files.items():
+        write_whole(copy / path, data)
+    ran = program.run("the build command", settings.check.build, copy / settings.site.root, b"", TIMEOUT)
     if ran.status == 0:
         return None
     output = _COLOUR.sub("", b"\n".join([ran.out, ran.err]).decode(errors="replace"))
