@@ -98,7 +98,7 @@ def test_a_home_page_gives_its_main_feed():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "no feed"),
+        (b"", "it is empty"),
         (b"<html><p>Log in", "no feed"),
         (b'{"error": 1}', "no JSON Feed"),
         (b'{"items":' + b"[" * 100_000, "nested too deeply"),
@@ -141,3 +141,23 @@ def test_damaged_input_is_read_or_refused():
             assert all(entry.title.isprintable() for entry in reading(bytes(data)).entries)
             read_count += 1
     assert read_count > 100
+
+
+@pytest.mark.parametrize(
+    "warning",
+    [b"<br />\n<b>Warning</b>: no key in <b>/feed.php</b> on line <b>3</b><br />\n", b"Deprecated: f()\n\n"],
+)
+def test_a_programs_warning_above_a_feed_is_passed_over(warning):
+    as_json = json.dumps({"version": "1", "items": [{"title": "Crème"}]}).encode()
+    for feed in (rss(item("Crème"), encoding="ISO-8859-1"), rss(item("Crème")).partition(b"\n")[2], as_json):
+        assert [entry.title for entry in reading(warning + feed).entries] == ["Crème"]
+
+
+def test_an_empty_file_and_a_crashed_program_are_named():
+    for data, cause in {
+        b"": "empty",
+        b"\xef\xbb\xbf\r\n": "empty",
+        b"<b>Fatal error</b>: x": "failed",
+    }.items():
+        with pytest.raises(Unavailable, match=cause):
+            reading(data)

@@ -1,15 +1,17 @@
 import threading
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from copydesk.errors import BadInput
 from copydesk.flows.ideas import scan
 from copydesk.ideas import web
+from copydesk.net import polite
 from copydesk.net.loopback import Response
 from copydesk.repo.git import open_repo
 from copydesk.util import clock
-from support.feeds import days_ago, item, opml, rss, settings_for
+from support.feeds import days_ago, item, opml, rss, served, settings_for
 from support.git import git, write
 
 KILNS, GLAZE = item("Kilns", "https://news.example/kilns"), item("Glaze", "https://news.example/glaze")
@@ -66,10 +68,48 @@ def test_failing_feeds_are_named_and_the_others_go_on(repo, site, monkeypatch):
     ]
 
 
-def test_feeds_are_fetched_side_by_side(repo, site):
-    meeting = threading.Barrier(8, timeout=10)
-    feeds = [site.put(f"/{n}", lambda _, n=n: (meeting.wait(), rss(item(f"No. {n}")))[1]) for n in range(8)]
-    assert titles(repo, *feeds) == [f"No. {n}" for n in range(8)]
+def test_feeds_are_fetched_side_by_side_and_four_from_one_host(repo, site):
+    meeting, under_way, most = threading.Barrier(8, timeout=10), [], []
+
+    def answer(request):
+        under_way.append(host := request.headers["Host"])
+        most.append(under_way.count(host))
+        meeting.wait()
+        under_way.remove(host)
+        return rss(item(f"No. {request.path[1:]}"))
+
+    with served() as other:
+        feeds = [(site if n < 8 else other).put(f"/{n}", answer) for n in range(16)]
+        assert titles(repo, *feeds) == [f"No. {n}" for n in range(16)]
+    assert max(most) == 4
+
+
+def test_a_short_retry_after_is_waited_out_and_a_long_one_outlasts_the_scan(repo, site, monkeypatch):
+    slept, answers = [], iter([Response(503, headers={"Retry-After": "3"}), rss(KILNS), rss(KILNS)])
+    monkeypatch.setattr(polite, "time", SimpleNamespace(sleep=slept.append, monotonic=lambda: 0))
+    busy = site.put("/busy", lambda _: next(answers))
+    assert titles(repo, busy) == ["Kilns"] and slept == [0, 3]
+
+    first, second = (site.put(f"/{n}", Response(429, headers={"Retry-After": "3600"})) for n in (1, 2))
+    for feed in (first, first, busy, second, busy):
+        scanned = scan(repo, settings_for(feed))
+    assert site.paths[2:] == ["/1", "/busy", "/2"]
+    assert [failure.message for failure in scanned.failures] == [
+        "the server asks to be left alone for 60 min"
+    ]
+    later = clock.now() + timedelta(hours=2)
+    monkeypatch.setattr(clock, "now", lambda: later)
+    assert titles(repo, site.put("/busy", rss(GLAZE))) == ["Glaze"]
+
+
+def test_a_first_scan_takes_only_the_top_undated_items(repo, site):
+    def feed(numbers):
+        return site.put("/feed", rss(*(item(f"{n}", f"https://news.example/{n}") for n in numbers)))
+
+    assert titles(repo, feed(range(60))) == ["0", "1", "2", "3", "4"]
+    assert titles(repo, feed([60, *range(60)])) == ["60"]
+    assert len(titles(repo, feed(range(100, 120)))) == 20
+    assert len(titles(repo, feed(range(60)), any_age=True)) == 55
 
 
 def test_a_list_leads_to_a_home_page_and_that_to_its_feed(repo, site):

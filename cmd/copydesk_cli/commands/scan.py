@@ -29,7 +29,9 @@ def scan(any_age: bool, as_json: bool) -> None:
     else:
         _show(scanned)
     if not scanned.feeds_read:
-        raise Held("no feed could be read", fix="Check the connection, and `feeds` in copydesk.yaml.")
+        is_offline = any(failure.is_unreachable for failure in scanned.failures)
+        fix = "Check the connection, and" if is_offline else "See each cause above, and check"
+        raise Held("no feed could be read", fix=f"{fix} `feeds` in copydesk.yaml.")
 
 
 def _show(scanned: Scanned) -> None:
@@ -46,4 +48,7 @@ def _show(scanned: Scanned) -> None:
     output.say(f"{count(len(scanned.items), 'new item')} in {count(scanned.feeds_read, 'feed')}{failed}.")
     if scanned.too_old:
         output.say(f"Left out: {count(scanned.too_old, 'item')} over 30 days old, which --all takes.")
+    if scanned.undated_left:
+        left = count(scanned.undated_left, "undated item")
+        output.say(f"Left out: {left} further down in feeds that are new here, which --all takes.")
     output.next_step("copydesk ideas")

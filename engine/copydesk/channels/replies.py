@@ -1,21 +1,16 @@
 """What a server's answer proves about a request. Whatever proves nothing is unknown."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
-from email.utils import parsedate_to_datetime
 
 from copydesk.channels.protocol import Reply
 from copydesk.errors import Held
 from copydesk.net.client import NoResponse, Response
-from copydesk.util import clock
+from copydesk.net.polite import seconds_to_wait
 from copydesk.util.redact import redacted
 
 # Not 408, 409 or 499, which may follow a request that took effect.
 REFUSALS = {400, 401, 402, 403, 404, 405, 410, 411, 413, 415, 422, 426, 429}
-_WAIT_HEADERS = ("retry-after", "x-ratelimit-reset-after", "ratelimit-reset", "x-ratelimit-reset")
-_YEAR = 365 * 24 * 3600
 
 
 def json_error(response: Response) -> str | None:
@@ -66,23 +61,3 @@ class ReplyReader:
             raise Held(f"{otherwise}: {failure.detail}", fix=failure.fix)
         assert isinstance(answer, Response)
         return answer
-
-
-def seconds_to_wait(response: Response) -> float | None:
-    """Until a rate limit ends. Networks give seconds, a Unix time, or a date in one of two spellings."""
-    given = [*(response.headers.get(name) for name in _WAIT_HEADERS), response.json().get("retry_after")]
-    for value in map(str, given):
-        for read in (_seconds, _until(datetime.fromisoformat), _until(parsedate_to_datetime)):
-            with suppress(ValueError, TypeError, OverflowError):
-                if abs(seconds := read(value)) < _YEAR:
-                    return max(seconds, 0)
-    return None
-
-
-def _seconds(value: str) -> float:
-    number = float(value)
-    return number - clock.now().timestamp() if number > _YEAR else number
-
-
-def _until(parse: Callable[[str], datetime]) -> Callable[[str], float]:
-    return lambda value: (parse(value) - clock.now()).total_seconds()

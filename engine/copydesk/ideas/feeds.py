@@ -25,6 +25,9 @@ TITLE_LETTERS = 300
 SUMMARY_LETTERS = 400
 
 _ROOT = re.compile(rb"(?:[^<]++|<\?.*?\?>|<!--.*?-->|<![^>]*+>)*+<(?:\w+:)?(\w+)", re.DOTALL)
+_START = re.compile(rb'<\?xml\s|<(?:rss|feed|rdf:RDF|opml)[\s>]|\{\s*"(?:version|title|items)"\s*:')
+_DOCUMENT = re.compile(rb"<(?:!doctype|html|head|link|!--|\w+:)|\A\W*\{", re.IGNORECASE)
+_CRASH = re.compile(rb"(?:Fatal|Parse) error(?:</b>)?:|Traceback \(most recent call last\)")
 _LISTED = re.compile(r"""\sxmlUrl\s*=\s*("[^"<]*"|'[^'<]*')""", re.IGNORECASE)
 _FEED_TYPES = re.compile(r"application/((rss|atom|rdf)\+xml|feed\+json)|application/json$")
 _UNREAD = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.IGNORECASE)
@@ -49,9 +52,13 @@ def read(fetched: Download) -> ParsedFeed:
     """`fetched.url` is empty for a file, whose relative links stay as they are."""
     charset = f"; charset={fetched.charset}" if fetched.charset else ""
     try:
-        data: bytes = convert_to_utf8({"content-type": f"application/xml{charset}"}, fetched.body, {})
+        data: bytes = convert_to_utf8(
+            {"content-type": f"application/xml{charset}"}, _without_warnings(fetched.body), {}
+        )
         content = re.sub(rb"^(\s*<\?xml[^>]*>)+\s*", b"", data)
-        if content.startswith(b"{"):
+        if not content.strip():
+            raise Unavailable("it is empty")
+        if content.lstrip().startswith(b"{"):
             return _json_feed(content, fetched.url)
         root = found[1].lower() if (found := _ROOT.match(content)) else b""
         if root == b"opml":
@@ -63,6 +70,12 @@ def read(fetched: Download) -> ParsedFeed:
         raise
     except Exception as error:  # What a lenient parser raises at broken input is not documented.
         raise Unavailable(f"it cannot be read as a feed ({type(error).__name__})") from None
+
+
+def _without_warnings(body: bytes) -> bytes:
+    """A server's program may print its warnings above the feed."""
+    start = _START.search(body, 0, 65_536)
+    return body[start.start() :] if start and not _DOCUMENT.search(body, 0, start.start()) else body
 
 
 def _xml_feed(content: bytes, url: str) -> ParsedFeed:
@@ -188,6 +201,8 @@ def _home_page(content: bytes, url: str) -> ParsedFeed:
         for link in links
         if "alternate" in link.attrib["rel"].lower() and _FEED_TYPES.match(link.attrib["type"].lower())
     ]
+    if not offered and _CRASH.search(content, 0, 2_000):
+        raise Unavailable("the program that makes it has failed, and printed an error in its place")
     if not offered:
         raise Unavailable("it is no feed, and no page that links to one")
     # WordPress also offers its comments, and its API as plain JSON.

@@ -12,7 +12,8 @@ from msgspec import DecodeError, Struct, msgpack
 
 from copydesk.ideas import addresses, feeds
 from copydesk.ideas.feeds import ParsedFeed
-from copydesk.ideas.web import Download, Unavailable, Web, too_large
+from copydesk.ideas.web import NO_ANSWER, NO_CONNECTION, Download, Unavailable, Web, too_large
+from copydesk.net.polite import Waits
 from copydesk.repo.git import Repo
 from copydesk.util import limits, redact
 from copydesk.util.files import write_whole
@@ -21,6 +22,7 @@ from copydesk.util.threads import parallel_map
 
 _HOPS = 3  # a list, a home page in it, and that page's feed
 _CACHE_VERSION = 1
+_WAITS = "feeds/waits"
 
 
 class Feed(NamedTuple):
@@ -32,6 +34,10 @@ class Failure(Struct, frozen=True):
     feed: str
     message: str
 
+    @property
+    def is_unreachable(self) -> bool:
+        return self.message.startswith((NO_ANSWER, NO_CONNECTION))
+
 
 class _CachedFeed(Struct):
     """A whole parsed feed, reused after a 304, so that a checkout with other records misses no item."""
@@ -41,7 +47,7 @@ class _CachedFeed(Struct):
 
 
 def gather(repo: Repo, listed: Sequence[str]) -> tuple[list[Feed], list[Failure]]:
-    web = Web(allow_private=True)
+    web = Web(allow_private=True, waits=_read_waits(repo))
     found: list[Feed] = []
     failures: list[Failure] = []
     due = list(dict.fromkeys(map(_with_https, listed)))
@@ -72,7 +78,17 @@ def gather(repo: Repo, listed: Sequence[str]) -> tuple[list[Feed], list[Failure]
             found += [] if parsed.leads_to else [Feed(address, parsed)]
         due = [address for address in dict.fromkeys(further) if address not in asked]
         asked.update(due)
+    with suppress(OSError):
+        if web.session.waits:
+            write_whole(repo.state / _WAITS, msgpack.encode(web.session.waits))
     return found, failures
+
+
+def _read_waits(repo: Repo) -> Waits:
+    try:
+        return msgpack.decode((repo.state / _WAITS).read_bytes(), type=Waits)
+    except (OSError, DecodeError, UnicodeError):
+        return {}
 
 
 def _with_https(address: str) -> str:

@@ -17,6 +17,7 @@ from copydesk.util import redact
 from copydesk.util.text import one_line
 
 MAX_AGE = timedelta(days=30)
+FIRST_UNDATED = 5  # taken from the top of a feed at its first scan; the rest may be years old
 
 _SAME_STORY = timedelta(days=3)
 _MIN_TITLE_WORDS = 3  # two feeds can each have their own "Weekly notes"
@@ -29,7 +30,8 @@ class NewItems:
         self.items: dict[str, Item] = {}
         self.origins: dict[str, str] = {}  # each item's feed, as it may be printed
         self.keys: dict[str, str] = {}  # each new key, and the new item that it stands for
-        self.too_old = 0
+        self.marks: list[str] = []  # keys that stand for no item
+        self.too_old = self.undated_left = 0
         self._now, self._any_age = now, any_age
         self._names: Counter[str] = Counter()
         self._seen = {one for record in records.values() for one in record.seen.split()}
@@ -43,10 +45,18 @@ class NewItems:
         # An item records its feed by title, and many are called "Blog", so repeats are numbered.
         self._names[name] += 1
         name += f" ({self._names[name]})" if self._names[name] > 1 else ""
-        for entry, keys in _entry_keys(feed):
+        entries, marker = list(_entry_keys(feed)), key("feed", addresses.canonical(origin))
+        is_first = self._seen.isdisjoint([marker, *(keys[0] for _, keys in entries)])
+        undated = 0
+        for entry, keys in entries:
             if not self._seen.isdisjoint(keys):
                 continue
+            # Under other keys, so that `--all` can still take what a first scan passed over.
+            passed_over = [key("passed over", one) for one in keys]
+            if not (self._any_age or self._seen.isdisjoint(passed_over)):
+                continue
             item = self._item(keys[0], name, entry, secrets)
+            undated += item.undated
             duplicate = next(
                 (self.keys[one] for one in keys if one in self.keys), None
             ) or self._same_headline(item)
@@ -55,10 +65,15 @@ class NewItems:
             elif self._now - item.date > MAX_AGE and not self._any_age:
                 self.too_old += 1
                 continue
+            elif is_first and item.undated and undated > FIRST_UNDATED and not self._any_age:
+                self.undated_left += 1
+                self.marks += passed_over
+                continue
             else:
                 self.items[item.id], self.origins[item.id] = item, origin
                 self._stories[_folded(item.title)].append(item)
             self.keys.update(dict.fromkeys(keys, duplicate or item.id))
+        self.marks += [marker] if is_first and undated else []
 
     def _item(self, id: str, name: str, entry: FeedEntry, secrets: list[str]) -> Item:
         # Some generators write year 1 or 1970 for no date.

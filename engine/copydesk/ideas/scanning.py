@@ -20,6 +20,7 @@ class Scanned(NamedTuple):
     failures: list[Failure]
     feeds_read: int
     too_old: int
+    undated_left: int
 
 
 def scan_feeds(repo: Repo, settings: Settings, *, any_age: bool) -> Scanned:
@@ -35,8 +36,9 @@ def scan_feeds(repo: Repo, settings: Settings, *, any_age: bool) -> Scanned:
     for feed in feeds:
         new.add(feed)
     items = tuple(new.items.values())
-    if new.keys:
-        record = SeenRecord(version=1, at=now, seen=" ".join(new.keys), items=items)
+    if keys := [*new.keys, *new.marks]:
+        record = SeenRecord(version=1, at=now, seen=" ".join(keys), items=items)
         message = Message(f"Scan {count(len(feeds), 'feed')}: {count(len(items), 'new item')}", "scan")
         commit_files(repo, record_file(settings, record) | thinned(records, now), message)
-    return Scanned([(new.origins[item.id], item) for item in items], failures, len(feeds), new.too_old)
+    listed = [(new.origins[item.id], item) for item in items]
+    return Scanned(listed, failures, len(feeds), new.too_old, new.undated_left)

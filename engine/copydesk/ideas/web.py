@@ -8,9 +8,11 @@ from typing import NamedTuple
 from copydesk import config
 from copydesk.errors import BadInput, Held
 from copydesk.net.client import NoResponse, Session
+from copydesk.net.polite import PoliteSession, Waits
 from copydesk.util import limits, redact
 
 SECONDS = 15.0
+NO_ANSWER, NO_CONNECTION = "no whole answer came", "it cannot be fetched"
 _REDIRECTS = 10
 _SETTING = f"`research.allow_private` in {config.FILE}"
 
@@ -29,16 +31,17 @@ class Download(NamedTuple):
 
 
 class Web:
-    def __init__(self, *, allow_private: bool) -> None:
-        self._session = Session({"User-Agent": "Copydesk (feed reader)"}, _REDIRECTS, not allow_private)
+    def __init__(self, *, allow_private: bool, waits: Waits | None = None) -> None:
+        session = Session({"User-Agent": "Copydesk (feed reader)"}, _REDIRECTS, not allow_private)
         try:
-            self._session.client_for("https://")
+            session.client_for("https://")
         except Exception:  # Said once here, and not for each feed.
             fix = "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
             raise BadInput("the environment's proxy or certificates cannot be used", fix=fix) from None
+        self.session = PoliteSession(session, waits)
 
     def get(self, url: str, headers: Mapping[str, str] | None = None) -> Download:
-        answer = self._session.get(url, SECONDS, limits.FEED_BYTES, headers)
+        answer = self.session.get(url, SECONDS, limits.FEED_BYTES, headers)
         if isinstance(answer, NoResponse):
             raise _unavailable(url, answer)
         url = re.sub(r"(?<=://)[^/?#]*@", "", answer.url or url, count=1)
@@ -64,8 +67,9 @@ def _unavailable(url: str, failure: NoResponse) -> Unavailable:
     causes = {
         "TooLarge": too_large().cause,
         "TooManyRedirects": f"it redirects more than {_REDIRECTS} times",
-        "TimeoutError": f"no whole answer came within {SECONDS:g} seconds",
+        "TimeoutError": f"{NO_ANSWER} within {SECONDS:g} seconds",
+        "RetryLater": failure.cause,
         "NotWeb": "it leads to something other than a web address",
         "PrivateAddress": f"it leads to a private address, and {_SETTING} is off",
     }
-    return Unavailable(causes.get(failure.kind, f"it cannot be fetched: {said[:200]}"))
+    return Unavailable(causes.get(failure.kind, f"{NO_CONNECTION}: {said[:200]}"))

@@ -166,3 +166,7 @@ def test_the_networks_own_client_reads_what_is_sent_and_is_understood_by_the_sta
     assert client.com.atproto.repo.put_record(put).uri.endswith("/3mabcdefghijk")
     with pytest.raises(exceptions.BadRequestError, match="BlobNotFound"):
         client.com.atproto.repo.put_record(put | {"record": record.model_copy(update={"embed": card})})
+
+
+def test_a_tag_may_follow_an_emoji_or_a_bracket():
+    assert marked("🚀#harbour (#tides) #a,#b") == [(f"#{tag}", tag) for tag in ("harbour", "tides", "a", "b")]

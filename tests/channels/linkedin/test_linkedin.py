@@ -155,3 +155,18 @@ def test_an_unsafe_api_address_is_refused(monkeypatch, url):
 
 def test_a_version_ages_by_months():
     assert api.version_age("202611.01", date(2027, 2, 1)) == 3
+
+
+def test_a_hashtag_may_follow_an_emoji_or_punctuation_but_not_a_word_or_an_address():
+    for text in ("🚀#harbour", "❤️#a,#b", "“#tides”", "満潮、#潮", "tides—#ebb", "#a/#b"):
+        assert text_format.escape(text) == text
+    assert text_format.escape("(#tides) _#a") == r"\(#tides\) \_#a"
+    for text in (
+        "C#5",
+        "# a",
+        "&#39;",
+        "https://a.example/#top",
+        "www.a.example/?a=#b",
+        "https://a.example/a#b",
+    ):
+        assert text_format.escape(text) == text.replace("#", r"\#")

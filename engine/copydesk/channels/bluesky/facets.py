@@ -14,7 +14,7 @@ _MENTION = re.compile(
     r"(?<![^\s(])@((?:[a-zA-Z0-9-]+\.)+[a-zA-Z](?:[a-zA-Z0-9-]*[a-zA-Z0-9])?)(?![\w@]|\.\w)"
 )
 # With U+FE0F or U+20E3 after it, the sign is the keycap emoji.
-_TAG = re.compile(r"(?<!\S)[#＃](?![\ufe0f\u20e3])([^\s\u00ad\u2060\u200b]+)")
+_TAG = re.compile(r"(?<![\w/&#＃])[#＃](?![\ufe0f\u20e3])([^\s#＃\u00ad\u2060\u200b]+)")
 
 
 def facets_of(text: str, page_url: str, did_of: Callable[[str], str | None]) -> list[dict[str, Any]]:

@@ -6,8 +6,9 @@ from copydesk.util.text import decode
 
 LIMIT = 3000
 
-# A `#` that starts a word stays bare, so that it makes a hashtag.
-_RESERVED = re.compile(r"[\\|{}@\[\]()<>*_~]|(?<=\S)#|#(?![^\W_])")
+# A `#` that starts a word stays bare, so that it makes a hashtag. In a word or an address it starts none.
+_RESERVED = re.compile(r"[\\|{}@\[\]()<>*_~]|(?<=[^\W_]|[&#])#|#(?![^\W_])")
+_ADDRESS = re.compile(r"(?:://|www\.)[!-~]*")
 _ELEMENT = re.compile(
     r"\\(?P<literal>[\\|{}@\[\]()<>#*_~])"
     r"|\{hashtag\|\\?(?P<sign>[#＃])\|(?P<tag>(?:\\.|[^\\{}])+)\}"
@@ -20,7 +21,8 @@ def share_text(data: bytes, file: str) -> str:
 
 
 def escape(text: str) -> str:
-    return _RESERVED.sub(r"\\\g<0>", text)
+    escaped = _RESERVED.sub(r"\\\g<0>", text)
+    return _ADDRESS.sub(lambda address: re.sub(r"(\\.)|#", lambda at: at[1] or r"\#", address[0]), escaped)
 
 
 def length(text: str) -> int:

@@ -5,6 +5,7 @@ from copydesk.checks.rule import Rule
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.net.client import NoResponse, Session
+from copydesk.net.polite import PoliteSession
 from copydesk.posts import frontmatter
 from copydesk.posts.post import Post
 from copydesk.posts.references import references
@@ -16,19 +17,28 @@ from copydesk.util.threads import parallel_map
 DEAD_LINK = Rule("dead-link", "error", "With `check.links`, a link answers 404 or 410.", revisable=True)
 TIMEOUT = 10.0
 
+# Some servers answer 404 to a request that does not look like a reader's.
+_HEADERS = {
+    "User-Agent": "Mozilla/5.0 (compatible; Copydesk link check)",
+    "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+    "Accept-Language": "en,*;q=0.5",
+}
+
 
 def outside_links(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]:
     """Only 404 and 410 are errors: many sites turn programs away, and this machine may be offline."""
     lines = _addresses(snapshot, settings, post)
     # A model may have written the link, so it gets no more reach than the researcher has.
     public_only = not settings.research.allow_private
-    session = Session({"User-Agent": "Copydesk link check"}, 20, public_only=public_only)
+    session = PoliteSession(Session(_HEADERS, 20, public_only=public_only))
 
     def request(address: str) -> Finding | None:
         # A GET whose body is never read, because many servers answer HEAD wrongly.
         match answer := session.get(address, TIMEOUT, 0):
             case NoResponse(kind="PrivateAddress"):
                 problem, gone = "leads into a private network, which readers cannot reach", False
+            case NoResponse(kind="RetryLater"):
+                problem, gone = f"was not checked, as {answer.cause}", False
             case NoResponse():
                 problem, gone = f"could not be reached ({answer.kind})", False
             case _ if answer.status >= 400:
