@@ -1,0 +1,140 @@
+"""A post's sentences of fact, each with the passage of its sources that bears on it. It takes no model."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from copydesk.checks.judges.model import Draft, Text, read_draft
+from copydesk.checks.rule import line_starts
+from copydesk.config import Dialect, Settings
+from copydesk.posts import markdown
+from copydesk.posts.brief import Source, read_sources
+from copydesk.posts.paths import is_markdown
+from copydesk.posts.post import Post
+from copydesk.repo.snapshot import Snapshot
+from copydesk.search.passages import PassageIndex
+from copydesk.search.sentences import sentence_spans
+from copydesk.search.similarity import terms
+from copydesk.util.secret_patterns import secrets_in
+from copydesk.util.text import one_line
+
+MOST_CLAIMS = 1_000
+_LONGEST = 700  # characters in one claim
+
+_NO_FACT = re.compile(
+    r"[?？؟]\W*$|^\W*(?:let['’]s|let us|please|thanks|thank you|imagine|suppose|read (?:more|on)"
+    r"|(?:I|we) (?:think|believe|feel|hope|wish|love|guess))\b",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"https?://\S+|\{url\}")
+# What stands between two words of a sentence in its file, and is not read.
+_MARKUP = r"\]\([^()\n]*\)|\]\[[^\[\]\n]*\]|</?[A-Za-z][^<>\n]*>"
+
+
+class Passage(Struct, frozen=True):
+    file: str
+    line: int
+    text: str
+    title: str  # of its source
+    url: str | None
+
+
+class Claim(Struct, frozen=True):
+    """Columns count as a finding's do."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str  # as it is read, without markup
+    passage: Passage | None
+
+
+class PostClaims(NamedTuple):
+    sources: list[str]  # their paths
+    claims: list[Claim]
+
+
+def read_claims(snapshot: Snapshot, settings: Settings, post: Post) -> PostClaims:
+    """Raises BadInput for a post or a source that cannot be read."""
+    sources = read_sources(snapshot, settings, post.slug)
+    index = PassageIndex([source.text for source in sources])
+    claims = find_claims(read_draft(snapshot, settings, post), sources, index, settings.site.markdown)
+    return PostClaims([source.path for source in sources], claims)
+
+
+def find_claims(draft: Draft, sources: Sequence[Source], index: PassageIndex, dialect: Dialect) -> list[Claim]:
+    """Those of the post, then those that only a share text makes."""
+    claims: list[Claim] = []
+    for text in (draft.post, *draft.shares):
+        made, starts = {claim.text for claim in claims}, line_starts(text.text)
+        for said, start, end in _sentences(text, dialect):
+            if len(claims) == MOST_CLAIMS:
+                return claims
+            if said not in made and _states_a_fact(said):
+                place = (*_line_and_column(starts, start), *_line_and_column(starts, end))
+                claims.append(Claim(text.path, *place, _shown(said), best_passage(said, sources, index)))
+    return claims
+
+
+def best_passage(claim: str, sources: Sequence[Source], index: PassageIndex) -> Passage | None:
+    """None if the sources have too few of the claim's words to be speaking of the same thing."""
+    found = index.find(claim, 100 + 2 * len(claim))
+    wanted = set(terms(claim))
+    if len(wanted & set(terms(index.joined(found, "")))) < max(2, len(wanted) / 4):
+        return None
+    source = index.sentences[found[0]].source
+    found = [number for number in found if index.sentences[number].source == source]
+    path, title, url, *_ = sources[source]
+    line = sources[source].line - 1 + index.sentences[min(found)].line
+    return Passage(path, line, _shown(markdown.plain(index.joined(found, "…"))), title, url)
+
+
+def _states_a_fact(sentence: str) -> bool:
+    is_lead_in = sentence.endswith((":", "：")) and not re.search(r"\d", sentence)
+    return len(terms(sentence)) >= 2 and not is_lead_in and not _NO_FACT.search(sentence)
+
+
+def _sentences(text: Text, dialect: Dialect) -> Iterator[tuple[str, int, int]]:
+    """Each sentence as it is read, with its offsets in the file."""
+    written = re.sub(_MARKUP, lambda markup: " " * len(markup[0]), text.text)
+    starts, at = line_starts(written), 0
+    for line, paragraph in _paragraphs(text, dialect):
+        at = max(at, starts[line - 1])
+        limit = starts[min(line + paragraph.count("\n") + 1, len(starts) - 1)]
+        for start, end in sentence_spans(paragraph, _LONGEST):
+            found = []
+            for word in re.findall(r"\w+|[.!?。%]$", paragraph[start:end]):
+                if (offset := written.find(word, at, min(limit, at + 2_000))) >= 0:
+                    found.append(offset)
+                    at = offset + len(word)
+            if found:
+                yield one_line(_ADDRESS.sub("", paragraph[start:end])), found[0], at
+
+
+def _paragraphs(text: Text, dialect: Dialect) -> Iterator[tuple[int, str]]:
+    """Headings are left out. A share text, or a post in another markup, is read as it is written."""
+    body, above = text.text.split("\n", text.body_line - 1)[-1], text.body_line - 1
+    if not is_markdown(text.path):
+        line, counted = text.body_line, 0
+        for paragraph in re.finditer(r"\S.*(?:\n.*\S.*)*", body):
+            line += body.count("\n", counted, counted := paragraph.start())
+            yield line, re.sub(_MARKUP, "", paragraph[0])
+        return
+    headings = {line for line, token in markdown.blocks(body, dialect) if token.type == "heading_open"}
+    for line, said in markdown.passages(body, dialect, code_spans=True):
+        if line not in headings:
+            yield above + line, said
+
+
+def _line_and_column(starts: list[int], offset: int) -> tuple[int, int]:
+    line = bisect_right(starts, offset)
+    return line, offset - starts[line - 1] + 1
+
+
+def _shown(words: str) -> str:
+    return "[a secret]" if secrets_in(words) else one_line(words)
