@@ -6,14 +6,18 @@ import click
 
 from copydesk.workspace import Workspace
 from copydesk_cli.options import json_option, slugs_argument
+from copydesk_cli.render.claim_list import claims_by_post
 from copydesk_cli.render.findings import say_results_as_json, show_results
 from copydesk_cli.render.output import next_step, progress, say
 
 
 @click.command()
 @slugs_argument
+@click.option(
+    "--evidence", is_flag=True, help="List each sentence of fact beside its passage in the sources."
+)
 @json_option
-def check(slugs: tuple[str, ...], as_json: bool) -> None:
+def check(slugs: tuple[str, ...], evidence: bool, as_json: bool) -> None:
     """Check posts once and commit the verdict, changing no text.
 
     With no SLUG, every post that is not approved.
@@ -21,10 +25,11 @@ def check(slugs: tuple[str, ...], as_json: bool) -> None:
     blog = Workspace()
     with progress() as tell:
         results = blog.check(slugs, tell=tell)
+    claims = claims_by_post(blog, results) if evidence else {}
     if as_json:
-        say_results_as_json(results)
+        say_results_as_json(results, claims=claims)
     elif results:
-        show_results(results, blog.settings, "check")
+        show_results(results, blog.settings, "check", claims)
     else:
         say("There is no draft to check.")
         next_step('start one with `copydesk new "A title"`')

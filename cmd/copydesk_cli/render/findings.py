@@ -1,12 +1,14 @@
 """Printing findings, and what became of each post in `check` and `advance`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from copydesk.approval.finding import Finding
 from copydesk.approval.stage import Stage
+from copydesk.checks.claims import PostClaims
 from copydesk.config import Settings
 from copydesk.flows.draft.drafter import DraftResult
 from copydesk.util.text import command, count, one_line
+from copydesk_cli.render.claim_list import show_claims
 from copydesk_cli.render.output import fail, next_step, say, say_json
 
 _NAMED = 5  # posts in a command to paste
@@ -18,15 +20,21 @@ def show_findings(findings: Iterable[Finding]) -> None:
         say(f"  {line}", colour="red" if one.severity == "error" else "yellow")
 
 
-def show_results(results: Sequence[DraftResult], settings: Settings, verb: str) -> None:
+def show_results(
+    results: Sequence[DraftResult], settings: Settings, verb: str, claims: Mapping[str, PostClaims] = {}
+) -> None:
     for result in results:
         _show(result, settings)
+        if result.slug in claims:
+            show_claims(result.slug, claims[result.slug], settings)
     if not (settings.roles.checker or settings.roles.reviewer) and any(result.by for result in results):
         say("\nNo checker is set, so only the rules decided: no model has read the claims.")
     next_step(_next(results, verb))
 
 
-def say_results_as_json(results: Sequence[DraftResult], *, stages: bool = False) -> None:
+def say_results_as_json(
+    results: Sequence[DraftResult], *, stages: bool = False, claims: Mapping[str, PostClaims] = {}
+) -> None:
     """A post with no verdict gets one finding that says why, under the rule `held`."""
     posts = []
     for result in results:
@@ -35,6 +43,8 @@ def say_results_as_json(results: Sequence[DraftResult], *, stages: bool = False)
             fail(error)
             findings.append(Finding("held", "error", error.file or "", error.line or 1, error.cause))
         post = {"slug": result.slug, "passed": result.passed, "findings": findings, "url": result.url}
+        if found := claims.get(result.slug):
+            post |= {"sources": found.sources, "evidence": found.claims}
         posts.append({**post, "stage": result.stage} if stages else post)
     say_json({"posts": posts})
 

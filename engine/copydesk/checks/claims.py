@@ -34,7 +34,7 @@ _ADDRESS = re.compile(r"https?://\S+|\{url\}")
 _MARKUP = r"\]\([^()\n]*\)|\]\[[^\[\]\n]*\]|</?[A-Za-z][^<>\n]*>"
 
 
-class Passage(Struct, frozen=True):
+class SourcePassage(Struct, frozen=True):
     file: str
     line: int
     text: str
@@ -51,7 +51,7 @@ class Claim(Struct, frozen=True):
     end_line: int
     end_column: int
     text: str  # as it is read, without markup
-    passage: Passage | None
+    passage: SourcePassage | None
 
 
 class PostClaims(NamedTuple):
@@ -67,7 +67,9 @@ def read_claims(snapshot: Snapshot, settings: Settings, post: Post) -> PostClaim
     return PostClaims([source.path for source in sources], claims)
 
 
-def find_claims(draft: Draft, sources: Sequence[Source], index: PassageIndex, dialect: Dialect) -> list[Claim]:
+def find_claims(
+    draft: Draft, sources: Sequence[Source], index: PassageIndex, dialect: Dialect
+) -> list[Claim]:
     """Those of the post, then those that only a share text makes."""
     claims: list[Claim] = []
     for text in (draft.post, *draft.shares):
@@ -81,7 +83,7 @@ def find_claims(draft: Draft, sources: Sequence[Source], index: PassageIndex, di
     return claims
 
 
-def best_passage(claim: str, sources: Sequence[Source], index: PassageIndex) -> Passage | None:
+def best_passage(claim: str, sources: Sequence[Source], index: PassageIndex) -> SourcePassage | None:
     """None if the sources have too few of the claim's words to be speaking of the same thing."""
     found = index.find(claim, 100 + 2 * len(claim))
     wanted = set(terms(claim))
@@ -91,7 +93,7 @@ def best_passage(claim: str, sources: Sequence[Source], index: PassageIndex) -> 
     found = [number for number in found if index.sentences[number].source == source]
     path, title, url, *_ = sources[source]
     line = sources[source].line - 1 + index.sentences[min(found)].line
-    return Passage(path, line, _shown(markdown.plain(index.joined(found, "…"))), title, url)
+    return SourcePassage(path, line, _shown(markdown.plain(index.joined(found, "…"))), title, url)
 
 
 def _states_a_fact(sentence: str) -> bool:

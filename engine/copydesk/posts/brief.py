@@ -34,6 +34,7 @@ class Source(NamedTuple):
     date: str | None  # as written
     text: str
     excerpt: bool = False  # the text is a feed's or a search's summary, not the page itself
+    line: int = 1  # of the file, where the text starts
 
 
 def find_briefs(snapshot: Snapshot, settings: Settings) -> dict[str, str]:
@@ -81,7 +82,9 @@ def parse_source(path: str, data: bytes) -> Source:
     if field(document, "saved"):
         refuse_newer(document.fields, SOURCE_VERSION, path)
     url, date, excerpt = (field(document, key) for key in ("url", "date", "excerpt"))
-    return Source(path, title_of(document, path), url, date, body.strip(), bool(yamlfile.boolean(excerpt)))
+    line = text.count("\n") - body.lstrip().count("\n") + 1
+    is_excerpt = bool(yamlfile.boolean(excerpt))
+    return Source(path, title_of(document, path), url, date, body.strip(), is_excerpt, line)
 
 
 def new_brief(settings: Settings, title: str) -> tuple[str, bytes]:

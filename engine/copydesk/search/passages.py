@@ -18,7 +18,8 @@ _SPEAKER = r"[^\W\d][\w.'’#-]*(?: [\w.'’#()-]+){0,3} ?:(?=\s)"
 _MARKER = r"(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]"
 # A line goes on from the one above, unless it opens a list item, a table row or someone's turn to speak.
 _BLOCK = re.compile(
-    rf"(?:{_MARKER}\s*)?(?P<text>(?:(?P<speaker>{_SPEAKER})\s*)?\S.*(?:\n(?![ \t]*(?:$|\||{_MARKER}|{_SPEAKER})).*)*)",
+    rf"(?:{_MARKER}\s*)?(?P<text>(?:(?P<speaker>{_SPEAKER})\s*)?\S.*"
+    rf"(?:\n(?![ \t]*(?:$|\||{_MARKER}|{_SPEAKER})).*)*)",
     re.MULTILINE,
 )
 

@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from copydesk.checks.rules.placeholders import placeholder_in
 from copydesk.config import Dialect
 from copydesk.posts import markdown
 from copydesk.posts.post import Post
+from copydesk.search.sentences import sentence_ends
 from copydesk.util.secret_patterns import secrets_in
 
 _TARGET_LENGTH = 240  # no further paragraph is begun after this many characters
 _MAX_LENGTH = 600
 
-_CLOSERS = "\"'”’»)」』）"
-_END = re.compile(rf"[.!?…؟।][{_CLOSERS}]*(?= |$)|[。！？][{_CLOSERS}]*")
-_ABBREVIATION = re.compile(r"(?:^|[\s(.])(?:[^\W\d]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|No|Fig|vs|cf|approx)\.$")
 # An aside in italics or brackets, a callout, or something that only a generator can show.
 _NOT_PROSE = re.compile(
     r"\{[{%]|\$\$|:::|!!!|\A(?:[*_][^*_].*[*_]\.?|[(\[].*[)\]])\Z"
@@ -70,15 +68,13 @@ def _whole_sentences(text: str, room: int) -> str:
 
 
 def _sentence_ends(text: str, until: int) -> list[int]:
-    return [end.end() for end in _END.finditer(text, 0, until) if _ends_sentence(text, end.end())]
+    ends = takewhile(lambda end: end <= until, sentence_ends(text))
+    return [end for end in ends if not text[end:].strip() or not _is_inside_marks(text[:end])]
 
 
-def _ends_sentence(text: str, end: int) -> bool:
-    before, after = text[:end], text[end:].lstrip()
+def _is_inside_marks(before: str) -> bool:
     is_open = before.count("(") > before.count(")") or before.count("“") > before.count("”")
-    return not after or not (
-        is_open or before.count('"') % 2 or after[0].islower() or _ABBREVIATION.search(before)
-    )
+    return is_open or before.count('"') % 2 == 1
 
 
 def _is_shareable(text: str) -> bool:

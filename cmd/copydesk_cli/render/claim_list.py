@@ -1,14 +1,33 @@
 """Printing each sentence of fact beside its passage, for `check --evidence`."""
 
 import textwrap
+from collections.abc import Sequence
 
-from copydesk.checks.claims import MOST_CLAIMS, PostClaims
+from copydesk.approval.subject import find_subject
+from copydesk.checks.claims import MOST_CLAIMS, PostClaims, read_claims
 from copydesk.config import Settings
+from copydesk.errors import BadInput
+from copydesk.flows.draft.drafter import DraftResult
+from copydesk.repo.worktree import Worktree
 from copydesk.util.text import count, one_line
-from copydesk_cli.render.output import say
+from copydesk.workspace import Workspace
+from copydesk_cli.render.output import say, warn
 
 
-def show_evidence(slug: str, found: PostClaims, settings: Settings) -> None:
+def claims_by_post(blog: Workspace, results: Sequence[DraftResult]) -> dict[str, PostClaims]:
+    """A post that cannot be read is left out, since its result says why."""
+    worktree, found = Worktree(blog.repo), {}
+    for result in results:
+        subject = find_subject(worktree, blog.settings, result.slug)
+        try:
+            if subject and subject.post:
+                found[result.slug] = read_claims(worktree, blog.settings, subject.post)
+        except BadInput as error:
+            warn(one_line(f"the evidence for {result.slug} is not listed: {error.summary}"))
+    return found
+
+
+def show_claims(slug: str, found: PostClaims, settings: Settings) -> None:
     facts = count(len(found.claims), "sentence") + " of fact"
     if found.sources:
         matched = sum(claim.passage is not None for claim in found.claims)
