@@ -11,7 +11,7 @@ from copydesk.posts.brief import read_sources
 from copydesk.repo.snapshot import snapshot_at
 from support.feeds import TOKEN, article, item, rss, served, settings_for
 from support.git import git, repo_of, write
-from support.models import calls, scripted, status
+from support.models import calls, completion, scripted, status
 
 BRIEF = "content/briefs/kilns.md"
 FACT = "The new elements last for 400 firings, which is twice as long as the old ones did in the same test."
@@ -78,6 +78,16 @@ def test_parallel_calls_and_only_returned_sources_enter_the_brief(desk):
     history = git(desk.repo.root, "log", "--patch")
     assert not [word for word in ("made.example", "Smith", "Uncited", TOKEN) if word in history]
     assert "Copydesk-Step: research" in history and "Copydesk-Model: researcher" in history
+
+
+def test_the_models_message_goes_back_as_it_came_and_its_reasoning_reaches_no_file(desk):
+    call = {"id": "a", "type": "function", "extra_content": {"google": {"thought_signature": "c2ln"}}}
+    call["function"] = {"name": "read_page", "arguments": json.dumps({"url": desk.page})}
+    said = {"tool_calls": [call], "reasoning_content": "Hm."}
+    last = f"<thought>Hm, {desk.page}</thought>- They last 400 firings. {desk.page}"
+    assert desk.run(completion(None, "tool_calls", **said), last).notes == 1
+    assert desk.server.asked("researcher")[1]["messages"][2] == {"role": "assistant", "content": None, **said}
+    assert "Hm" not in desk.brief
 
 
 def test_bad_calls_go_back_to_the_model(desk):

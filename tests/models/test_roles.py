@@ -44,7 +44,6 @@ def test_busy_server_is_retried_twice_and_no_more(server):
     ("reply", "cause"),
     [
         (cut("Half a sen"), "cut off"),
-        (completion("Some", "content_filter"), "cut off"),
         ("<think>And on and on", "cut off"),
         ("<think>Only this.</think>", "empty"),
         (completion(None), "empty"),

@@ -63,6 +63,7 @@ class Role(Struct, frozen=True):
     command: tuple[str, ...] = ()
     timeout: Seconds = 300
     max_tokens: Annotated[int, Meta(ge=1)] | None = None
+    options: dict[str, Any] = {}  # added to each request as they are
 
 
 class Roles(Struct, frozen=True):

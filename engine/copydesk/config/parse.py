@@ -20,13 +20,14 @@ Problem = tuple[Key, str]
 
 
 def parse_settings(data: bytes) -> Settings:
-    given, lines = yamlfile.load(text.decode(data, config.FILE), config.FILE)
+    written = text.decode(data, config.FILE)
+    given, lines = yamlfile.load(written, config.FILE)
     refuse_newer(given, config.VERSION, config.FILE)
     problems: list[Problem] = []
     settings: Settings = _section(Settings, given or {}, (), problems)
     problems = problems or list(_conflicts(settings))
     if not problems:
-        return settings
+        return _with_typed_options(settings, written)
     line_of = {tuple(map(_normalized_key, key)): line for key, line in lines.items()}
     first, *others = (
         BadInput(f"`{'.'.join(key) or config.FILE}` {cause}", file=config.FILE, line=line_of.get(key, 1))
@@ -42,6 +43,17 @@ def refuse_newer(given: object, known: int, file: str) -> None:
     if re.fullmatch(r"[0-9]{1,9}", version) and int(version) > known:
         cause = f"its format is version {version}, and this Copydesk reads up to version {known}"
         raise NewerFormat(cause, file=file, fix="Upgrade Copydesk.")
+
+
+def _with_typed_options(settings: Settings, written: str) -> Settings:
+    """Only a role's server knows the types of its options, so those are read as they look."""
+    for name, role in msgspec.structs.asdict(settings.roles).items():
+        if role and role.options:
+            typed = yamlfile.load_typed(written, config.FILE)
+            for key in ("roles", name, "options"):
+                typed = next(value for given, value in typed.items() if _normalized_key(given) == key)
+            role.options.update(typed)
+    return settings
 
 
 def _normalized_key(name: str) -> str:
@@ -282,6 +294,10 @@ def _conflicts(settings: Settings) -> Iterator[Problem]:
     for name, role in msgspec.structs.asdict(settings.roles).items():
         if role and bool(role.model) == bool(role.command):
             yield ("roles", name), "needs either `model` or `command`"
+        elif role and role.options and role.command:
+            yield ("roles", name, "options"), "are for a model; give a command its own arguments"
+        elif role and (own := role.options.keys() & {"model", "messages", "tools", "stream"}):
+            yield ("roles", name, "options"), f"cannot hold `{min(own)}`, which Copydesk sets itself"
 
 
 def _forge_conflicts(forge: config.ForgeSettings) -> Iterator[Problem]:

@@ -13,6 +13,7 @@ from copydesk.repo.git import Repo
 if TYPE_CHECKING:
     from copydesk.ideas.researching import Researched
     from copydesk.ideas.tools import Toolbox
+    from copydesk.models.answer import Answer
 
 MAX_CALLS = 10
 
@@ -89,22 +90,25 @@ def _model(state: ResearchState, config: dict[str, Any]) -> ResearchState:
     role, toolbox, tell = config["configurable"]["context"]
     tell(f"Asking the researcher (steps left: {state['steps_left']})")
     answer = ask("researcher", role, state["messages"], toolbox.definitions())
-    calls = [
-        {
-            "id": call.id,
-            "type": "function",
-            "function": {"name": call.name, "arguments": _valid_arguments(call.arguments)},
-        }
-        for call in answer.tool_calls
-    ]
-    message = {"role": "assistant", "content": answer.text}
     return {
-        "messages": [{**message, "tool_calls": calls} if calls else message],
+        "messages": [_next_message(answer)],
         "steps_left": state["steps_left"] - 1,
         "model": answer.model,
         "tokens_in": answer.tokens_in,
         "tokens_out": answer.tokens_out,
     }
+
+
+def _next_message(answer: "Answer") -> dict[str, Any]:
+    """One with calls goes back as it came, since a server looks in it for its signature or reasoning."""
+    if not (answer.message and answer.tool_calls):
+        return {"role": "assistant", "content": answer.text}
+    calls = [
+        {"type": "function", **sent, "id": call.id}
+        | {"function": sent["function"] | {"arguments": _valid_arguments(call.arguments)}}
+        for sent, call in zip(answer.message["tool_calls"], answer.tool_calls, strict=True)
+    ]
+    return {"role": "assistant", **answer.message, "tool_calls": calls}
 
 
 def _valid_arguments(arguments: str) -> str:
@@ -125,7 +129,10 @@ def _tools(state: ResearchState, config: dict[str, Any]) -> ResearchState:
     from copydesk.util.threads import parallel_map
 
     _, toolbox, tell = config["configurable"]["context"]
-    calls = [ToolCall(call["id"], **call["function"]) for call in state["messages"][-1]["tool_calls"]]
+    calls = [
+        ToolCall(call["id"], call["function"]["name"], call["function"]["arguments"])
+        for call in state["messages"][-1]["tool_calls"]
+    ]
     earlier = [Article(**page) for page in state["returned"]]
     outcomes = list(parallel_map(lambda call: toolbox.run(call, earlier), calls[:MAX_CALLS]))
     for call, outcome in zip(calls, outcomes, strict=False):

@@ -10,9 +10,24 @@ from copydesk.errors import Held
 Messages = Sequence[Mapping[str, Any]]
 Tools = Sequence[Mapping[str, Any]]
 
-_TAG = "(?:think|thinking|reasoning)"
-_OPENING = re.compile(f"<{_TAG}>", re.IGNORECASE)
-_CLOSING = re.compile(f"</{_TAG}>", re.IGNORECASE)
+# Each family of models marks its reasoning in its own way.
+_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)"
+_OPENING = re.compile(
+    rf"<{_TAG}(?:\s[^<>]*)?>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>"
+    r"|(?:<\|start\|>assistant)?<\|channel\|?>(?:analysis|thought)"
+    r"|^Thinking\.\.\.\n(?=(?s:.*)done thinking\.)",
+    re.IGNORECASE,
+)
+_CLOSING = re.compile(
+    rf"</{_TAG}>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|END_THINKING)\|>"
+    r"|<\|channel\|>final<\|message\|>|<channel\|>|\n\.\.\.done thinking\.",
+    re.IGNORECASE,
+)
+_ANSWER = re.compile(
+    r"(?:<answer>|<\|(?:begin_of_solution|START_RESPONSE)\|>)(.*)"
+    r"(?:</answer>|<\|(?:end_of_solution|END_RESPONSE)\|>)",
+    re.DOTALL,
+)
 
 
 class ToolCall(NamedTuple):
@@ -28,6 +43,7 @@ class Answer(NamedTuple):
     tokens_in: int
     tokens_out: int
     seconds: float
+    message: dict[str, Any] | None = None  # as the server sent it, to be sent back beside its tools' results
 
 
 class Unreadable(Held):
@@ -42,7 +58,7 @@ def cut_off(name: str) -> Unreadable:
 
 
 def without_reasoning(name: str, reply: str) -> str:
-    """Only what comes before the answer is reasoning: the same tags further on are the text's own."""
+    """Reasoning stands before or after the answer: the same tags inside it are the text's own."""
     reply = reply.lstrip("\ufeff").replace("\r\n", "\n").strip()
     while _OPENING.match(reply):
         closing = _CLOSING.search(reply)
@@ -52,12 +68,22 @@ def without_reasoning(name: str, reply: str) -> str:
     # Some chat templates put the opening tag in the prompt, so only the closing one comes back.
     closing = _CLOSING.search(reply)
     if closing and _is_reasoning(reply[: closing.start()]):
-        return reply[closing.end() :].lstrip()
-    return reply
+        reply = reply[closing.end() :].lstrip()
+    if (last := _OPENING.search(reply)) and _is_afterthought(reply, last):
+        reply = reply[: last.start()].rstrip()
+    return answer[1].strip() if (answer := _ANSWER.fullmatch(reply)) else reply
+
+
+def _is_afterthought(reply: str, opening: re.Match[str]) -> bool:
+    closing = _CLOSING.search(reply, opening.end())
+    return bool(closing and closing.end() == len(reply)) and not _ends_in_code(reply[: opening.start()])
 
 
 def _is_reasoning(before: str) -> bool:
-    in_fence = len(re.findall(r"(?m)^[ \t]*(?:```|~~~)", before)) % 2
-    in_span = before.rpartition("\n")[2].count("`") % 2
     is_answer = before.startswith(("---", "+++", "```", "{")) or _OPENING.search(before)
-    return not (in_fence or in_span or is_answer)
+    return not (_ends_in_code(before) or is_answer)
+
+
+def _ends_in_code(text: str) -> bool:
+    in_fence = len(re.findall(r"(?m)^[ \t]*(?:```|~~~)", text)) % 2
+    return bool(in_fence or text.rpartition("\n")[2].count("`") % 2)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from copydesk.errors import BadInput
-from copydesk.models.answer import cut_off
+from copydesk.models.answer import cut_off, without_reasoning
 from copydesk.posts import frontmatter
 from copydesk.util.text import one_line
 
@@ -35,7 +35,8 @@ def unwrapped(reply: str) -> str:
     if tagged := _OWN_TAG.fullmatch(reply):
         reply = tagged[2].strip()
     opening = _OPENING.match(reply)
-    return _unfenced(reply, opening) if opening else reply
+    # A model that wraps its whole reply wraps its reasoning too.
+    return without_reasoning("writer", _unfenced(reply, opening) if opening else reply)
 
 
 def read_written(reply: str) -> WriterReply:

@@ -16,7 +16,14 @@ def load(text: str, file: str, first_line: int = 1) -> tuple[Any, Lines]:
     """The value (dicts, lists, strings and None), and the line of each path of keys in it."""
     from copydesk.util.yamlfile.loader import read
 
-    return read(text, file, first_line)
+    return read(text, file, first_line, typed=False)
+
+
+def load_typed(text: str, file: str) -> Any:
+    """For values that another program judges: a bare number, `true` or `false` is read as in JSON."""
+    from copydesk.util.yamlfile.loader import read
+
+    return read(text, file, 1, typed=True)[0]
 
 
 def dump(value: object) -> str:

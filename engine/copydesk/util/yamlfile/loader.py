@@ -1,5 +1,6 @@
 """Reading YAML as events, so that deep nesting and alias bombs are refused before they cost anything."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,10 +12,11 @@ from copydesk.util.yamlfile import Lines
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
+_NUMBER = re.compile(r"-?(?=\.?\d)\d{0,20}(?P<fraction>(\.\d*)?([eE][-+]?\d\d?)?)")
 
 
-def read(text: str, file: str, first_line: int) -> tuple[Any, Lines]:
-    reader = _Reader(yaml.parse(text, Loader=_LOADER), file, first_line)
+def read(text: str, file: str, first_line: int, typed: bool) -> tuple[Any, Lines]:
+    reader = _Reader(yaml.parse(text, Loader=_LOADER), file, first_line, typed)
     try:
         return reader.document(), reader.lines
     except yaml.MarkedYAMLError as error:
@@ -32,7 +34,8 @@ def read(text: str, file: str, first_line: int) -> tuple[Any, Lines]:
 
 
 class _Reader:
-    def __init__(self, events: Iterator[Any], file: str, first_line: int) -> None:
+    def __init__(self, events: Iterator[Any], file: str, first_line: int, typed: bool) -> None:
+        self.typed = typed
         self.events = events
         self.file = file
         self.first_line = first_line
@@ -59,7 +62,7 @@ class _Reader:
         self.spend(event, 1)
         value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in _NULLS else event.value
+            value = event.value if event.style else self.bare(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self.value(item, (*path, str(index))) for index, item in enumerate(self.children())]
         else:
@@ -67,6 +70,13 @@ class _Reader:
         if event.anchor:
             self.anchors[event.anchor] = value, self.values - before
         return value
+
+    def bare(self, written: str) -> Any:
+        if self.typed and (number := _NUMBER.fullmatch(written)):
+            return float(written) if number["fraction"] else int(written)
+        if self.typed and written.lower() in ("true", "false"):
+            return written.lower() == "true"
+        return None if written in _NULLS else written
 
     def alias(self, event: Any) -> Any:
         if event.anchor not in self.anchors:
