@@ -51,10 +51,11 @@ class PassageIndex:
 
         def worth(number: int) -> float:
             held = self._terms[number]
-            return sum(weights[term] for term in wanted if term in held) / (len(held) + 8) ** 0.25
+            return sum(weights[term] for term in wanted if term in held) / math.pow(len(held) + 8, 0.25)
 
         holders = sorted({number for term in wanted for number in self._holders[term][:1000]})
-        left, chosen = heapq.nlargest(_CANDIDATES, holders, key=worth), []
+        left = heapq.nlargest(_CANDIDATES, holders, key=worth)
+        chosen: list[int] = []
         spare = room // 6 if fill else 0
         least = worth(left[0]) / 10 if left else 0
         while left and worth(best := max(left, key=worth)) >= least:
@@ -71,7 +72,7 @@ class PassageIndex:
 
     def joined(self, numbers: Sequence[int], gap: str) -> str:
         """Those sentences in the order of their texts, with `gap` wherever some are left out."""
-        parts = []
+        parts: list[str] = []
         for number in sorted(numbers):
             one, follows = self.sentences[number], number - 1 in numbers
             parts += [one.text] if follows else [gap if parts else "", one.speaker, one.text]
