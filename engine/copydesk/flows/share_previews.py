@@ -9,6 +9,7 @@ from copydesk.channels.connection import channel_errors
 from copydesk.channels.content import content_of
 from copydesk.channels.registry import channel_of, share_link
 from copydesk.channels.wanted_shares import first_shares, takes_text
+from copydesk.checks.outdated import outdated_in
 from copydesk.config import UNNAMED_AUTHOR, Settings
 from copydesk.errors import CopydeskError
 from copydesk.flows.choose_shares import share_command
@@ -29,6 +30,7 @@ class SharePreview(NamedTuple):
     fate: str  # in words: as whom and when it would go, or what became of it
     parts: tuple[PartPreview, ...] = ()  # those that are still to be sent
     has_cover: bool = False  # whether the cover goes with its first part
+    is_wrong: bool = False  # it has gone, and says what the post no longer does
 
 
 class SkippedChannel(NamedTuple):
@@ -61,7 +63,9 @@ def _preview(
     progress = progress_of(state.record, share)
     if progress.possibly_posted(0):
         rest = progress.parts[len(progress.confirmed) :] if takes_text(share) else ()
-        return SharePreview(share, _outcome(progress), tuple(PartPreview(part.text, "") for part in rest))
+        correction = _correction(snapshot, settings, post, progress)
+        parts = tuple(PartPreview(part.text, "") for part in rest)
+        return SharePreview(share, correction or _outcome(progress), parts, is_wrong=bool(correction))
     if not is_served(settings, share):
         if share.is_rehearsal:
             return SharePreview(share, "it was approved as a rehearsal, so nothing is sent")
@@ -90,6 +94,20 @@ def _outcome(progress: Progress) -> str:
     if progress.confirmed:
         return "begun already, and the rest goes as it was recorded"
     return "it may have gone already, and is not sent again until that is settled"
+
+
+def _correction(snapshot: Snapshot, settings: Settings, post: Post, progress: Progress) -> str | None:
+    """Judged by the text on record, since its file may have been edited after it went."""
+    share = progress.share
+    sent = "\n".join(part.text for part in progress.parts or progress.possibly_posted(0))
+    faults = outdated_in(sent, snapshot, settings, post) if takes_text(share) else []
+    if not faults:
+        return None
+    went = "has gone" if progress.confirmed else "may have gone"
+    lost = " or ".join(dict.fromkeys(fault.what for fault in faults))
+    place = share_link(progress) or f"{share.channel}, as {share.account}"
+    step = "It was only a rehearsal." if share.is_rehearsal else f"Edit or delete it yourself: {place}"
+    return f"it {went} already, and is now wrong: the post no longer has {lost}. {step}"
 
 
 def _audience(settings: Settings, share: Share) -> str:

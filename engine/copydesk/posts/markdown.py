@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from copydesk.config import Dialect
 from copydesk.errors import BadInput
-from copydesk.posts import shortcodes
+from copydesk.posts import cjk, shortcodes
 from copydesk.util import limits
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ def render(body: str, dialect: Dialect, highlight: Highlight | None = None, *, a
         page = python_markdown.render(body)
     else:
         page = str(_renderer(as_github).render(body))
+    page = cjk.unwrapped(page)
     if highlight is None:
         return page
     return _CODE.sub(
@@ -132,6 +133,7 @@ def _parser() -> "MarkdownIt":
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 10, "xhtmlOut": False})
     parser.block.ruler.before("table", "refuse_too_many_blocks", _refuse_too_many_blocks)
     parser.core.ruler.after("block", "refuse_too_complex", _refuse_too_complex)
+    parser.inline.ruler.before("strikethrough", "cjk_emphasis", cjk.emphasis_rule)
     return parser.enable(["table", "strikethrough"])
 
 

@@ -74,14 +74,14 @@ def _passages(body: str, dialect: Dialect) -> Iterator[tuple[int, str]]:
 
 
 def _findings(path: str, passages: list[tuple[int, str]], facts: str) -> Iterator[Finding]:
-    known, searchable = _numbers_in(facts), Searchable(facts)
+    known, searchable = numbers_in(facts), Searchable(facts)
     for line, text in passages:
-        for found, what in _unsupported(_NO_CLAIM.sub(" ", text), known, searchable):
+        for found, what in unsupported(_NO_CLAIM.sub(" ", text), known, searchable):
             message = f"Neither the brief nor a source has {what}."
             yield GROUNDING.finding(path, line + found.string.count("\n", 0, found.start()), message)
 
 
-def _unsupported(text: str, known: set[Decimal], facts: Searchable) -> Iterator[tuple[re.Match[str], str]]:
+def unsupported(text: str, known: set[Decimal], facts: Searchable) -> Iterator[tuple[re.Match[str], str]]:
     for found in _CLAIMED_NUMBER.finditer(text):
         parts = [_values(part, None) for part in found["digits"].split()]
         if known.isdisjoint(_values(found["digits"], found["scale"])) and (
@@ -96,7 +96,7 @@ def _unsupported(text: str, known: set[Decimal], facts: Searchable) -> Iterator[
             yield found, f"the quotation “{quote[:120]}”"
 
 
-def _numbers_in(facts: str) -> set[Decimal]:
+def numbers_in(facts: str) -> set[Decimal]:
     known: set[Decimal] = set()
     for found in _ANY_NUMBER.finditer(facts):
         known |= _values(found["digits"], found["scale"])

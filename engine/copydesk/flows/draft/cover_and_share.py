@@ -6,12 +6,11 @@ from copydesk.checks.rules.placeholders import placeholder_in
 from copydesk.errors import BadInput
 from copydesk.flows.draft.commit_text import commit_step, rules_broken
 from copydesk.flows.draft.context import DraftRun
+from copydesk.flows.draft.follow_post import card_for, follow_post
 from copydesk.flows.draft.share_texts import write_missing_texts
 from copydesk.posts import frontmatter
-from copydesk.posts.covered import cover_path
 from copydesk.posts.new import cover_home
 from copydesk.posts.paths import bundle_of, is_markdown
-from copydesk.repo import history
 from copydesk.repo.commits import Message
 from copydesk.repo.locks import locked
 from copydesk.util import clock
@@ -21,6 +20,7 @@ from copydesk.util.text import command, decode
 def add_cover_and_share(run: DraftRun) -> None:
     if rules_broken(run) & {"title", "body", "markdown"}:
         return
+    follow_post(run)
     is_adopted = run.entry and run.entry.never_share
     if not is_markdown(run.post.path):
         run.notes += (
@@ -39,10 +39,7 @@ def add_cover_and_share(run: DraftRun) -> None:
 
 def _add_cover(run: DraftRun) -> None:
     post, key = run.post, run.settings.site.cover_field
-    if placeholder_in(post.title):
-        return
-    if post.cover:
-        _redraw_cover(run)
+    if post.cover or placeholder_in(post.title):
         return
     data = run.snapshot.read(post.path)
     value = frontmatter.split(decode(data, post.path), post.path).get(key)
@@ -50,7 +47,7 @@ def _add_cover(run: DraftRun) -> None:
         return
     path, reference = cover_home(run.snapshot, run.settings, post)
     _require_withheld(run, path)
-    files = {path: _card(run, post.title), post.path: frontmatter.with_field(data, post.path, key, reference)}
+    files = {path: card_for(run), post.path: frontmatter.with_field(data, post.path, key, reference)}
     message = Message(f"Add a cover to {run.slug}", "cover", run.slug, "", {"Title": post.title})
     commit_step(run, files, message)
 
@@ -69,19 +66,3 @@ def _require_withheld(run: DraftRun, cover: str) -> None:
         raise BadInput(
             "the site would serve it before the post's date; only a bundle's own files wait for that"
         )
-
-
-def _redraw_cover(run: DraftRun) -> None:
-    """A title card follows the title, unless the user has touched it."""
-    title, path = run.post.title, cover_path(run.snapshot, run.settings, run.post)
-    commits = history.log(run.repo, [path]) if path else []
-    drawn = commits[0].trailers.get("Title") if commits else None
-    if path and drawn and drawn != title and run.snapshot.read(path) == _card(run, drawn):
-        message = Message(f"Redraw the cover of {run.slug}", "cover", run.slug, "", {"Title": title})
-        commit_step(run, {path: _card(run, title)}, message)
-
-
-def _card(run: DraftRun, title: str) -> bytes:
-    from copydesk.site.build.title_card import title_card
-
-    return title_card(title, run.settings.site.title, run.slug)

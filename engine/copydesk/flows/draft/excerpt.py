@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from copydesk.checks.rules.placeholders import placeholder_in
 from copydesk.config import Dialect
-from copydesk.posts import markdown
+from copydesk.posts import opening
 from copydesk.posts.post import Post
 from copydesk.search.sentences import sentence_ends
 from copydesk.util.secret_patterns import secrets_in
@@ -14,14 +14,7 @@ from copydesk.util.secret_patterns import secrets_in
 _TARGET_LENGTH = 240  # no further paragraph is begun after this many characters
 _MAX_LENGTH = 600
 
-# An aside in italics or brackets, a callout, or something that only a generator can show.
-_NOT_PROSE = re.compile(
-    r"\{[{%]|\$\$|:::|!!!|\A(?:[*_][^*_].*[*_]\.?|[(\[].*[)\]])\Z"
-    r"|\A\W*(?:Note|Updated?|Last updated?|Edit)\b.{0,30}:",
-    re.DOTALL,
-)
 _UNSHAREABLE = re.compile(r"://|\{url\}|\[\^|[<=>]{7}|\\[a-z]{2,}")
-_BETWEEN_UNSPACED = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])")
 
 
 def excerpt(post: Post, body: str, dialect: Dialect, fits: Callable[[str], bool] = bool) -> str | None:
@@ -49,14 +42,7 @@ def _paragraphs(post: Post, body: str, dialect: Dialect) -> Iterator[str]:
     """The description, then the body's own paragraphs. A block that breaks the flow is a space."""
     if _whole_sentences(post.description, _MAX_LENGTH) == post.description:
         yield post.description
-    said, lines = dict(markdown.prose(body, dialect)), body.split("\n")
-    for line, token in markdown.blocks(body, dialect):
-        if token.level == 0 and token.map:
-            source = "\n".join(lines[token.map[0] : token.map[1]]).strip()
-            if token.type != "paragraph_open" or _NOT_PROSE.search(source):
-                yield "" if token.type == "html_block" else " "
-            else:
-                yield _BETWEEN_UNSPACED.sub("", said.get(line, ""))
+    yield from opening.paragraphs(body, dialect)
 
 
 def _whole_sentences(text: str, room: int) -> str:

@@ -8,6 +8,7 @@ from copydesk.channels.connection import channel_errors
 from copydesk.channels.content import content_of
 from copydesk.channels.registry import channel_of
 from copydesk.channels.wanted_shares import takes_text
+from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.flows.draft.commit_text import commit_step
 from copydesk.flows.draft.context import DraftRun
@@ -15,9 +16,10 @@ from copydesk.flows.draft.excerpt import excerpt
 from copydesk.flows.draft.writer import write_share_text
 from copydesk.ledger.progress import Share
 from copydesk.posts.paths import is_markdown
-from copydesk.posts.post import body_of
+from copydesk.posts.post import Post, body_of
 from copydesk.posts.share_texts import expected_url, read_share_text, share_slug
 from copydesk.repo.commits import Message
+from copydesk.repo.snapshot import Snapshot
 from copydesk.util.text import count
 
 _MENTION = re.compile(r"(?<!\w)@\w")
@@ -38,7 +40,7 @@ def write_missing_texts(run: DraftRun, shares: Iterable[Share]) -> None:
         if role := run.settings.roles.writer:
             subject = f"Add a share text to {run.slug}" + f" for {share.channel}" * (not share.is_version_1)
             write_share_text(run, role, share, [], Message(subject, "share-text", run.slug))
-        elif text := _fitting_excerpt(run, share):
+        elif text := fitting_excerpt(run.snapshot, run.settings, run.post, share):
             excerpts[path] = f"{text}\n".encode()
         else:
             run.notes.append(f"none of its sentences will do for {share.channel}: write {path} yourself")
@@ -47,11 +49,10 @@ def write_missing_texts(run: DraftRun, shares: Iterable[Share]) -> None:
         commit_step(run, excerpts, Message(f"Add {texts} to {run.slug}", "share-text", run.slug))
 
 
-def _fitting_excerpt(run: DraftRun, share: Share) -> str | None:
-    snapshot, settings, post = run.snapshot, run.settings, run.post
+def fitting_excerpt(snapshot: Snapshot, settings: Settings, post: Post, share: Share) -> str | None:
     channel = channel_of(share, settings)
     content = content_of(snapshot, settings, post, share, expected_url(settings, post))
-    paths = (settings.share_path(run.slug, share.channel, number) for number in range(1, share.number))
+    paths = (settings.share_path(post.slug, share.channel, number) for number in range(1, share.number))
     earlier = [read_share_text(snapshot, path) for path in paths if snapshot.has(path)]
 
     def fits(text: str) -> bool:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from copydesk.config import Settings
+from copydesk.config import Dialect, Settings
 from copydesk.errors import BadInput
-from copydesk.posts import markdown, references
+from copydesk.posts import opening, references
 from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import Post, body_of
 from copydesk.repo.snapshot import Snapshot
@@ -18,8 +18,6 @@ from copydesk.site.build.layout import href, tag_folder
 from copydesk.site.build.templates import code_version
 
 _EXCERPT = 200
-_NOT_A_PARAGRAPH = re.compile(r"\s{4}|\s*([#>|<{]|!\[|\[!\[|!!!|:::|[-*+] |\d+[.)] |\[[^\]]*\]:|import )")
-_FENCED = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.DOTALL | re.MULTILINE)
 
 
 class BodyInfo(Struct, frozen=True):
@@ -78,15 +76,16 @@ def _tags(names: tuple[str, ...]) -> tuple[Tag, ...]:
 
 def _read_body(settings: Settings, post: Post, text: str) -> BodyInfo:
     language = language_of(post.language, f"{post.title}\n{text}", settings.site.language.replace("_", "-"))
-    return BodyInfo(post.description or _excerpt(text), language, _linked(settings, post, text))
+    return BodyInfo(
+        post.description or _excerpt(text, settings.site.markdown), language, _linked(settings, post, text)
+    )
 
 
-def _excerpt(text: str) -> str:
-    top = _FENCED.sub("", re.sub(r"<!--.*?(?:-->|\Z)", "", text[:6000], flags=re.DOTALL))
-    first = next((p for p in re.split(r"\n\s*\n", top) if p.strip() and not _NOT_A_PARAGRAPH.match(p)), "")
-    # The definitions of these links and footnotes lie further down, out of the parser's sight.
-    first = re.sub(r"\[\^[^\[\]]*\]|(?<!\w)\[([^\[\]]+)\](?:\[[^\[\]]*\]|(?![(\[]))", r"\1", first[:1000])
-    words = " ".join((markdown.plain(first) if re.search(r"[*_`\[<&\\~{]", first) else first).split())
+def _excerpt(text: str, dialect: Dialect) -> str:
+    try:
+        words = opening.first_paragraph(text, dialect)
+    except BadInput:
+        return ""
     if len(words) <= _EXCERPT:
         return words
     cut = words[:_EXCERPT]

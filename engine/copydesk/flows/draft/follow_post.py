@@ -1,0 +1,94 @@
+"""A share text or a title card that Copydesk made, and that nobody has edited, follows its post."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise
+
+from copydesk.channels.wanted_shares import takes_text
+from copydesk.checks.outdated import outdated_card, outdated_in, wording_of
+from copydesk.checks.rules.placeholders import placeholder_in
+from copydesk.errors import BadInput, Held
+from copydesk.flows.draft.commit_text import commit_step, commit_user_edits, rules_broken
+from copydesk.flows.draft.context import DraftRun
+from copydesk.flows.draft.share_texts import fitting_excerpt
+from copydesk.flows.draft.writer import write_share_text
+from copydesk.ledger.progress import Share
+from copydesk.posts.paths import locate
+from copydesk.posts.post import read_post
+from copydesk.posts.share_texts import read_share_text, share_slug
+from copydesk.repo.commits import Message
+from copydesk.repo.file_origin import last_edit
+from copydesk.repo.snapshot import Committed
+from copydesk.search.similarity import terms
+
+
+def follow_post(run: DraftRun) -> None:
+    """Nothing is committed unless something is out of date. A text that has been sent stays as it went."""
+    steps: list[Callable[[], None]] = []
+    with suppress(BadInput):  # the check reports what cannot be read
+        if (card := outdated_card(run.snapshot, run.settings, run.post)) and not placeholder_in(
+            run.post.title
+        ):
+            steps.append(partial(_redraw, run, card[0]))
+        steps += (partial(_rewrite, run, share) for share in run.shares if _is_outdated(run, share))
+    if steps and not rules_broken(run) & {"title", "body", "markdown"}:
+        commit_user_edits(run)
+        for step in steps:
+            step()
+
+
+def card_for(run: DraftRun) -> bytes:
+    from copydesk.site.build.title_card import title_card
+
+    return title_card(run.post.title, run.settings.site.title, run.slug)
+
+
+def _redraw(run: DraftRun, path: str) -> None:
+    message = Message(f"Redraw the cover of {run.slug}", "cover", run.slug, "", {"Title": run.post.title})
+    commit_step(run, {path: card_for(run)}, message)
+
+
+def _is_outdated(run: DraftRun, share: Share) -> bool:
+    snapshot, settings, post = run.snapshot, run.settings, run.post
+    path = settings.share_path(run.slug, share.channel, share.number)
+    if not (snapshot.has(path) and takes_text(share)) or post.problem:
+        return False
+    text, excerpt = read_share_text(snapshot, path), fitting_excerpt(snapshot, settings, post, share)
+    if text == excerpt or (edit := last_edit(snapshot, path)) is None:
+        return False
+    then, trailers = Committed(run.repo, edit.commit.id), edit.commit.trailers
+    paths = locate(then, settings, share_slug(settings, edit.path) or run.slug)
+    if not paths or then.blob(paths[0]) == snapshot.blob(post.path):
+        return False
+    if trailers.get("Step") in ("share-text", "revise") and "Model" in trailers:
+        before = wording_of(settings, paths[0], then.read(paths[0]))
+        lost = _phrases(before) - _phrases(wording_of(settings, post.path, snapshot.read(post.path)))
+        return not lost.isdisjoint(_phrases(text)) or bool(outdated_in(text, snapshot, settings, post))
+    # A squashed commit has lost its trailers, but an excerpt can be known by making it again.
+    return trailers.get("Step") == "share-text" or text == fitting_excerpt(
+        then, settings, read_post(then, settings, paths[0]), share
+    )
+
+
+def _phrases(text: str) -> set[str]:
+    """A model's text is paid for again only if it leans on words that the post has lost."""
+    pairs = map(" ".join, pairwise(re.findall(r"\w+", text.casefold())))
+    return {*terms(text), *pairs}
+
+
+def _rewrite(run: DraftRun, share: Share) -> None:
+    path, role = run.settings.share_path(run.slug, share.channel, share.number), run.settings.roles.writer
+    place = f" for {share.channel}" * (not share.is_version_1)
+    message = Message(f"Update the share text of {run.slug}{place}", "share-text", run.slug)
+    if role:
+        try:
+            write_share_text(run, role, share, [], message)
+        except Held as failure:
+            run.require_unchanged()
+            run.notes.append(f"{path} is older than the post, and was not written again: {failure.cause}")
+    elif text := fitting_excerpt(run.snapshot, run.settings, run.post, share):
+        commit_step(run, {path: f"{text}\n".encode()}, message)
+    else:
+        run.notes.append(f"{path} is older than the post, and no sentence will do now: edit it yourself")
