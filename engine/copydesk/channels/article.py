@@ -13,7 +13,8 @@ from copydesk.channels.home_markup import portable
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.posts import markdown
-from copydesk.posts.covered import candidates, resolve
+from copydesk.posts.covered import resolve
+from copydesk.posts.linked_posts import LinkedPosts
 from copydesk.posts.paths import is_markdown, slug_of
 from copydesk.posts.post import Post, body_of, read_post
 from copydesk.posts.references import is_local
@@ -69,11 +70,11 @@ class SiteAddresses:
         self, snapshot: Snapshot, settings: Settings, post: Post, url: str, live: SiteLinks | None
     ) -> None:
         self.snapshot, self.settings, self.post, self.url, self.live = snapshot, settings, post, url, live
-        self.base = site_url(settings)
+        self.base, self.linked = site_url(settings), LinkedPosts(snapshot, settings)
         self.places: dict[str, str] = {}
         if settings.site.kind == "builtin":
             placed = LivePost("", post.path, snapshot, clock.now(), url_path(settings, post))
-            self.places = PlacedPost(settings, placed, {}, layout.UsedPaths()).assets
+            self.places = PlacedPost(settings, placed, layout.UsedPaths()).assets
 
     def link(self, reference: str) -> Link:
         """No address for a post that is not on the site. Raises Held for a file that it does not serve."""
@@ -112,12 +113,12 @@ class SiteAddresses:
         return next(named, None) or next(alike, None) or next(filter(live.serves, guesses), None)
 
     def _post_urls(self, reference: str) -> Iterator[str]:
-        for path in candidates(self.settings, self.post, reference):
-            slug = slug_of(self.settings, path)
-            if slug and self.snapshot.has(path) and self.snapshot.has(self.settings.entry_path(slug)):
-                with suppress(BadInput):
-                    other = read_post(self.snapshot, self.settings, path)
-                    yield page_url(self.base, url_path(self.settings, other))
+        path = self.linked.find(self.post, reference)
+        slug = path and slug_of(self.settings, path)
+        if path and slug and self.snapshot.has(self.settings.entry_path(slug)):
+            with suppress(BadInput):
+                other = read_post(self.snapshot, self.settings, path)
+                yield page_url(self.base, url_path(self.settings, other))
 
     def _file_urls(self, path: str, file: str | None) -> list[str]:
         if file in self.places:

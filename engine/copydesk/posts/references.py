@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 # A hint is a path that a theme or a component is given: covered if the file exists, and ignored if not.
 Kind = Literal["image", "media", "link", "hint"]
 
+# One choice of a `srcset`. Its address ends at a space, and may hold commas.
+SRCSET = re.compile(r"[\s,]*+(\S*[^\s,])(?:,|\s[^,]*+|$)")
+
 _OUTSIDE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
 _MAY_SHOW = re.compile(
     r"""(?:\]\(|\]:|(?:src|href|poster|data)\s*=)\s*+["'<]?+(?!https?://|mailto:|#)"""
@@ -133,7 +136,7 @@ def _element(name: str, source: str, line: int) -> Iterator[Reference]:
         yield Reference("media" if name in _MEDIA else "hint", attributes["src"], line)
     if "poster" in attributes:
         yield Reference("image", attributes["poster"], line)
-    for choice in re.findall(r"[\s,]*+(\S*[^\s,])(?:,|\s[^,]*+|$)", attributes.get("srcset", "")):
+    for choice in SRCSET.findall(attributes.get("srcset", "")):
         yield Reference("image", choice, line)
     if target := attributes.get("href") or attributes.get("data"):
         yield Reference("link" if name == "a" else "hint", target, line)

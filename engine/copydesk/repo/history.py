@@ -83,6 +83,16 @@ def file_changes(
     return changes
 
 
+def renames(repo: Repo, folders: Iterable[str], tip: str) -> dict[str, str]:
+    """For each path in these folders that a file has left, where that file went last."""
+    flags = ["--format=", "--name-status", "-z", "--find-renames=90%", "--diff-filter=R", "--topo-order"]
+    found = repo.paths("log", *flags, "--no-follow", "--no-show-signature", tip, "--", *folders)
+    moved: dict[str, str] = {}
+    for old, new in zip(found[1::3], found[2::3], strict=True):  # newest first
+        moved.setdefault(old, moved.get(new, new))
+    return moved
+
+
 def former_tips(repo: Repo, ref: str) -> list[str]:
     """A ref's commit and those in its reflog, leaving out any that is an ancestor of another."""
     tips = set((repo.ask("rev-list", "--walk-reflogs", "--max-count=500", ref, "--") or "").split())

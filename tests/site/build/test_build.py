@@ -163,6 +163,35 @@ def test_raw_html_is_kept_and_its_files_are_found(tmp_path):
     }
 
 
+def test_addresses_reach_the_page_and_the_feed_unharmed(tmp_path):
+    outside = "https://cdn.example/w_400,c_fill/p.jpg 400w,https://cdn.example/w_8,c_fill/p.jpg?a&copy=1 8w"
+    text = f'<img alt="" srcset="{outside}"> <img alt="" srcset="data:image/gif;base64,AA 1x, a,b.png 2x">'
+    files = Blog(tmp_path, {"posts/a.md": post(body=text), "posts/a,b.png": image()}).files()
+    in_feed = html.fromstring(etree.fromstring(files["feed.xml"]).findtext("{*}entry/{*}content"))
+    for shown, folder in ((page(files, "posts/a/index.html"), ""), (in_feed, f"{BASE}posts/a/")):
+        assert shown.xpath("//@srcset") == [outside, f"data:image/gif;base64,AA 1x, {folder}a,b.png 2x"]
+
+
+def test_a_passage_in_the_other_direction_gets_its_own(tmp_path):
+    arabic = "يأتي المد مرتين في اليوم"
+    text = f"{arabic * 9}\n\nReact {arabic}\n\n> Time and tide!\n\n- {arabic}\n- Ebb.\n\n`code` 12"
+    english = f"The tide comes in twice a day, or {arabic}. {'So it does. ' * 9}\n\n> {arabic} Git!"
+    files = Blog(tmp_path, {"posts/a.md": post(arabic, text), "posts/b.md": post(body=english)}).files()
+
+    def turned(slug):
+        found = page(files, f"posts/{slug}/index.html").xpath("//div//*[@dir]")
+        return [(one.tag, one.get("dir")) for one in found]
+
+    assert turned("a") == [("blockquote", "ltr"), ("li", "ltr")] and turned("b") == [("blockquote", "rtl")]
+    assert files["feed.xml"].count(b"&lt;div dir=&#34;rtl&#34;&gt;") == 1
+
+
+def test_a_later_page_of_a_list_says_which_it_is(blog):
+    second = page(blog.files(), "page/2/index.html")
+    assert "Page 2" in second.find(".//h1").text_content()
+    assert "Page 2 / 3" in second.find_class("pager")[0].text_content()
+
+
 def test_two_files_of_one_name_are_both_served(tmp_path):
     files = {
         "posts/a.md": post(body="![a](x.png) ![b](../x.png) [c](index.html)"),

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from copydesk import config
 from copydesk.approval.entry import Approval
@@ -23,6 +24,7 @@ from copydesk.repo.history import is_shallow
 from copydesk.repo.remote import Remote, push_command
 from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import BlobSnapshot, Committed
+from copydesk.util import clock
 
 
 @dataclass
@@ -48,6 +50,7 @@ class PublishRun:
     source: Committed = field(init=False)
     settings: Settings = field(init=False)
     ledger: Ledger = field(init=False)
+    read_at: datetime = field(init=False)  # one time for the ledger and the feed, which must agree
 
     def __post_init__(self) -> None:
         self._connections: dict[str, Connection | CopydeskError] = {}
@@ -61,7 +64,7 @@ class PublishRun:
 
     def read(self) -> None:
         tip, ledger_tip = self.remote.fetch(self.branch, LEDGER_BRANCH)
-        self.source = Committed(self.repo, tip)
+        self.source, self.read_at = Committed(self.repo, tip), clock.now()
         settings = settings_in(self.source)
         if settings is None:
             raise Held(

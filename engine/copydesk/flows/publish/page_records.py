@@ -1,16 +1,19 @@
 """What the ledger's pages become in this run, and the builtin site that they make."""
 
+from datetime import datetime
+
 from msgspec.structs import replace
 
-from copydesk.approval.entry import PAGE
 from copydesk.approval.past import approved_versions
 from copydesk.approval.shares import is_served
 from copydesk.approval.status import PostState
 from copydesk.approval.withdrawals import post_id
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.flows.publish.context import Job, PublishRun
+from copydesk.flows.publish.page_dates import corrected_at, page_dates, written_at
 from copydesk.flows.publish.select import Selection
 from copydesk.ledger.record import Event, Page, Record, appended
+from copydesk.posts.share_texts import share_slug
 from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.index import is_sparse
 from copydesk.repo.local_target import site_url
@@ -26,17 +29,18 @@ def changed_records(run: PublishRun, selected: Selection) -> dict[str, Record]:
     for state in selected.withdrawn:
         record = state.record or Record(id=post_id(state), slug=state.slug)
         if not record.removing and (page := _page_to_remove(run, state, record.page)):
-            changed[record.id] = rewritten(record, state.slug, None, page)
+            changed[record.id] = rewritten(run, record, state.slug, None, page)
+    dates = page_dates(run, selected.jobs)
     for job in selected.jobs:
         record = run.record(job)
         try:
-            if (page := _page(run, job, record.page)) and page != record.page:
+            if (page := _page(run, job, record.page, dates[job.id])) and page != record.page:
                 # An LFS file that is missing holds this post here, rather than the whole site later.
                 for path in page.files if run.settings.site.kind == "builtin" else ():
                     run.source.content(path)
-                changed[job.id] = rewritten(record, job.state.slug, page)
+                changed[job.id] = rewritten(run, record, job.state.slug, page)
             elif record.removing:
-                changed[job.id] = rewritten(record, job.state.slug, None)
+                changed[job.id] = rewritten(run, record, job.state.slug, None)
         except CopydeskError as error:
             job.error = error
     clashes = _address_clashes(run, changed)
@@ -45,18 +49,28 @@ def changed_records(run: PublishRun, selected: Selection) -> dict[str, Record]:
     return {key: record for key, record in changed.items() if key not in clashes}
 
 
-def rewritten(record: Record, slug: str, page: Page | None, removing: Page | None = None) -> Record:
+def rewritten(
+    run: PublishRun, record: Record, slug: str, page: Page | None, removing: Page | None = None
+) -> Record:
     """The record with this page and the event that says so, or with none."""
     old, events = record.page, []
-    if page and not (old and (old.files, old.url) == (page.files, page.url)):
-        events.append(Event("written", clock.now(), page.url, page.files[page.path]))
+    if page and not (old and (_shown(run, old), old.url) == (_shown(run, page), page.url)):
+        events.append(Event("written", run.read_at, page.url, page.files[page.path]))
     return appended(replace(record, slug=slug, page=page, removing=removing), *events)
+
+
+def _shown(run: PublishRun, page: Page) -> dict[str, str]:
+    """A new share text changes nothing on the builtin site, but an external host builds again."""
+    is_external = run.settings.site.kind == "external"
+    return {
+        path: sha for path, sha in page.files.items() if is_external or not share_slug(run.settings, path)
+    }
 
 
 def site_outputs(run: PublishRun, changed: dict[str, Record]) -> dict[str, builder.Output]:
     """The whole site. A post that this run did not select keeps its last published page."""
     posts = _live_posts(run, run.ledger.view.records | changed)
-    return builder.outputs(run.settings, site_url(run.settings), posts, run.source)
+    return builder.outputs(run.settings, site_url(run.settings), posts, run.source, run.require_history)
 
 
 def _live_posts(run: PublishRun, records: dict[str, Record]) -> list[builder.LivePost]:
@@ -64,7 +78,10 @@ def _live_posts(run: PublishRun, records: dict[str, Record]) -> list[builder.Liv
     live, posts = {page.address for page in pages.values()}, []
     for key, page in pages.items():
         former = tuple(address for address in page.former if address not in live)
-        posts.append(builder.LivePost(key, page.path, run.files(page), page.date, page.address, former))
+        times = written_at(records[key]), corrected_at(records[key])
+        posts.append(
+            builder.LivePost(key, page.path, run.files(page), page.date, page.address, former, *times)
+        )
     return posts
 
 
@@ -99,7 +116,7 @@ def _first_clashes(run: PublishRun, changed: dict[str, Record]) -> dict[str, Cop
     return clashes
 
 
-def _page(run: PublishRun, job: Job, old: Page | None) -> Page | None:
+def _page(run: PublishRun, job: Job, old: Page | None, date: datetime) -> Page | None:
     settings, hashes = run.settings, job.state.hashes
     external = settings.site.kind == "external"
     if external and job.approval.adopted:
@@ -117,7 +134,7 @@ def _page(run: PublishRun, job: Job, old: Page | None) -> Page | None:
         path=job.post.path,
         files=hashes,
         blobs={path: run.source.blob(path) or "" for path in hashes},
-        date=job.post.date or (old.date if old else job.approval.times.get(PAGE, job.approval.at)),
+        date=date,
         address=address,
         url=url,
         audience=audience,

@@ -48,6 +48,9 @@ class PublishResult:
     cover: str | None = None  # the file to attach to what is pasted
     shares: list[ShareStatus] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)  # on the other channels
+    shared_before: list[ShareStatus] = field(
+        default_factory=list
+    )  # those of `shares` that an earlier run sent
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,7 @@ def _job_result(run: PublishRun, job: Job) -> PublishResult:
         cover=cover_path(run.source, run.settings, job.post) if offers else None,
         paste=offers.pop(LINKEDIN).texts[0] if LINKEDIN in offers else None,
         offers=list(offers.values()),
+        shared_before=[share for share in share_statuses(job.state) if share.state == "sent"],
     )
 
 

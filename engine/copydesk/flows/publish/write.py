@@ -69,7 +69,7 @@ def _record(run: PublishRun, changed: dict[str, Record]) -> None:
             # A page that another publisher recorded meanwhile is at least as new as ours.
             if (now and now.page) == (before and before.page):
                 records.append(
-                    rewritten(now or Record(id=post_id, slug=new.slug), new.slug, new.page, new.removing)
+                    rewritten(run, now or Record(id=post_id, slug=new.slug), new.slug, new.page, new.removing)
                 )
         return records
 

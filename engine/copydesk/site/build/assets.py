@@ -2,11 +2,14 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
+from urllib.parse import unquote
 
 from copydesk.config import Settings
-from copydesk.posts.covered import candidates, covered_files, resolve
+from copydesk.posts.covered import covered_files, resolve
 from copydesk.posts.post import Post, read_post
 from copydesk.posts.share_texts import text_paths
 from copydesk.repo.snapshot import Snapshot
@@ -26,21 +29,29 @@ class LivePost:
     date: datetime
     address: str
     former: tuple[str, ...] = ()  # addresses that now redirect
+    written: datetime | None = None  # when its page first went up
+    corrected: datetime | None = None
 
 
 class PlacedPost:
     def __init__(
-        self, settings: Settings, published: LivePost, addresses: dict[str, str], taken: layout.UsedPaths
+        self,
+        settings: Settings,
+        published: LivePost,
+        taken: layout.UsedPaths,
+        address_of: Callable[[Post, str], str | None] = lambda post, reference: None,
     ) -> None:
         self.settings = settings
         self.published = published
         self.post = post = read_post(published.files, settings, published.path)
         self.file = layout.page_file(published.address)
         info = body_info(settings, published.files, post)
-        self.summary = summary_of(post, info, published.address, published.date.astimezone(settings.zone))
+        date = published.date.astimezone(settings.zone).replace(microsecond=0)
+        self.summary = summary_of(post, info, published.address, date)
+        self.updated = max(date, (published.corrected or date).astimezone(settings.zone))
         self.assets = {path: self._place(path, taken) for path in assets_of(settings, published.files, post)}
-        linked = (path for reference in info.linked for path in candidates(settings, post, reference))
-        self.places = self.assets | {path: addresses[path][1:] for path in linked if path in addresses}
+        linked = (re.split("[?#]", reference)[0] for reference in info.linked)
+        self.links = {unquote(link): address[1:] for link in linked if (address := address_of(post, link))}
         self.fingerprint = layout.fingerprint(published.files, [post.path, *self.assets])
         self.summary_key = layout.digest(
             post.title or post.slug,
@@ -50,7 +61,7 @@ class PlacedPost:
             info.language,
             post.tags,
         )
-        self.key = layout.digest(self.summary_key, self.fingerprint, self.places)
+        self.key = layout.digest(self.summary_key, self.fingerprint, self.assets, self.links)
 
     def page(self, theme: Theme) -> PageInput:
         files = self.published.files
@@ -64,8 +75,10 @@ class PlacedPost:
             self.summary,
             self.file,
             data,
-            self.places,
+            self.assets,
+            self.links,
             sizes,
+            {path for path in images if files.remember("pale", path, bool, partial(self._is_pale, path))},
             self.fingerprint,
         )
 
@@ -75,6 +88,9 @@ class PlacedPost:
             "size", path, list[int], lambda _: [*(pictures.size_of(files.content(path)) or ())]
         )
         return (size[0], size[1]) if size else None
+
+    def _is_pale(self, path: str, _: bytes) -> bool:
+        return pictures.is_pale(self.published.files.content(path))
 
     def _place(self, path: str, taken: layout.UsedPaths) -> str:
         """Beside the page, so that two posts that show one file each keep the version approved for them."""

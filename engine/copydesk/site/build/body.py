@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from copydesk.config import Dialect
 from copydesk.errors import BadInput
 from copydesk.posts import markdown
+from copydesk.posts.references import SRCSET
 from copydesk.site.build.pictures import Size
 
 if TYPE_CHECKING:
@@ -19,19 +20,24 @@ Attributes = dict[str, str]
 _HIGHLIGHTED_LENGTH = 50_000  # some lexers take more than linear time
 _TAG = re.compile(
     r"""<(?:!--.*?(?:-->|\Z)|/(?P<closed>h[1-6]|table)\s*+>"""
-    r"""|(?P<name>a|audio|embed|h[1-6]|iframe|img|input|link|object|pre|script|source|style|table|textarea"""
-    r"""|track|video)(?P<attributes>(?:\s(?:[^<>"']|"[^"]*+"|'[^']*+')*+)?)/?>)""",
+    r"""|(?P<name>a|audio|embed|h[1-6]|iframe|img|input|link|object|pre|script|source|style|table|t[dh]"""
+    r"""|textarea|track|video)(?P<attributes>(?:\s(?:[^<>"']|"[^"]*+"|'[^']*+')*+)?)/?>)""",
     re.DOTALL | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/"']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
 _RAW = re.compile(r"(<(script|style|textarea)\b[^<>]*+>)(.*?)(?=</\2|\Z)", re.DOTALL | re.IGNORECASE)
 _NAMED_HEADING = re.compile(r'(<h[1-6]) id="[^"]*">(.*?) \{#([\w.:-]+)\}(?=</h[1-6]>)')
+# A browser leaves the `&copy=1` of an address alone, and `html.unescape` does not.
+_ENTITY = re.compile(r"&#?\w++;")
+_CELL = re.compile(r"(?:[^<]++|<(?!/?t[dhr]\b|/?table\b))*+", re.IGNORECASE)
+_SHORT_CELL = 18  # letters that are better kept on one line
 _CSS_URL = re.compile(r"""(?<=url\()\s*+(["']?)([^"'()]++)\1""")
 
 
 class Link(NamedTuple):
     url: str | None  # None for a post that is not on the site
     size: Size | None = None
+    is_pale: bool = False
 
 
 Locate = Callable[[str], Link]
@@ -121,7 +127,7 @@ class _TagRewriter:
             return ""  # An HTML comment is the writer's private note, and is not published.
         name = tag["name"].lower()
         found = _ATTRIBUTE.findall(tag["attributes"])
-        attributes = {key.lower(): html.unescape("".join(value)) for key, *value in reversed(found)}
+        attributes = {key.lower(): _unescaped("".join(value)) for key, *value in reversed(found)}
         attributes = dict(reversed(attributes.items()))
         self.relink(name, attributes)
         before = ""
@@ -134,6 +140,8 @@ class _TagRewriter:
         elif name == "table" and not self.for_feed:
             self.tables += 1
             before = '<div class="scrolls" tabindex="0">'
+        elif name in ("td", "th") and not self.for_feed:
+            _mark_short_cell(tag, attributes)
         elif name[0] == "h":
             name = self.heading(int(name[1]), attributes.get("id"))
         written = "".join(f' {key}="{html.escape(value)}"' for key, value in attributes.items())
@@ -165,19 +173,32 @@ class _TagRewriter:
     def relink(self, name: str, attributes: Attributes) -> None:
         for key in ("href", "src", "poster", "data"):
             if key in attributes:
-                url, size = self.locate(attributes[key].strip())
+                url, size, is_pale = self.locate(attributes[key].strip())
                 if url is None:
                     del attributes[key]
                 else:
                     attributes[key] = url
                 if size and name == "img" and not {"width", "height"} & attributes.keys():
                     attributes.update(width=str(size[0]), height=str(size[1]))
-        if "srcset" in attributes and "data:" not in attributes["srcset"]:
-            attributes["srcset"] = re.sub(
-                r"(^\s*|,\s*)([^\s,]+)",
-                lambda at: at[1] + (self.locate(at[2]).url or ""),
-                attributes["srcset"],
+                if is_pale:
+                    attributes["class"] = f"{attributes.get('class', '')} pale".lstrip()
+        for key in attributes.keys() & {"srcset", "imagesrcset"}:
+            attributes[key] = SRCSET.sub(
+                lambda one: one[0].replace(one[1], self.locate(one[1]).url or "", 1), attributes[key]
             )
+        if "style" in attributes:
+            attributes["style"] = self.relink_css(attributes["style"])
 
     def relink_css(self, css: str) -> str:
         return _CSS_URL.sub(lambda found: f"{found[1]}{self.locate(found[2]).url or ''}{found[1]}", css)
+
+
+def _unescaped(value: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
+
+
+def _mark_short_cell(tag: re.Match[str], attributes: Attributes) -> None:
+    """CSS cannot tell a cell of prose, which needs some width, from a figure or a name."""
+    cell = _CELL.match(tag.string, tag.end())
+    if cell and "<img" not in cell[0] and len(re.sub("<[^<>]*+>", "", cell[0]).strip()) <= _SHORT_CELL:
+        attributes["class"] = f"{attributes.get('class', '')} short".lstrip()

@@ -1,10 +1,12 @@
 """The builtin site as a set of files, each with a digest of its inputs."""
 
+from collections.abc import Callable
 from functools import partial
 
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.posts.post import read_post
+from copydesk.posts.linked_posts import LinkedPosts
+from copydesk.posts.post import Post, read_post
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build import layout
 from copydesk.site.build.assets import LivePost, PlacedPost
@@ -18,7 +20,13 @@ from copydesk.util import clock
 __all__ = ["LivePost", "Output", "clashes", "outputs", "preview", "render"]
 
 
-def outputs(settings: Settings, base_url: str, posts: list[LivePost], source: Snapshot) -> dict[str, Output]:
+def outputs(
+    settings: Settings,
+    base_url: str,
+    posts: list[LivePost],
+    source: Snapshot,
+    fetch_history: Callable[[], None] = lambda: None,
+) -> dict[str, Output]:
     """By path in the site, each file after those that it links to. Refuses posts that `clashes` names."""
     theme = theme_of(settings, base_url, source)
     site = settings.site
@@ -28,9 +36,16 @@ def outputs(settings: Settings, base_url: str, posts: list[LivePost], source: Sn
     taken = layout.UsedPaths()
     for problem in clashes(posts, taken).values():
         raise problem
-    newest = sorted(posts, key=lambda post: (post.date, post.address), reverse=True)
+    newest = sorted(
+        posts, key=lambda post: (post.date, post.written or post.date, post.address), reverse=True
+    )
     addresses = {post.path: post.address for post in posts}
-    placed = [PlacedPost(settings, post, addresses, taken) for post in newest]
+    linked = LinkedPosts(source, settings, fetch_history)
+
+    def address_of(post: Post, reference: str) -> str | None:
+        return addresses.get(linked.find(post, reference, addresses.__contains__) or "")
+
+    placed = [PlacedPost(settings, post, taken, address_of) for post in newest]
     found = {
         ".nojekyll": Output("empty", None, bytes),
         "style.css": Output(theme_key, None, partial(fill, theme, "style.css")),
@@ -49,7 +64,7 @@ def preview(settings: Settings, snapshot: Snapshot, path: str, base_url: str) ->
     taken = layout.UsedPaths()
     taken.take("index.html")
     taken.take("style.css")
-    placed = PlacedPost(settings, LivePost("", path, snapshot, post.date or clock.now(), "/"), {}, taken)
+    placed = PlacedPost(settings, LivePost("", path, snapshot, post.date or clock.now(), "/"), taken)
     return {
         "index.html": page_html(placed.page(theme), root=theme.site.url),
         "style.css": fill(theme, "style.css"),
@@ -96,6 +111,8 @@ def _redirects(theme: Theme, theme_key: str, post: LivePost, taken: layout.UsedP
         file = layout.page_file(address)
         if layout.is_plain(file) and not reserved(address) and taken.take(file):
             target, url = layout.from_page(file, post.address[1:]), theme.site.url + layout.href(post.address)
-            make = partial(fill, theme, "redirect.html", target=target, url=url)
+            make = partial(
+                fill, theme, "redirect.html", target=target, url=url, keep_fragment=layout.KEEP_FRAGMENT
+            )
             found[file] = Output(layout.digest(theme_key, post.address), post.id, make)
     return found

@@ -12,6 +12,8 @@ from copydesk.util.slugify import slugify
 
 STAMP = ".copydesk-site.json"
 FINGERPRINT = "copydesk-fingerprint"  # the name of a page's `meta` element
+# A redirect by `meta` alone drops the `#section` of the address that a reader followed.
+KEEP_FRAGMENT = "location.replace(document.links[0].href + location.search + location.hash)"
 
 _RESERVED = re.compile(
     r"(index\.html|404\.html|feed\.xml|sitemap\.xml|style\.css|cname|tags|_media|page/\d+|\.[^/]*)(/|$)",

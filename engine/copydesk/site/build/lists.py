@@ -17,7 +17,7 @@ FEED_LENGTH = 20
 
 
 def site_pages(theme: Theme, theme_key: str, posts: list[PlacedPost], page_size: int) -> dict[str, Output]:
-    """`posts` come newest first, and `look` is a digest of all that every page depends on."""
+    """`posts` come newest first, and `theme_key` is a digest of all that every page depends on."""
     tagged: dict[str, list[PlacedPost]] = {}
     names: dict[str, str] = {}
     for post in posts:
@@ -33,14 +33,15 @@ def site_pages(theme: Theme, theme_key: str, posts: list[PlacedPost], page_size:
     for tag, _ in tags:
         found |= _index_pages(theme, theme_key, tagged[tag.href], page_size, tag)
     found |= _index_pages(theme, theme_key, posts, page_size, None)
-    dated = [(post.summary.href, post.summary.date.isoformat()) for post in posts]
+    dated = [(post.summary.href, post.updated.isoformat()) for post in posts]
     newest = posts[:FEED_LENGTH]
     return found | {
         "tags/index.html": output(
             partial(fill, theme, "tags.html", **_link_variables(theme, "tags/"), tags=tags), tags
         ),
         "feed.xml": output(
-            partial(_feed, theme, theme_key, newest), [(p.published.id, p.key) for p in newest]
+            partial(_feed, theme, theme_key, newest),
+            [(p.published.id, p.key, p.updated.isoformat()) for p in newest],
         ),
         "sitemap.xml": output(partial(fill, theme, "sitemap.xml", posts=dated, tags=tags), dated, tags),
         # A host shows this page at any depth, so its links cannot be relative.
@@ -73,10 +74,11 @@ def _index_pages(
             posts=[post.summary for post in shown],
             tag=tag,
             number=number,
+            pages=count,
             newer=place(number - 1) if number > 1 else None,
             older=place(number + 1) if number < count else None,
         )
-        key = layout.digest(theme_key, tag, number < count, [post.summary_key for post in shown])
+        key = layout.digest(theme_key, tag, count, [post.summary_key for post in shown])
         found[f"{place(number, prefixes[1])}index.html"] = Output(key, None, Portable(partial(partial, task)))
     return found
 
@@ -90,8 +92,9 @@ def _feed(theme: Theme, theme_key: str, posts: list[PlacedPost]) -> bytes:
         )
         for post in posts
     ]
-    updated = posts[0].summary.date if posts else datetime.fromtimestamp(0, UTC)
-    return fill(theme, "feed.xml", entries=entries, updated=updated)
+    updates = {post.summary.href: post.updated for post in posts}
+    updated = max(updates.values(), default=datetime.fromtimestamp(0, UTC))
+    return fill(theme, "feed.xml", entries=entries, updates=updates, updated=updated)
 
 
 def _content(theme: Theme, theme_key: str, post: PlacedPost) -> str:

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 from typing import NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from copydesk.config import Settings
 from copydesk.posts.covered import candidates
@@ -12,6 +12,7 @@ from copydesk.posts.post import Post
 from copydesk.posts.references import is_local
 from copydesk.site.build import layout
 from copydesk.site.build.body import Link, body_html
+from copydesk.site.build.direction import with_directions
 from copydesk.site.build.pictures import Size
 from copydesk.site.build.summary import Summary, body
 from copydesk.site.build.templates import Theme, fill
@@ -24,8 +25,10 @@ class PageInput(NamedTuple):
     summary: Summary
     file: str
     data: bytes
-    places: dict[str, str]  # a file or post in the repository -> its path on the site
+    places: dict[str, str]  # a file in the repository -> its path on the site
+    links: dict[str, str]  # a link to a post, as written -> that post's path on the site
     sizes: dict[str, Size | None]
+    pale: set[str]  # the images that need a dark ground
     fingerprint: str
 
 
@@ -33,6 +36,7 @@ class Cover(NamedTuple):
     src: str | None  # None when the body shows it, or it lies on another site
     url: str
     size: Size | None
+    is_pale: bool = False
 
 
 def page_html(page: PageInput, root: str | None = None) -> bytes:
@@ -47,7 +51,7 @@ def page_html(page: PageInput, root: str | None = None) -> bytes:
         stylesheet=layout.from_page(page.file, "style.css"),
         url=page.theme.site.url + page.summary.href,
         post=page.summary,
-        content=Markup(content),
+        content=Markup(with_directions(content, page.summary.direction)),
         cover=_cover(page, content),
     )
     # Added here, so that a user's own template cannot drop the element that verification needs.
@@ -59,10 +63,12 @@ def feed_html(page: PageInput) -> str:
     """The body with absolute URLs, since a feed reader shows it elsewhere."""
 
     def locate(reference: str) -> Link:
-        url, size = _locate(page, reference)
-        return Link(url and (_absolute_url(page, url) if is_local(url) or url[0] == "#" else url), size)
+        url, size, _ = _locate(page, reference)
+        return Link(url and (_absolute_url(page, url) if is_local(url) or url[0] in "#?" else url), size)
 
-    return body_html(body(page.post, page.data), page.settings.site.markdown, locate, for_feed=True)
+    content = body_html(body(page.post, page.data), page.settings.site.markdown, locate, for_feed=True)
+    content = with_directions(content, page.summary.direction)
+    return f'<div dir="rtl">{content}</div>' if page.summary.direction == "rtl" else content
 
 
 def _absolute_url(page: PageInput, link: str) -> str:
@@ -76,9 +82,11 @@ def _locate(page: PageInput, reference: str) -> Link:
     for file in candidates(page.settings, page.post, reference):
         if file in page.places:
             rest = "" if file.endswith(reference) else reference[len(path) :]
-            return Link(layout.from_page(page.file, page.places[file]) + rest, page.sizes.get(file))
+            url = layout.from_page(page.file, page.places[file]) + rest
+            return Link(url, page.sizes.get(file), file in page.pale)
     if is_markdown(path):
-        return Link(None)
+        place = page.links.get(unquote(path))
+        return Link(place and layout.from_page(page.file, place) + reference[len(path) :])
     if reference.startswith("/"):
         below = reference.removeprefix(urlsplit(page.settings.site.url or "/").path).lstrip("/")
         return Link(layout.to_root(page.file) + below)
@@ -91,5 +99,5 @@ def _cover(page: PageInput, content: str) -> Cover | None:
         return Cover(None, reference, None)
     if page.places.keys().isdisjoint(candidates(page.settings, page.post, reference)):
         return None
-    src, size = _locate(page, reference)
-    return Cover(None if f'src="{src}"' in content else src, _absolute_url(page, src or ""), size)
+    src, size, is_pale = _locate(page, reference)
+    return Cover(None if f'src="{src}"' in content else src, _absolute_url(page, src or ""), size, is_pale)

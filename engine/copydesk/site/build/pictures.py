@@ -39,6 +39,19 @@ def size_of(data: bytes) -> Size | None:
     return None
 
 
+def is_pale(data: bytes) -> bool:
+    """Whether it is drawn in white on a transparent ground, and so needs a dark one."""
+    if _SVG.match(data):
+        paints = set(re.findall(rb"""(?:fill|stroke)\s*+[=:]["' ]*+([#\w]++)""", data.lower())) - {b"none"}
+        return bool(paints) and paints <= {b"white", b"#fff", b"#ffffff"}
+    with suppress(*_DAMAGED), _opened(data) as image:
+        if image.has_transparency_data:
+            shade, cover = image.convert("LA").split()
+            shades = shade.histogram(cover)
+            return sum(shades) < 0.5 * image.width * image.height and sum(shades[200:]) > 0.9 * sum(shades)
+    return False
+
+
 def is_image(data: bytes) -> bool:
     return bool(_SVG.match(data)) or _thumbnail(data) is not None
 

@@ -15,7 +15,7 @@
 <title>{{ post.title }}</title>
 <link rel="alternate" type="text/html" href="{{ site.url }}{{ post.href }}"/>
 <published>{{ post.date.isoformat() }}</published>
-<updated>{{ post.date.isoformat() }}</updated>
+<updated>{{ updates[post.href].isoformat() }}</updated>
 {% for tag in post.tags %}
 <category term="{{ tag.name }}"/>
 {% endfor %}
