@@ -59,3 +59,9 @@ def test_a_cover_goes_only_where_eleventy_serves_it(tmp_path, copied, file, addr
         assert file in site.read("_desk/manifest/tides.yaml")
     else:
         assert "no folder that it would serve a cover from" in said and "[no-cover]" in said
+
+
+def test_titles_of_only_emoji_or_signs_get_names_of_their_own(blog):
+    paths = [blog.ok("new", title).split()[1] for title in ("🚀", "🌊🌊⛵", "?", "🚀 Go")]
+    names = ["rocket", "water-wave-sailboat", "question-mark", "go"]
+    assert paths == [f"content/posts/{name}.md" for name in names]

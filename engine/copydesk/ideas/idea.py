@@ -20,7 +20,7 @@ from copydesk.posts.brief import field, title_of, visible_files
 from copydesk.posts.paths import is_markdown
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import yamlfile
-from copydesk.util.slugify import slugify
+from copydesk.util.slugify import file_name
 from copydesk.util.text import decode
 
 VERSION = 1
@@ -81,7 +81,7 @@ def named_idea(name: str, known: Collection[str]) -> str:
 
 
 def free_name(title: str, taken: Collection[str]) -> str:
-    slug = slugify(title)
+    slug = file_name(title)
     if len(slug) > _NAME_LETTERS:
         slug = slug[: _NAME_LETTERS + 1].rpartition("-")[0] or slug[:_NAME_LETTERS]
     names = (slug if number == 1 else f"{slug}-{number}" for number in count(1))

@@ -13,7 +13,7 @@ from copydesk.posts.paths import is_markdown
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import yamlfile
 from copydesk.util.bundled import bundled
-from copydesk.util.slugify import slugify
+from copydesk.util.slugify import file_name
 from copydesk.util.text import decode, one_line
 
 SOURCE_VERSION = 1
@@ -88,7 +88,7 @@ def parse_source(path: str, data: bytes) -> Source:
 
 
 def new_brief(settings: Settings, title: str) -> tuple[str, bytes]:
-    return settings.brief_path(slugify(title)), brief_text(title, {}).encode()
+    return settings.brief_path(file_name(title)), brief_text(title, {}).encode()
 
 
 def brief_text(title: str, sections: dict[str, str]) -> str:

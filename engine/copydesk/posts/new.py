@@ -29,7 +29,7 @@ from copydesk.posts.paths import (
 from copydesk.posts.post import DATE_FIELDS, Post, read_post
 from copydesk.repo.commits import identity
 from copydesk.repo.snapshot import Snapshot
-from copydesk.util.slugify import slugify
+from copydesk.util.slugify import file_name, slugify
 from copydesk.util.text import decode, one_line
 
 # A site's layout may fail without these, and they seldom differ from post to post.
@@ -52,7 +52,7 @@ def new_post(
     recent = [post for post in posts if is_markdown(post.path) and _lies_in(folder, post)][:_RECENT]
     models = [frontmatter.split(decode(snapshot.read(post.path), post.path), post.path) for post in recent]
     model = models[0] if models else None
-    name = slugify(title)
+    name = file_name(title)
     name = f"{name}-post" if name in ("index", "readme") else name
     pattern = _path_pattern(settings, folder, recent[0]) if recent else settings.generator.new_name
     path = _joined(folder, pattern.format(name=name, date=f"{now:%Y-%m-%d}", now=now))

@@ -20,3 +20,10 @@ def slugify(title: str) -> str:
             letters.append(letter)
     slug = unicodedata.normalize("NFC", "-".join("".join(letters).split()))
     return slug.encode()[:SLUG_BYTES].decode(errors="ignore").strip("-") or "post"
+
+
+def file_name(title: str) -> str:
+    """As `slugify`, but a title with no letters is spelt out, so that two of them do not clash."""
+    signs = dict.fromkeys(sign for sign in title if unicodedata.category(sign)[0] in "SP")
+    has_words = any(map(str.isalnum, title))
+    return slugify(title if has_words else " ".join(unicodedata.name(sign, "") for sign in signs))
