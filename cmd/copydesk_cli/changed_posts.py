@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 
 import click
 
-from copydesk.approval.superseded import pushed_commit
+from copydesk.approval.left_alone import pushed_commit
 from copydesk.errors import CopydeskError
 from copydesk.flows.approve import Proposal
 from copydesk.flows.approve_changed import accept_all, changed_posts, propose_again

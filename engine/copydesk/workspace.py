@@ -7,10 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from copydesk.approval.advice import PUBLISH, advise
+from copydesk.approval.left_alone import pushed_commit
+from copydesk.approval.requests import with_objections
+from copydesk.approval.signing import approvers_in
 from copydesk.approval.slugs import resolve_slugs
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState, page_address, working_states
-from copydesk.approval.superseded import pushed_commit, without_superseded
+from copydesk.approval.superseded import without_superseded
+from copydesk.approval.whom_to_ask import for_this_person, whom_to_ask
 from copydesk.approval.withdrawals import with_unfinished_withdrawals
 from copydesk.channels.share_status import ShareStatus, share_statuses
 from copydesk.config import LEDGER_BRANCH, Settings
@@ -27,6 +31,7 @@ from copydesk.repo.settings import working_settings
 from copydesk.repo.snapshot import Committed, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util import clock
+from copydesk.util.text import command
 
 if TYPE_CHECKING:
     from copydesk.flows.approve import Proposal
@@ -83,7 +88,10 @@ class Workspace:
     def standings(self, names: Iterable[Name] = (), ledger: LedgerView | None = None) -> list[PostState]:
         slugs = self.slugs(names) or None
         ledger = ledger or self.ledger()
-        states = working_states(Worktree(self.repo), self.settings, ledger, slugs)
+        worktree = Worktree(self.repo)
+        states = with_objections(
+            working_states(worktree, self.settings, ledger, slugs), worktree, self.settings
+        )
         head, pushed = snapshot_at(self.repo), Committed(self.repo, pushed_commit(self.repo, self.settings))
         states = without_superseded(states, head, pushed, self.settings)
         return with_unfinished_withdrawals(states, head, self.settings, ledger, slugs)
@@ -91,22 +99,30 @@ class Workspace:
     def status(self, names: Iterable[Name] = (), *, fetch: bool = False) -> list[PostStatus]:
         """Every post and brief, or the named ones. Only `fetch` uses the network."""
         # Lazy, since Git need not be asked unless some post is waiting to be published.
-        snapshots = cache(lambda: (snapshot_at(self.repo), Committed(self.repo, self._pushed_commit())))
+        snapshots = cache(
+            lambda: (snapshot_at(self.repo), Committed(self.repo, pushed_commit(self.repo, self.settings)))
+        )
         push_command, worktree = cache(self.push_command), Worktree(self.repo)
 
         ledger = self.ledger(fetch=fetch)
         way_home = cache(lambda: self._remote and step_to_home(self._remote, ledger.files))
 
-        def command(slug: str) -> str:
+        def way_out(slug: str) -> str:
             here, pushed = (files.blob(self.settings.entry_path(slug)) for files in snapshots())
-            return way_home() or (PUBLISH if here == pushed else push_command())
+            return way_home() or (
+                PUBLISH if here == pushed else push_command(slug if self.settings.forge else None)
+            )
+
+        ask = cache(
+            lambda: whom_to_ask(self.repo, self.settings, approvers_in(snapshots()[0], self.settings))
+        )
 
         rows = [
             PostStatus(
                 one.slug,
                 self._title(worktree, one),
                 one.stage,
-                *advise(one, self.settings, command),
+                *for_this_person(advise(one, self.settings, way_out), one.slug, self.settings, ask),
                 share_statuses(one),
                 page_address(self.settings, one),
             )
@@ -195,20 +211,20 @@ class Workspace:
         remote = publishing_remote(self.repo, self.settings)
         return publish(remote, self.settings.branch, self.slugs(names), tell)
 
-    def push_command(self) -> str:
+    def push_command(self, slug: str | None = None) -> str:
+        """A team with a forge reaches the publishing branch by a pull request."""
+        if self.settings.forge:
+            return command("submit", *filter(None, [slug]))
         return remotes.push_command(self.repo, self.settings.remote, self.settings.branch)
 
     def has_unpushed_entries(self) -> bool:
         """Whether HEAD holds a change to the manifest that the remote, as last fetched, has not had."""
-        pushed = self._pushed_commit()
+        pushed = pushed_commit(self.repo, self.settings)
         return bool(pushed and history.log(self.repo, [self.settings.on_desk("manifest")], f"{pushed}..HEAD"))
 
     @cached_property
     def _remote(self) -> remotes.Remote | None:
         return remotes.named_or_origin(self.repo, self.settings.remote)
-
-    def _pushed_commit(self) -> str | None:
-        return self.repo.resolve(self._remote.tracking_ref(self.settings.branch)) if self._remote else None
 
     def _title(self, worktree: Worktree, state: PostState) -> str:
         if state.subject:

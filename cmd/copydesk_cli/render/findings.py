@@ -78,9 +78,9 @@ def _outcome(result: DraftResult) -> str:
 
 
 def _next(results: Sequence[DraftResult], verb: str) -> str:
-    ready = [result.slug for result in results if result.passed and result.stage is Stage.CHECKED]
+    ready = [one.slug for one in results if one.passed and one.stage is Stage.CHECKED and not one.first]
     failed = [result.slug for result in results if not result.passed]
-    steps = []
+    steps = [result.first for result in results if result.first][:_NAMED]
     if ready:
         more = f" (`copydesk status` lists {len(ready) - _NAMED} more)" if ready[_NAMED:] else ""
         steps.append(f"read it over, then run `{command('approve', *ready[:_NAMED])}`{more}")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from copydesk.approval.entry import Approval
 from copydesk.approval.gate.embargo import date_warning
 from copydesk.approval.hide_post import would_be_built
+from copydesk.approval.requests import ChangesRequested
 from copydesk.approval.resemblance import needs_approval, no_share_command
 from copydesk.approval.shares import (
     ShareChoice,
@@ -55,12 +56,33 @@ def advise(
         if settings.roles.writer is None:
             return Advice("a brief, with no draft yet and no writer to draft it", command("new", slug))
         return Advice("a brief, with no draft yet", command("advance", slug))
+    if state.objection and not (state.subject.problem or state.entry_error):
+        return _objected_to(state, settings)
     if state.approval is None:
         return _unapproved(state, settings)
     advice = _approved(state, settings, state.approval, next_for)
     if state.entry and state.entry.pending:
         return Advice(f"{advice.reason}; a new share or time is not approved yet", command("approve", slug))
     return advice
+
+
+def _objected_to(state: PostState, settings: Settings) -> Advice:
+    objection, subject = state.objection, state.subject
+    assert objection and subject
+    lead = (
+        ""
+        if not state.approval
+        else "approved, but held: "
+        if state.stage is Stage.APPROVED
+        else "live, but "
+    )
+    if not isinstance(objection, ChangesRequested):
+        return Advice(lead + objection.summary, objection.fix or "")
+    if not any(note.sha256 == subject.hashes[subject.path] for note in objection.requests):
+        return Advice(f"{lead}{objection.summary}; the post was edited since", objection.resolve)
+    if settings.roles.writer and not state.approval:
+        return Advice(objection.summary, command("advance", state.slug))
+    return Advice(f"{lead}{objection.summary}; see to that first", objection.resolve)
 
 
 def _approved(

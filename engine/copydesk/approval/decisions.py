@@ -15,6 +15,8 @@ from copydesk.approval.manifest import (
     readable_entries,
     save_edits,
 )
+from copydesk.approval.notes import NoteFiles
+from copydesk.approval.requests import objection_to
 from copydesk.approval.shares import ShareChoice
 from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.stage import differences
@@ -65,8 +67,11 @@ def approve_all(repo: Repo, settings: Settings, posts: list[Approving], *, commi
     by, approvers, files = identity(repo), approvers_in(head, settings), {}
     earlier = known_decisions(repo, settings, slugs)
     ledger = last_known(named_or_origin(repo, settings.remote), repo)
+    notes = NoteFiles(worktree, settings), NoteFiles(head, settings)
     for slug, (shown, check, waived, choice) in zip(slugs, posts, strict=True):
         _require_unchanged(worktree, settings, slug, shown.hashes, "since it was shown")
+        if objection := objection_to(notes[0], slug) or objection_to(notes[1], slug):
+            raise objection
         entry = replace(entry_to_change(repo, settings, slug), check=check, pending=None, withdrawal=None)
         at = decision_time(earlier, entry, approvers, ledger.record(entry.id))
         approval = Approval(

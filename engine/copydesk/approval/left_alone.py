@@ -8,7 +8,7 @@ from copydesk.posts.paths import locate
 from copydesk.posts.post import read_post
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo
-from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
+from copydesk.repo.snapshot import Committed, Snapshot
 
 # It passed over dot folders, `_index.*`, and the files in a dated folder of `_posts`.
 _ALWAYS_GUARDED = re.compile(
@@ -16,10 +16,17 @@ _ALWAYS_GUARDED = re.compile(
 )
 
 
+def pushed_commit(repo: Repo, settings: Settings) -> str | None:
+    """The publishing branch as it was last fetched. A fresh clone knows its remote as `origin`."""
+    tip = repo.resolve(f"refs/remotes/{settings.remote}/{settings.branch}")
+    if tip or settings.remote == "origin" or remotes.named(repo, settings.remote):
+        return tip
+    return repo.resolve(f"refs/remotes/origin/{settings.branch}")
+
+
 def last_pushed(repo: Repo, settings: Settings) -> Committed:
-    """The publishing branch as it was last fetched; no files, if it never was."""
-    remote = remotes.named_or_origin(repo, settings.remote) if settings.site.kind == "external" else None
-    return snapshot_at(repo, remote.tracking_ref(settings.branch)) if remote else Committed(repo, None)
+    """The files that an external site shows. The builtin site shows nothing just because it was pushed."""
+    return Committed(repo, pushed_commit(repo, settings) if settings.site.kind == "external" else None)
 
 
 def was_live_unguarded(live: Snapshot, settings: Settings, subject: Subject) -> bool:

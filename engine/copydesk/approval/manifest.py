@@ -36,6 +36,14 @@ def entry_to_change(repo: Repo, settings: Settings, slug: str) -> Entry:
     return replace(entry, check=working.check) if working else entry
 
 
+def entry_in(files: Snapshot, settings: Settings, slug: str) -> Entry:
+    """As `entry_to_change`, for a commit that is not checked out."""
+    entry = read_entry(files, settings, slug)
+    return (
+        entry if entry and not _is_copy(files, settings, slug) else _blank_entry(files, settings, slug, None)
+    )
+
+
 def _is_copy(snapshot: Snapshot, settings: Settings, slug: str) -> bool:
     entries = readable_entries(snapshot, settings)
     same = {other: entry for other, entry in entries.items() if entry.id == entries[slug].id}

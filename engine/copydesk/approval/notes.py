@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode, b64encode
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
@@ -13,6 +14,7 @@ from msgspec import Meta, Struct
 from copydesk.config import Settings
 from copydesk.config.parse import refuse_newer
 from copydesk.errors import BadInput
+from copydesk.posts.covered import REVIEWS
 from copydesk.posts.fingerprints import fingerprint_at
 from copydesk.posts.paths import locate
 from copydesk.repo.snapshot import Snapshot
@@ -20,8 +22,7 @@ from copydesk.search.anchors import QuotePlace, follow_quote
 from copydesk.search.fingerprint import EDITED, Fingerprint, overlap
 from copydesk.util import text, yamlfile
 
-FOLDER = "reviews"
-_NAME = re.compile(r"(?P<id>[\w-]+)(?P<resolution>\.resolved-\w+)?\.yaml")
+_NAME = re.compile(r"\.?(?P<id>[\w-]+)(?P<resolution>\.resolved-\w+)?\.yaml")
 
 
 class Resolution(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,6 +39,7 @@ class StoredNote(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     changes: bool = False
     quote: str = ""
     lead: str = ""  # the words before the quote
+    sha256: str = ""  # of the post's file when the note was written
     sample: str = ""  # of the post's text, by which it is known after a move by hand
 
 
@@ -52,6 +54,7 @@ class Note(NamedTuple):
     changes: bool  # it asks for changes
     quote: str  # empty for a note on the whole post
     lead: str
+    sha256: str
     resolved: Resolution | None
 
     @property
@@ -69,19 +72,20 @@ def read_notes(snapshot: Snapshot, settings: Settings, slug: str) -> list[Note]:
 
 
 def notes_folder(settings: Settings, slug: str) -> str:
-    return settings.on_desk(f"{FOLDER}/{slug}")
+    return settings.on_desk(f"{REVIEWS}/{slug}")
 
 
 class NoteFiles:
     """The notes of a snapshot, listed once, for asking about many posts."""
 
-    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+    def __init__(self, snapshot: Snapshot, settings: Settings, only: Iterable[str] | None = None) -> None:
         self._snapshot, self._settings = snapshot, settings
         self._notes: dict[str, dict[str, str]] = {}  # by slug and id, the path
         # A resolution counts in any post's folder: one branch may resolve while another renames.
         self._resolutions: dict[str, list[str]] = {}
-        top = settings.on_desk(FOLDER)
-        for path in snapshot.under(top):
+        top = settings.on_desk(REVIEWS)
+        folders = [top] if only is None else [notes_folder(settings, slug) for slug in only]
+        for path in (path for folder in folders for path in snapshot.under(folder)):
             slug, _, name = path[len(top) + 1 :].rpartition("/")
             if slug and (named := _NAME.fullmatch(name)):
                 if named["resolution"]:
@@ -120,7 +124,9 @@ class NoteFiles:
         one = self._read(path, StoredNote)
         resolutions = (self._read(file, Resolution) for file in self._resolutions.get(note_id, ()))
         first = min(resolutions, key=lambda resolution: resolution.at, default=None)
-        return Note(note_id, path, one.by, one.at, one.text, one.changes, one.quote, one.lead, first)
+        return Note(
+            note_id, path, one.by, one.at, one.text, one.changes, one.quote, one.lead, one.sha256, first
+        )
 
     def _read(self, path: str, kind: type["_Stored"]) -> "_Stored":
         return self._snapshot.remember("note", path, kind, lambda data: _decode(data, path, kind))
@@ -143,7 +149,8 @@ def _unpacked(sample: str) -> Fingerprint:
 
 
 def _decode(data: bytes, path: str, kind: type[_Stored]) -> _Stored:
-    fix = f"Restore it from Git, or remove it: git rm -f -- {text.argument(path)}"
+    file = text.argument(f":/{path}")
+    fix = f"Restore it from Git, or remove it: git rm -f -- {file} && git commit -m 'Remove a note' -- {file}"
     try:
         given, _ = yamlfile.load(text.decode(data, path), path)
     except BadInput as error:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from copydesk.approval.entry import Approval, Check, Entry, encode
 from copydesk.approval.manifest import entry_to_change, save_edits
+from copydesk.approval.notes import NoteFiles, notes_folder
 from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.config import Settings
@@ -72,7 +73,7 @@ def finished_rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[
 
 
 def _finish_manual_move(worktree: Worktree, settings: Settings, old: str, new: str) -> dict[str, str]:
-    """Finish a move made by hand: move the post's entry, share texts, brief, report and sources too."""
+    """Finish a move made by hand: move the post's entry and its other files on the desk too."""
     repo, moved = worktree.repo, find_subject(worktree, settings, new)
     approval = entry_to_change(repo, settings, old).approval
     approved = approval.files if approval else {}
@@ -168,6 +169,8 @@ def _desk_moves(worktree: Worktree, settings: Settings, old: str, new: str) -> d
     places = (settings.brief_path, settings.report_path)
     moves = {place(old): place(new) for place in places if worktree.has(place(old))}
     moves |= _text_moves(settings, filter(worktree.has, text_paths(worktree, settings, old)), old, new)
+    notes = NoteFiles(worktree, settings).files(old)
+    moves |= {path: f"{notes_folder(settings, new)}/{posixpath.basename(path)}" for path in notes}
     sources, to = settings.sources_folder(old), settings.sources_folder(new)
     return moves | {path: to + path.removeprefix(sources) for path in worktree.under(sources)}
 

@@ -114,7 +114,7 @@ def is_signed(statement: bytes, signature: str | None, at: datetime, listing: st
 
 
 def sign(repo: Repo, statement: bytes) -> str:
-    key = _signing_key(repo)
+    key = signing_key(repo)
     with _temporary_files(statement=statement, public=f"{key}\n".encode()) as folder:
         # Signing a file leaves standard input free for a passphrase.
         file = key if isinstance(key, Path) else folder / "public"
@@ -125,7 +125,7 @@ def sign(repo: Repo, statement: bytes) -> str:
         return (folder / "statement.sig").read_text(encoding="ascii")
 
 
-def _signing_key(repo: Repo) -> Path | str:
+def signing_key(repo: Repo) -> Path | str:
     """A key file, or a public key whose private half is in the agent."""
     own = repo.setting("copydesk.signingKey")
     # Git's own setting may name a GPG key, which is no file and is passed over.

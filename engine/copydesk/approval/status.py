@@ -35,6 +35,7 @@ class PostState:
     record: Record | None = None
     entry_error: CopydeskError | None = None  # why the entry, or a part of it, does not count
     move: Move | None = None  # it is one end of a move that `rename` has not finished
+    objection: CopydeskError | None = None  # an open request for changes, or a note that cannot be read
 
     @property
     def hashes(self) -> Hashes:

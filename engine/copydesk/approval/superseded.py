@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from copydesk.approval.entry import Approval, Entry, Pending, Withdrawal, decode, entry_slug
+from copydesk.approval.left_alone import pushed_commit
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState
@@ -125,11 +126,6 @@ def decision_time(
 def known_decisions(repo: Repo, settings: Settings, slugs: Collection[str]) -> DecisionHistory:
     """Those of HEAD, and of the remote's branch as it was last fetched."""
     return DecisionHistory(snapshot_at(repo), settings, slugs, pushed_commit(repo, settings))
-
-
-def pushed_commit(repo: Repo, settings: Settings) -> str | None:
-    tips = (repo.resolve(f"refs/remotes/{name}/{settings.branch}") for name in (settings.remote, "origin"))
-    return next(filter(None, tips), None)
 
 
 def without_superseded(

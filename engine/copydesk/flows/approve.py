@@ -8,8 +8,10 @@ from copydesk.approval.advice import advise, waits_for
 from copydesk.approval.entry import Check, read_entry
 from copydesk.approval.resemblance import WAIVER, shared_lookalike
 from copydesk.approval.shares import ShareChoice, approved_shares, choice_in
+from copydesk.approval.signing import approvers_in
 from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
+from copydesk.approval.whom_to_ask import require_approver
 from copydesk.checks.catalogue import RULES, UNWAIVABLE
 from copydesk.checks.run import NOT_SENT, errors, rule_findings
 from copydesk.config import Settings
@@ -24,6 +26,7 @@ from copydesk.posts.fingerprints import fingerprint_at
 from copydesk.posts.share_texts import read_share_text
 from copydesk.repo.commits import require_ready
 from copydesk.repo.git import Repo
+from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import command
 
@@ -61,37 +64,51 @@ def propose(
     share: bool = True,
 ) -> Proposal:
     require_ready(repo)
-    worktree, slug = worktree or Worktree(repo), state.slug
-    subject = _approvable(worktree, settings, state)
+    require_approver(repo, settings, approvers_in(snapshot_at(repo), settings), command("submit", state.slug))
+    return propose_in(worktree or Worktree(repo), settings, state, waive, tell, channels, share=share)
+
+
+def propose_in(
+    files: Snapshot,
+    settings: Settings,
+    state: PostState,
+    waive: Collection[str],
+    tell: Callable[[str], None],
+    channels: Collection[str] = (),
+    *,
+    share: bool = True,
+) -> Proposal:
+    """For the post as these files have it."""
+    repo, slug, subject = files.repo, state.slug, _approvable(files, settings, state)
     _require_waivable(set(waive) - {WAIVER})
     choice = choose_shares(repo, settings, state, channels)
     choice = choice if share else without_new_shares(state, choice)
-    plan, shares = plan_shares(worktree, settings, state, choice), shares_to_send(state, choice)
+    plan, shares = plan_shares(files, settings, state, choice), shares_to_send(state, choice)
     # What a person has waived stands as long as the bytes do.
     before = state.approval.waived if state.approval else ()
     waive = {*waive, *before}
-    lookalike = None if WAIVER in waive else _lookalike(worktree, settings, state, shares)
+    lookalike = None if WAIVER in waive else _lookalike(files, settings, state, shares)
     if is_approved_as(state, choice) and (WAIVER in waive) == (WAIVER in before):
         return Proposal(slug, subject, None, plan=plan, lookalike=lookalike)
     check = state.entry.check if state.entry else None
     # The earlier check may have been made for other channels.
     is_sound = check and still_passes(settings, check, subject, shares)
-    if not (check and is_sound) or errors(rule_findings(worktree, settings, slug, shares)):
-        check = examine(repo, settings, worktree, slug, waive, tell, shares)
+    if not (check and is_sound) or errors(rule_findings(files, settings, slug, shares)):
+        check = examine(repo, settings, files, slug, waive, tell, shares)
     waived = tuple(rule for rule in (*check.failed_rules, WAIVER) if rule in waive)
     would_send = any(share.is_version_1 for share in shares) and check.verdict == "passed"
-    text = read_share_text(worktree, settings.share_path(slug)) if would_send else None
+    text = read_share_text(files, settings.share_path(slug)) if would_send else None
     waits = waits_for(subject.post, settings, choice)
     return Proposal(slug, subject, check, waived, choice, text, plan, waits, lookalike)
 
 
 def _lookalike(
-    worktree: Worktree, settings: Settings, state: PostState, shares: Collection[Share]
+    files: Snapshot, settings: Settings, state: PostState, shares: Collection[Share]
 ) -> str | None:
     """A warning, by the ledger as it is known here. The publisher decides."""
     if not (state.subject and shares):
         return None
-    ledger, post = known_ledger(worktree.repo, settings), fingerprint_at(worktree, state.subject.path)
+    ledger, post = known_ledger(files.repo, settings), fingerprint_at(files, state.subject.path)
     found = (shared_lookalike(ledger, progress_of(state.record, share), post) for share in shares)
     return next(filter(None, found), None)
 
@@ -123,15 +140,17 @@ def accept(repo: Repo, settings: Settings, proposal: Proposal, *, commit: bool =
     )
 
 
-def _approvable(worktree: Worktree, settings: Settings, state: PostState) -> Subject:
+def _approvable(files: Snapshot, settings: Settings, state: PostState) -> Subject:
     subject = state.subject
     if state.move:
         raise state.move.refusal
+    if state.objection:
+        raise state.objection
     if subject is None:
         reason, step = advise(state, settings)
         raise BadInput(f"`{state.slug}` has no draft to approve: {reason}", fix=step or "copydesk status")
     # A corrupt entry raises here, before any model is paid.
-    read_entry(worktree, settings, state.slug)
+    read_entry(files, settings, state.slug)
     if subject.post and subject.post.hidden and settings.site.kind == "external":
         raise Held(
             f"the site would keep this post hidden, because of {subject.post.hidden_by}, and changing that"

@@ -2,6 +2,7 @@
 
 from secrets import token_hex
 
+from copydesk import config
 from copydesk.approval.branches import ReviewBranch, commit_to_branch
 from copydesk.approval.notes import (
     Note,
@@ -54,13 +55,13 @@ def add_note(
     if secrets := secrets_in(f"{text}\n{quote}"):
         raise BadInput(f"the note holds what looks like {secrets[0][1]}", fix="Describe it in other words.")
     lead = _lead(snapshot, paths[0], quote) if quote else ""
-    sample = packed_sample(fingerprint_at(snapshot, paths[0]))
-    stored = StoredNote(1, identity(repo), clock.now(), text, changes, quote, lead, sample)
+    digest, sample = snapshot.sha256(paths[0]), packed_sample(fingerprint_at(snapshot, paths[0]))
+    stored = StoredNote(1, identity(repo), clock.now(), text, changes, quote, lead, digest, sample)
     note_id = token_hex(4)
-    path = f"{notes_folder(settings, slug)}/{note_id}.yaml"
+    path = f"{notes_folder(settings, slug)}/{_unpublished_prefix(settings)}{note_id}.yaml"
     subject = f"Ask for changes to {slug}" if changes else f"Comment on {slug}"
     _commit(repo, branch, {path: encode_note(stored)}, Message(subject, "comment", slug))
-    return Note(note_id, path, stored.by, stored.at, text, changes, quote, lead, None)
+    return Note(note_id, path, stored.by, stored.at, text, changes, quote, lead, digest, None)
 
 
 def resolve_notes(
@@ -88,6 +89,16 @@ def resolve_notes(
             repo, branch, files, Message(f"Resolve {count(len(notes), 'note')} on {slug}", "resolve", slug)
         )
     return notes
+
+
+def _unpublished_prefix(settings: Settings) -> str:
+    """A generator copies what lies in its content folder to the site, but for names that start with a dot."""
+    if settings.site.kind == "builtin":
+        return ""
+    if any(f"{settings.desk}/".startswith(f"{folder}/") for folder in settings.static_folders):
+        cause = f"the site serves all of `{settings.desk}`, so a note there would be published"
+        raise BadInput(cause, file=config.FILE, fix="Move that folder to `_desk`, and set `desk: _desk`.")
+    return "" if settings.desk == "_desk" else "."
 
 
 def _lead(snapshot: Snapshot, path: str, quote: str) -> str:

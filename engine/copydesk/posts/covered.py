@@ -29,6 +29,9 @@ _LEFTOVER = re.compile(
     re.IGNORECASE,
 )
 
+REVIEWS = "reviews"  # the desk's folder of notes. A blog may keep other files under that name too
+_NOTE = re.compile(r"/\.?[0-9a-f]{8}(\.resolved-[0-9a-f]{8})?\.yaml$")
+
 
 class Coverage(NamedTuple):
     files: list[str]  # with any symlinks and submodules, so that they can be refused
@@ -97,6 +100,8 @@ def _shown_and_included(snapshot: Snapshot, settings: Settings, post: Post, part
 
 def may_cover(settings: Settings, path: str) -> bool:
     """Another post has its own approval, and the desk's files are not for readers."""
+    if path.startswith(settings.on_desk(f"{REVIEWS}/")) and _NOTE.search(path):
+        return False
     return not slug_of(settings, path) and not is_desk_file(settings, path) and not share_slug(settings, path)
 
 

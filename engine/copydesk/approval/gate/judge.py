@@ -27,6 +27,7 @@ from copydesk.approval.gate.touched import misnamed_bundles, new_backups, reloca
 from copydesk.approval.left_alone import is_left_alone, last_pushed
 from copydesk.approval.manifest import readable_entries
 from copydesk.approval.moves import find_moves
+from copydesk.approval.requests import own_objection
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import UNAPPROVED
 from copydesk.approval.status import PostState, changes_in, committed_state
@@ -179,6 +180,10 @@ def _judge_post(
         if stray := next(_served_strays(push, now, touched), None):
             cause = f"{argument(stray)} is an editor's leftover or a draft's file, and the site may serve it"
             return GateResult(slug, cause, for_stray_file(stray))
+        # A request may have been made on another branch, or after the approval.
+        is_new = not (earlier and earlier.approval and earlier.approval.files == now.hashes)
+        if is_new and (objection := own_objection(push.head, settings, slug)):
+            return GateResult(slug, objection.summary, [Remedy("let it through", objection.fix or "")])
         adopted = bool(now.approval and now.approval.adopted)
         post, times = now.subject.post if now.subject else None, now.approval.times if now.approval else {}
         if post and (early := unheld_page(settings, post, times.get(PAGE))):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from msgspec import convert
+from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from copydesk import config as settings_file
@@ -17,6 +17,7 @@ from copydesk.flows.draft.commit_text import rules_broken
 from copydesk.flows.draft.context import Config, DraftRun, DraftState, Update, listed, run_of, trailers
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
 from copydesk.flows.draft.from_brief import save_evidence
+from copydesk.flows.draft.requested_changes import requested_changes
 from copydesk.posts.brief import read_brief
 from copydesk.posts.paths import is_markdown
 from copydesk.repo.commits import Message, commit_edits
@@ -47,6 +48,9 @@ def verdict(state: DraftState, config: Config) -> Update:
     can_revise = run.settings.roles.writer and is_markdown(run.post.path)
     if faults and not (can_revise and all(RULES[fault.rule].revisable for fault in faults)):
         update["verdict"] = "stuck"
+    # Only a person can tell whether a request was met, so the writer gets it once in a run.
+    elif state["left"] == state["budget"] > 0 and (asked := requested_changes(run)):
+        update = {"verdict": "failed", "findings": [*update["findings"], *to_builtins(asked)]}
     if update["verdict"] != "failed":
         commit_verdict(run, {**state, "verdict": update["verdict"], "findings": update["findings"]})
     return {**update, "rounds": [update["findings"]]}

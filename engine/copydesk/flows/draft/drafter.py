@@ -28,6 +28,7 @@ from copydesk.flows.draft.commit_text import Uncommittable, commit_user_edits, r
 from copydesk.flows.draft.context import Config, DraftRun, DraftState, Tell
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
 from copydesk.flows.draft.from_brief import rename_to_site_slug
+from copydesk.flows.draft.requested_changes import requested_changes, step_before_approval
 from copydesk.flows.draft.route import draft_route, single_pass
 from copydesk.flows.draft.share_texts import write_missing_texts
 from copydesk.graph import CompiledStateGraph, FileSaver
@@ -55,6 +56,7 @@ class DraftResult(NamedTuple):
     tokens: int = 0
     seconds: float | None = None  # None unless a model answered
     url: str | None = None  # the address that its page will have
+    first: str | None = None  # what a person must do before it can be approved
 
     @property
     def exit_code(self) -> int:
@@ -119,14 +121,15 @@ def _check(run: DraftRun) -> DraftResult:
 
 def _advance(run: DraftRun, budget: int | None) -> DraftResult:
     entry = run.entry  # a corrupt one stops the post before anything is committed
-    if _stage(run) is Stage.APPROVED:
+    is_asked_for = bool(requested_changes(run))
+    if _stage(run) is Stage.APPROVED and not is_asked_for:
         return DraftResult(run.slug, Stage.APPROVED, True)
     if not (run.hashes or read_brief(run.snapshot, run.settings, run.slug)):
         raise run.no_draft()
     if run.settings.roles.writer:
         rename_to_site_slug(run)
     commit_user_edits(run)
-    if entry and entry.check and _check_is_current(run, entry.check):
+    if entry and entry.check and not is_asked_for and _check_is_current(run, entry.check):
         found = rule_findings(run.snapshot, run.settings, run.slug)
         return DraftResult(run.slug, Stage.CHECKED, True, [*entry.check.findings, *found], entry.check.by)
     saver = FileSaver(run.repo.state / "runs")
@@ -248,6 +251,8 @@ def _run_one(
         run, started = DraftRun(repo, settings, slug, Worktree(repo), tell), time.monotonic()
         try:
             result = job(run)
+            if result.passed and result.stage is Stage.CHECKED:
+                result = result._replace(first=step_before_approval(run))
         except Uncommittable as unfit:
             run.notes.append("nothing is committed until this is mended")
             result = DraftResult(run.slug, Stage.DRAFTED, False, unfit.findings, ("rules",))

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from copydesk.approval.advice import waits_for
 from copydesk.approval.copies import find_copies
 from copydesk.approval.entry import entry_slugs
+from copydesk.approval.requests import own_objection
 from copydesk.approval.signing import approvers_in, trusted_entry
+from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState, as_copy, changes_in, record_of, with_moves, with_orphans
 from copydesk.approval.subject import subject_at
 from copydesk.approval.superseded import without_superseded
@@ -37,7 +39,11 @@ def select_posts(run: PublishRun) -> Selection:
             continue
         entry, record, approval = state.entry, state.record, state.approval
         post = state.subject.post if state.subject else None
-        if entry and approval and post and not waits_for(post, run.settings, approval):
+        if state.stage is Stage.APPROVED and (
+            objection := own_objection(run.source, run.settings, state.slug)
+        ):
+            selected.refused.append((state, objection))
+        elif entry and approval and post and not waits_for(post, run.settings, approval):
             selected.jobs.append(Job(entry.id, state, post, approval))
         elif may_be_up(state, run.settings):
             selected.withdrawn.append(state)
