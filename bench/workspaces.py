@@ -1,25 +1,28 @@
-"""The same generated posts as a Copydesk workspace, a Hugo site and a Pelican site."""
+"""The same posts as a Hugo site, a Pelican site and a blog on the builtin site.
+
+`python bench/workspaces.py FOLDER N` makes two workspaces of N posts to profile in: `FOLDER/hugo`, which
+`init` has adopted, and `FOLDER/blog`, where the earlier half is approved and the later half is drafts.
+"""
 
 import hashlib
-import random
+import os
 import shutil
 import subprocess
-from datetime import UTC, datetime, timedelta
+import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec.structs import replace
+from writing import Written, written
 
 from copydesk.approval.entry import Approval, Check, encode
 from copydesk.approval.manifest import new_entry
 
-START = datetime(2000, 1, 1, tzinfo=UTC)
-_words = random.Random(0)
-WORDS = ["".join(_words.choices("etaoinshrdlucmfwyp", k=_words.randint(2, 9))) for _ in range(3000)]
-
 HUGO = {
-    "hugo.toml": 'baseURL = "http://127.0.0.1/"\ndisableKinds = ["taxonomy", "term"]\n',
+    "hugo.toml": 'baseURL = "https://blog.example/"\ndisableKinds = ["taxonomy", "term"]\n',
     "layouts/single.html": "<h1>{{ .Title }}</h1>{{ .Content }}",
     "layouts/list.html": '{{ range .Pages }}<a href="{{ .RelPermalink }}">{{ .Title }}</a>{{ end }}',
+    ".gitignore": ".hugo_build.lock\n",
 }
 PELICAN = 'PATH = "content"\nTIMEZONE = "UTC"\nSITEURL = "http://127.0.0.1"\nDEFAULT_PAGINATION = 20\n'
 PRE_COMMIT = """\
@@ -28,6 +31,14 @@ repos:
   hooks:
   - {id: nothing, name: nothing, entry: "true", language: system, always_run: true, stages: [pre-push]}
 """
+
+
+def seal(home):
+    """Keeps the user's Git settings out, and puts this Python's programs first."""
+    home.mkdir(parents=True, exist_ok=True)
+    (home / ".gitconfig").write_text("[user]\nname = Bench\nemail = bench@blog.example\n[gc]\nauto = 0\n")
+    os.environ |= {"HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1"}
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 def run(folder, *command, stdin=None):
@@ -42,71 +53,89 @@ def write(root, files):
         (root / path).write_text(text)
 
 
-def post(number):
-    """Front matter fields, and about 4 KB of prose with headings, a list, links and a code block."""
-    chance = random.Random(number)
-
-    def sentence():
-        return " ".join(chance.choices(WORDS, k=chance.randint(8, 16))).capitalize() + "."
-
-    def paragraph():
-        return " ".join(sentence() for _ in range(5))
-
-    code = f"```python\ndef step_{number}(items):\n    return [item * 2 for item in items if item]\n```"
-    blocks = [paragraph(), f"## {sentence()[:30]}", paragraph(), paragraph(), code, paragraph()]
-    blocks += ["\n".join(f"- {sentence()}" for _ in range(4)), f"## {sentence()[:30]}", paragraph()]
-    blocks += [f"See [this](https://news.example/{number}), *and* **that**. {paragraph()}", paragraph()]
-    blocks += [paragraph(), paragraph()]
-    date = (START + timedelta(hours=12 * number)).date()
-    fields = {"title": f"{sentence()[:40].strip()} {number}", "date": date}
-    return fields, chance.sample(WORDS[:30], 2), "\n\n".join(blocks) + "\n"
-
-
-def lines(fields):
-    return "".join(f"{key}: {value}\n" for key, value in fields.items())
-
-
-def build(folder: Path, size: int, url: str):
-    """Every post approved and pushed to a plain bare remote, with nothing published yet."""
-    blog, hugo, pelican = folder / "blog", dict(HUGO), {"pelicanconf.py": PELICAN}
-    files = {".pre-commit-config.yaml": PRE_COMMIT}
-    for number in range(size):
-        (fields, tags, body), slug = post(number), f"post-{number}"
-        text = f"---\n{lines(fields)}tags: {tags}\n---\n\n{body}"
-        covered = {f"content/linkedin/{slug}.txt": body[:300] + "\n", f"content/posts/{slug}.md": text}
-        files |= covered | {f"content/manifest/{slug}.yaml": approval_of(slug, covered)}
-        hugo[f"content/posts/{slug}.md"] = text
-        pelican[f"content/{slug}.md"] = f"{lines(fields)}tags: {', '.join(tags)}\n\n{body}"
-    files["copydesk.yaml"] = (
-        f"remote: origin\nsite: {{url: '{url}', output: '{folder / 'www'}'}}\nlinkedin: {{mode: off}}\n"
+def files_of(post: Written, static="static"):
+    """The post's own file, and its image."""
+    text = f"---\ntitle: {post.title}\ndate: {post.date}\ntags: {post.tags}\n---\n\n{post.body}"
+    drawing = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><title>{post.title}</title></svg>'
     )
-    for root, content in ((blog, files), (folder / "hugo", hugo), (folder / "pelican", pelican)):
-        write(root, content)
-    run(folder, "git", "init", "--bare", "--initial-branch=main", "remote.git")
-    run(blog, "git", "init", "--initial-branch=main")
-    run(blog, "git", "remote", "add", "origin", folder / "remote.git")
+    return {f"content/posts/{post.slug}.md": text} | (
+        {f"{static}/{post.image}": drawing} if post.image else {}
+    )
+
+
+def share_text_of(post: Written, desk):
+    return {f"{desk}/linkedin/{post.slug}.txt": f"{post.title}: a few notes on what I have learnt.\n"}
+
+
+def hugo_site(site: Path, size: int):
+    """Pushed to a bare remote, and with nothing of Copydesk in it yet."""
+    write(site, HUGO | {".pre-commit-config.yaml": PRE_COMMIT})
+    for post in map(written, range(size)):
+        write(site, files_of(post))
+    _start_repository(site)
+    _push_all(site)
+    run(site, "pre-commit", "install", "--hook-type=pre-push")
+    (site / ".git/hooks").rename(site / ".git/pre-commit-hooks")
+    return site
+
+
+def pelican_site(site: Path, numbers):
+    write(site, {"pelicanconf.py": PELICAN})
+    for post in map(written, numbers):
+        head = f"title: {post.title}\ndate: {post.date}\ntags: {', '.join(post.tags)}\n\n"
+        write(site, {f"content/{post.slug}.md": head + post.body})
+    return site
+
+
+def builtin_blog(blog: Path, size: int, url: str, *, approved: int):
+    """Pushed to a bare remote, with nothing published yet. The first `approved` posts are approved."""
+    site = f"{{url: '{url}', output: '{blog.with_name('www')}', static: [static]}}"
+    write(blog, {"copydesk.yaml": f"remote: origin\nsite: {site}\nlinkedin: {{mode: off}}\n"})
+    for number in range(size):
+        post = written(number)
+        covered = files_of(post) | share_text_of(post, "content")
+        entry = {f"content/manifest/{post.slug}.yaml": approval_of(post.slug, covered)}
+        write(blog, covered | entry if number < approved else covered)
+    _start_repository(blog)
     run(blog, "copydesk", "ledger", "init")
-    run(blog, "git", "add", "--all")
-    run(blog, "git", "commit", "--message=Posts")
-    run(blog, "git", "push", "--set-upstream", "origin", "main")
-    run(blog, "git", "gc", "--quiet")
-    run(blog, "pre-commit", "install", "--hook-type=pre-push")
-    (blog / ".git/hooks").rename(blog / ".git/pre-commit-hooks")
+    _push_all(blog)
     run(blog, "copydesk", "init")
     return blog
 
 
 def approval_of(slug, covered):
-    hashes = {path: hashlib.sha256(text.encode()).hexdigest() for path, text in covered.items()}
-    approval = Approval(by="Bench <bench@blog.example>", at=START, audience=None, files=hashes)
+    hashes = {path: hashlib.sha256(text.encode()).hexdigest() for path, text in sorted(covered.items())}
+    at = datetime(2000, 1, 1, tzinfo=UTC)
+    approval = Approval(by="Bench <bench@blog.example>", at=at, audience=None, files=hashes)
     check = Check(verdict="passed", by=("rules",), files=hashes)
     return encode(replace(new_entry(slug, ()), check=check, approval=approval)).decode()
+
+
+def push_adoption(site):
+    """The steps that `init` leaves to its user."""
+    run(site, "copydesk", "ledger", "init")
+    run(site, "git", "push", "--no-verify")
+
+
+def _start_repository(root):
+    run(root, "git", "init", "--bare", "--initial-branch=main", root.with_suffix(".git"))
+    run(root, "git", "init", "--initial-branch=main")
+    run(root, "git", "remote", "add", "origin", root.with_suffix(".git"))
+
+
+def _push_all(root):
+    # No two posts are versions of each other, and looking for such takes Git longer than all the rest.
+    run(root, "git", "config", "pack.window", "0")
+    run(root, "git", "-c", "core.bigFileThreshold=1", "add", "--all")
+    run(root, "git", "commit", "--quiet", "--message=Posts")
+    run(root, "git", "push", "--set-upstream", "origin", "main")
 
 
 def with_history(original, commits):
     """A copy of the workspace and its remote, with this many more commits."""
     blog = shutil.copytree(original, original.with_name("long"), symlinks=True)
-    remote = shutil.copytree(original.with_name("remote.git"), original.with_name("long.git"))
+    remote = shutil.copytree(original.with_suffix(".git"), original.with_name("long.git"))
     run(blog, "git", "remote", "set-url", "origin", remote)
     stream = "".join(
         f"commit refs/heads/main\ncommitter B <b@blog.example> {1_600_000_000 + number} +0000\ndata 4\nNote\n"
@@ -118,3 +147,12 @@ def with_history(original, commits):
     run(blog, "git", "checkout", "HEAD", "--", "notes.txt")
     run(blog, "git", "push", "--no-verify")
     return blog
+
+
+if __name__ == "__main__":
+    folder, posts = Path(sys.argv[1]).resolve(), int(sys.argv[2])
+    seal(folder / "home")
+    run(hugo_site(folder / "hugo", posts), "copydesk", "init")
+    push_adoption(folder / "hugo")
+    builtin_blog(folder / "blog", posts, "http://127.0.0.1:8000/", approved=posts // 2)
+    print(f"Made {folder / 'hugo'} and {folder / 'blog'}. For a Git identity: export HOME={folder / 'home'}")
