@@ -12,10 +12,11 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.generators.hiding import spelt
 from copydesk.generators.site_config import BuildOptions
-from copydesk.posts import dates, frontmatter, other_markup, references
+from copydesk.posts import dates, frontmatter, other_markup
 from copydesk.posts.build_options import build_options
 from copydesk.posts.frontmatter import Document
 from copydesk.posts.paths import is_markdown, slug_of, split_language
+from copydesk.posts.skim import local_references
 from copydesk.posts.visibility import hiding_of, shown_with_bundle
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util import yamlfile
@@ -264,11 +265,9 @@ def _categories(settings: Settings, document: Document, options: BuildOptions) -
 
 
 def _shown(settings: Settings, path: str, document: Document, problems: list[Problem]) -> tuple[str, ...]:
-    if is_markdown(path) and not references.may_show_files(document.body):
-        return ()
     try:
         found = (
-            references.references(document.body, settings.site.markdown, path)
+            local_references(document.body, settings.site.markdown, path)
             if is_markdown(path)
             else other_markup.references(document.body)
         )

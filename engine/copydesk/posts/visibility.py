@@ -18,7 +18,7 @@ def hiding_of(
         return None, None
     if section_of(settings, path) and not generator.hides_in_sections:
         return None, "the generator hides only the posts of its blog"
-    head = data.splitlines(keepends=True)[: document.body_line - 1]
+    head = data.splitlines(keepends=True)[: document.body_line - 1] if b"\r" in data else []
     if settings.site.kind == "external" and any(line.endswith(b"\r") for line in head):
         return None, "its lines end in a carriage return alone"
     hidden_by = generator.hidden_by(path, text, document, options)
