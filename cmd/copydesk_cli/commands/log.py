@@ -9,7 +9,7 @@ from copydesk.history.timeline import TimelineEvent, timeline_of
 from copydesk.repo.history import is_shallow
 from copydesk.util import clock
 from copydesk.util.text import command, one_line
-from copydesk.workspace import Workspace
+from copydesk_cli.branch_option import branch_option, workspace_on
 from copydesk_cli.options import json_option, slug_argument
 from copydesk_cli.render.output import next_step, say, say_json, warn
 
@@ -19,12 +19,13 @@ _COLOURS = {"revision": "cyan", "approval": "green", "verified": "green", "withd
 @click.command()
 @slug_argument
 @click.option("--fetch", is_flag=True, help="Read the remote's ledger first.")
+@branch_option
 @json_option
-def log(slug: str, fetch: bool, as_json: bool) -> None:
-    """Tell a post's story: its revisions, checks, approvals, page and shares."""
-    blog = Workspace()
+def log(slug: str, fetch: bool, branch_name: str | None, as_json: bool) -> None:
+    """Tell a post's story: its revisions, checks, notes, approvals, page and shares."""
+    blog, branch = workspace_on(branch_name)
     ledger = blog.ledger(fetch=fetch)
-    history = PostHistory(blog.repo, blog.settings, blog.standings([slug], ledger)[0], ledger)
+    history = PostHistory(blog.repo, blog.settings, blog.standings([slug], ledger)[0], ledger, branch)
     events, row = timeline_of(history), blog.status([history.slug])[0]
     if is_shallow(blog.repo):
         warn("this clone is shallow, so earlier revisions may be missing; run `git fetch --unshallow`")
@@ -40,7 +41,8 @@ def log(slug: str, fetch: bool, as_json: bool) -> None:
     if history.uncommitted:
         say("There are edits that are not committed yet.", colour="yellow")
     say(f"\nNow {stage}: {one_line(row.reason)}" if stage else "\nThe post is no longer in the repository.")
-    next_step((stage and row.next) or f"compare two revisions with `{command('diff', row.slug)} REV REV`")
+    diff = command("diff", row.slug, flags=branch.flag if branch else "")
+    next_step((stage and row.next) or f"compare two revisions with `{diff} REV REV`")
 
 
 def _show(event: TimelineEvent, zone: tzinfo) -> None:

@@ -4,16 +4,22 @@ import shutil
 import sys
 import textwrap
 from collections import Counter
+from typing import TYPE_CHECKING
 
 import click
 
 from copydesk.channels.linkedin.token import expiry_warning
+from copydesk.errors import CopydeskError
 from copydesk.setup.git_hooks import off_warning
 from copydesk.util.text import count, one_line
 from copydesk.workspace import PostStatus, Workspace
+from copydesk_cli.branch_option import branch_option, workspace_on
 from copydesk_cli.options import json_option, slugs_argument
 from copydesk_cli.render.output import is_terminal, next_step, say, say_json, warn
 from copydesk_cli.render.shares import share_lines, share_summary
+
+if TYPE_CHECKING:
+    from copydesk.flows.queue import WaitingPost
 
 # The most urgent stage first.
 COLOURS = {
@@ -32,20 +38,34 @@ SLUG_WIDTH = 40
 
 @click.command()
 @slugs_argument
-@click.option("--fetch", is_flag=True, help="Read the remote's ledger first.")
+@click.option("--fetch", is_flag=True, help="Read the remote's ledger first, and what waits on its branches.")
+@branch_option
 @json_option
-def status(slugs: tuple[str, ...], fetch: bool, as_json: bool) -> None:
+def status(slugs: tuple[str, ...], fetch: bool, branch_name: str | None, as_json: bool) -> None:
     """Show each post's stage, why it is there, and what moves it on."""
-    blog = Workspace()
+    blog, branch = workspace_on(branch_name)
     rows = blog.status(slugs, fetch=fetch)
     for warning in filter(None, [expiry_warning(), off_warning(blog.repo)]):
         warn(warning)
+    waiting = _waiting(blog, [row.slug for row in rows] if slugs else None) if fetch and not branch else None
     if as_json:
-        say_json({"posts": rows})
+        say_json({"posts": rows} | ({} if waiting is None else {"queue": waiting}))
         return
+    if waiting:
+        from copydesk_cli.render.waiting import show_waiting
+
+        show_waiting(waiting)
+        say()
+    idle = "copydesk queue" if branch or waiting else 'copydesk new "A title"'
     if not rows:
-        say("There are no posts yet.")
-        next_step('copydesk new "A title"')
+        say(
+            "No post waits on that branch."
+            if branch
+            else "There are no posts here yet."
+            if waiting
+            else "There are no posts yet."
+        )
+        next_step(idle)
         return
     # Posts that need attention come last, just above the prompt.
     # A waiting post's reason starts with its date, year first, so the queue is in the order of publication.
@@ -55,7 +75,19 @@ def status(slugs: tuple[str, ...], fetch: bool, as_json: bool) -> None:
     _show_table(rows, with_links=bool(slugs))
     stages = Counter(row.stage for row in rows)
     say(f"\n{count(len(rows), 'post')}: {', '.join(f'{n:,} {stage}' for stage, n in stages.items())}")
-    next_step(next((row.next for row in reversed(rows) if row.next), 'copydesk new "A title"'))
+    next_step(next((row.next for row in reversed(rows) if row.next), idle))
+
+
+def _waiting(blog: Workspace, slugs: list[str] | None) -> "list[WaitingPost]":
+    from copydesk.approval.branches import open_branches
+    from copydesk.flows.queue import waiting_posts
+
+    try:
+        posts = waiting_posts(open_branches(blog.repo, blog.settings).values())
+    except CopydeskError as error:
+        warn(f"the remote's branches were not read: {error.summary}")
+        return []
+    return [post for post in posts if slugs is None or post.slug in slugs]
 
 
 def _show_table(rows: list[PostStatus], *, with_links: bool) -> None:

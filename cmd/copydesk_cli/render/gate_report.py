@@ -1,5 +1,8 @@
 """Printing what the gate decided."""
 
+import os
+import re
+
 from copydesk.approval.gate.judge import APPROVE_CHANGED, GateResult
 from copydesk.repo.remote import Remote
 from copydesk.repo.snapshot import Committed
@@ -7,6 +10,9 @@ from copydesk.util.text import count, one_line, some_of
 from copydesk_cli.render.output import indented, next_step, say
 
 LISTED = 10  # posts that pass; the rest are counted
+_PIPELINES = (".github/workflows", ".gitea/workflows", ".forgejo/workflows", ".gitlab")
+_PUBLISHES = re.compile(rb"(?m)^[^#\n]*copydesk\"? publish\b(?![^\n]*--dry-run)")  # and not in a comment
+PUBLISH_FOLLOWS = "COPYDESK_PUBLISH_FOLLOWS"  # set for the hook of `publish --push`
 BEHIND = "copydesk: the remote has commits that yours lack, and what follows may be their work. Pull first."
 
 
@@ -42,9 +48,11 @@ def show_gate_results(results: list[GateResult], *, behind: bool = False) -> boo
 
 
 def say_how_to_publish(results: list[GateResult], pushed: Committed, remote: Remote | None) -> None:
-    if any(result.publishes for result in results) and not _publishes_by_itself(pushed, remote):
+    is_due = any(result.publishes for result in results) and PUBLISH_FOLLOWS not in os.environ
+    if is_due and not _publishes_by_itself(pushed, remote):
         say(
-            "copydesk: nothing publishes by itself here. Once this is pushed, run: copydesk publish",
+            "copydesk: nothing publishes by itself here. Once this is pushed, run: copydesk publish\n"
+            "copydesk: `copydesk publish --push` does both steps.",
             bold=True,
         )
 
@@ -54,5 +62,5 @@ def _publishes_by_itself(pushed: Committed, remote: Remote | None) -> bool:
         from copydesk.setup.git_hooks import is_installed
 
         return is_installed(there)
-    pipelines = [*pushed.under(".github/workflows"), ".gitlab-ci.yml"]
-    return any(pushed.has(path) and b"copydesk publish" in pushed.read(path) for path in pipelines)
+    pipelines = [*(path for folder in _PIPELINES for path in pushed.under(folder)), ".gitlab-ci.yml"]
+    return any(pushed.has(path) and _PUBLISHES.search(pushed.read(path)) for path in pipelines)

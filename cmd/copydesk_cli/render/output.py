@@ -27,6 +27,11 @@ def say(text: str = "", *, colour: str | None = None, bold: bool = False, label:
     _print(sys.stdout, text, colour, bold)
 
 
+def aside(text: str) -> None:
+    """On standard error, which leaves a report in JSON whole."""
+    _print(sys.stderr, text, None, False)
+
+
 def warn(text: str) -> None:
     _print(sys.stderr, f"warning: {text}", "yellow", False)
 
@@ -56,7 +61,7 @@ def indented(text: str, by: int = 2) -> str:
 def progress() -> Iterator[Callable[[str], None]]:
     """Yields a function that tells what is going on: a spinner on a terminal, plain lines elsewhere."""
     if not is_terminal(sys.stderr):
-        yield lambda text: _print(sys.stderr, text, None, False)
+        yield aside
         return
     from rich.console import Console
     from rich.text import Text

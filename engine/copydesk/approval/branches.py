@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from copydesk import config
 from copydesk.approval.signing import Approvers, approvers_in
@@ -28,10 +29,29 @@ class ReviewBranch:
     def approvers(self) -> Approvers | None:
         return approvers_in(self.base, self.settings)
 
+    @cached_property
+    def with_policy(self) -> Committed:
+        """`files`, but with the publishing branch's signers, prompts and style guide."""
+        return _WithPolicy(self)
+
     @property
     def flag(self) -> str:
         """`--branch NAME`, safe to paste."""
         return f"--branch{'=' if self.name.startswith('-') else ' '}{argument(self.name)}"
+
+
+class _WithPolicy(Committed):
+    def __init__(self, branch: ReviewBranch) -> None:
+        super().__init__(branch.files.repo, branch.files.commit)
+        settings, self._base = branch.settings, branch.base
+        self._policy, self._prompts = (
+            (settings.approvers, settings.on_desk("style.md")),
+            settings.on_desk("prompts/"),
+        )
+
+    def blob(self, path: str) -> str | None:
+        is_policy = path in self._policy or path.startswith(self._prompts)
+        return self._base.blob(path) if is_policy else super().blob(path)
 
 
 def open_branch(repo: Repo, settings: Settings, name: str) -> ReviewBranch:

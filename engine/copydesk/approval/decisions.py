@@ -1,10 +1,11 @@
 """What only a person decides: approving, withdrawing, and adopting what was already live."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from copydesk.approval.entry import Approval, Check, Withdrawal, encode
+from copydesk.approval.entry import Approval, Check, Entry, Withdrawal, encode
 from copydesk.approval.hide_post import hiding_changes
 from copydesk.approval.manifest import (
     entry_history,
@@ -18,7 +19,7 @@ from copydesk.approval.manifest import (
 from copydesk.approval.notes import NoteFiles
 from copydesk.approval.requests import objection_to
 from copydesk.approval.shares import ShareChoice
-from copydesk.approval.signing import approvers_in, signed, trusted_entry
+from copydesk.approval.signing import Approvers, approvers_in, signed, trusted_entry
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.approval.superseded import decision_time, known_decisions
@@ -68,17 +69,13 @@ def approve_all(repo: Repo, settings: Settings, posts: list[Approving], *, commi
     earlier = known_decisions(repo, settings, slugs)
     ledger = last_known(named_or_origin(repo, settings.remote), repo)
     notes = NoteFiles(worktree, settings), NoteFiles(head, settings)
-    for slug, (shown, check, waived, choice) in zip(slugs, posts, strict=True):
-        _require_unchanged(worktree, settings, slug, shown.hashes, "since it was shown")
+    for slug, post in zip(slugs, posts, strict=True):
+        _require_unchanged(worktree, settings, slug, post.shown.hashes, "since it was shown")
         if objection := objection_to(notes[0], slug) or objection_to(notes[1], slug):
             raise objection
-        entry = replace(entry_to_change(repo, settings, slug), check=check, pending=None, withdrawal=None)
+        entry = entry_to_change(repo, settings, slug)
         at = decision_time(earlier, entry, approvers, ledger.record(entry.id))
-        approval = Approval(
-            by=by, at=at, waived=waived, covers=shown.covers, files=shown.hashes, **choice._asdict()
-        )
-        entry = signed(repo, slug, replace(entry, approval=approval), approvers)
-        files[settings.entry_path(slug)] = encode(entry)
+        files[settings.entry_path(slug)] = encode(approved_entry(repo, entry, post, by, at, approvers))
     edited = [path for slug in slugs for path in own_files(repo, settings, slug)]
     if not commit:
         commit_edits(repo, edited, None)
@@ -90,6 +87,17 @@ def approve_all(repo: Repo, settings: Settings, posts: list[Approving], *, commi
     for slug, post in zip(slugs, posts, strict=True):
         _require_unchanged(head, settings, slug, post.shown.hashes, "as it was committed, perhaps by a hook")
     commit_files(repo, files, Message(f"Approve {name}", "approve", only))
+
+
+def approved_entry(
+    repo: Repo, entry: Entry, post: Approving, by: str, at: datetime, approvers: Approvers | None
+) -> Entry:
+    shown, check, waived, choice = post
+    approval = Approval(
+        by=by, at=at, waived=waived, covers=shown.covers, files=shown.hashes, **choice._asdict()
+    )
+    entry = replace(entry, check=check, pending=None, approval=approval, withdrawal=None)
+    return signed(repo, shown.slug, entry, approvers)
 
 
 def _require_unchanged(snapshot: Snapshot, settings: Settings, slug: str, hashes: Hashes, when: str) -> None:

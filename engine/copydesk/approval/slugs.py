@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from copydesk.approval.entry import entry_slug
+from copydesk.approval.entry import entry_slug, entry_slugs
 from copydesk.approval.manifest import entry_history
 from copydesk.config import Settings
 from copydesk.errors import BadInput
@@ -13,6 +13,7 @@ from copydesk.ledger.store import LedgerView
 from copydesk.posts.brief import find_briefs
 from copydesk.posts.paths import find_posts, locate, slug_of
 from copydesk.posts.share_texts import share_slug
+from copydesk.repo.snapshot import Snapshot
 from copydesk.repo.worktree import Worktree
 
 
@@ -31,6 +32,15 @@ def resolve_slugs(
         known |= {name for name in unknown if entry_history(worktree.repo, settings, name)}
     by_path = {path: slug for slug, path in briefs.items()}
     return list(dict.fromkeys(_resolve(worktree.repo.root, settings, name, known, by_path) for name in names))
+
+
+def slugs_among(files: Snapshot, settings: Settings, names: Iterable[str]) -> list[str]:
+    """For a commit that is not checked out."""
+    names = list(dict.fromkeys(names))
+    if all(locate(files, settings, name) for name in names):
+        return names
+    known = {*find_posts(files, settings), *entry_slugs(files, settings)}
+    return list(dict.fromkeys(_resolve(files.repo.root, settings, name, known, {}) for name in names))
 
 
 def _resolve(root: Path, settings: Settings, name: str, known: set[str], briefs: dict[str, str]) -> str:

@@ -132,12 +132,16 @@ def shares_to_send(state: PostState, choice: ShareChoice) -> list[Share]:
 def accept(repo: Repo, settings: Settings, proposal: Proposal, *, commit: bool = True) -> None:
     if proposal.check is None:
         return
-    if not proposal.passed:
-        cause = f"`{proposal.slug}` fails its check ({', '.join(proposal.check.failed_rules)})"
-        raise Held(f"{cause}, so it was not approved", fix=command("check", proposal.slug))
+    require_passed(proposal)
     decisions.approve(
         repo, settings, proposal.subject, proposal.check, proposal.waived, proposal.choice, commit=commit
     )
+
+
+def require_passed(proposal: Proposal) -> None:
+    if proposal.check and not proposal.passed:
+        cause = f"`{proposal.slug}` fails its check ({', '.join(proposal.check.failed_rules)})"
+        raise Held(f"{cause}, so it was not approved", fix=command("check", proposal.slug))
 
 
 def _approvable(files: Snapshot, settings: Settings, state: PostState) -> Subject:

@@ -20,10 +20,15 @@ class _Identified(Struct):
     id: int
 
 
+class _Repository(Struct):
+    id: int
+    full_name: str = ""
+
+
 class _End(Struct):
     ref: str
     sha: str
-    repo: _Identified | None
+    repo: _Repository | None
 
 
 class _Pull(Struct):
@@ -52,12 +57,17 @@ class GitHubStyle(Forge):
         user = self.api.find(f"/users/{quote(name, safe='')}", UserJson)
         return user.id if user else None
 
-    def pull_requests_from(self, branch: str) -> Iterable[PullRequest]:
-        head = f"{self.owner}:{branch}"  # Gitea ignores this filter
-        return map(_pull_request, self.api.every(f"{self.path}/pulls", _Pull, state="open", head=head))
+    def pull_requests_from(self, branch: str, fork: str = "") -> Iterable[PullRequest]:
+        head = f"{fork.partition('/')[0] or self.owner}:{branch}"  # Gitea ignores this filter
+        for pull in self.api.every(f"{self.path}/pulls", _Pull, state="open", head=head):
+            if not fork or (pull.head.repo and pull.head.repo.full_name.casefold() == fork.casefold()):
+                yield _pull_request(pull)
 
-    def create_pull_request(self, branch: str, base: str, title: str, body: str) -> PullRequest:
-        fields = {"head": branch, "base": base, "title": title[:250], "body": body}
+    def create_pull_request(
+        self, branch: str, base: str, title: str, body: str, fork: str = ""
+    ) -> PullRequest:
+        head = f"{fork.partition('/')[0]}:{branch}" if fork else branch
+        fields = {"head": head, "base": base, "title": title[:250], "body": body}
         return _pull_request(self.api.write("POST", f"{self.path}/pulls", _Pull, **fields))
 
     def own_comments(self, number: int) -> list[ForgeComment]:

@@ -27,6 +27,10 @@ class _User(Struct):
     username: str
 
 
+class _Project(Struct):
+    id: int
+
+
 class _MergeRequest(Struct):
     iid: int
     web_url: str
@@ -70,7 +74,7 @@ class _Note(Struct):
 class GitLab(Forge):
     def __init__(self, repo: str) -> None:
         self.api = RestApi("gitlab", "/api/v4", {"per_page": 100}, {})
-        self.path = f"/projects/{quote(repo, safe='')}/merge_requests"
+        self.repo, self.path = repo, f"/projects/{quote(repo, safe='')}/merge_requests"
 
     def pull_request(self, number: int) -> PullRequest:
         return _pull_request(self.api.get(f"{self.path}/{number}", _MergeRequest))
@@ -95,13 +99,23 @@ class GitLab(Forge):
     def user_id(self, name: str) -> int | None:
         return next((user.id for user in self.api.get("/users", list[_User], username=name)), None)
 
-    def pull_requests_from(self, branch: str) -> Iterable[PullRequest]:
+    def pull_requests_from(self, branch: str, fork: str = "") -> Iterable[PullRequest]:
         found = self.api.every(self.path, _MergeRequest, state="opened", source_branch=branch)
-        return map(_pull_request, found)
+        source = self._project_id(fork) if fork else None
+        return (_pull_request(one) for one in found if not fork or one.source_project_id == source)
 
-    def create_pull_request(self, branch: str, base: str, title: str, body: str) -> PullRequest:
+    def create_pull_request(
+        self, branch: str, base: str, title: str, body: str, fork: str = ""
+    ) -> PullRequest:
         fields = {"source_branch": branch, "target_branch": base, "title": title[:250], "description": body}
-        return _pull_request(self.api.write("POST", self.path, _MergeRequest, **fields))
+        path = self.path
+        if fork:  # it is made in the fork, and names the project that it goes to
+            path = f"/projects/{quote(fork, safe='')}/merge_requests"
+            fields["target_project_id"] = str(self._project_id(self.repo))
+        return _pull_request(self.api.write("POST", path, _MergeRequest, **fields))
+
+    def _project_id(self, name: str) -> int:
+        return self.api.get(f"/projects/{quote(name, safe='')}", _Project).id
 
     def own_comments(self, number: int) -> list[ForgeComment]:
         me = self.api.get("/user", _User)

@@ -62,11 +62,13 @@ class Forge(ABC):
         """Of the account that has this name today."""
 
     @abstractmethod
-    def pull_requests_from(self, branch: str) -> Iterable[PullRequest]:
-        """The open ones, among which are all that come from this branch."""
+    def pull_requests_from(self, branch: str, fork: str = "") -> Iterable[PullRequest]:
+        """The open ones, with all that come from this branch. Given `fork`, only those of that one."""
 
     @abstractmethod
-    def create_pull_request(self, branch: str, base: str, title: str, body: str) -> PullRequest: ...
+    def create_pull_request(
+        self, branch: str, base: str, title: str, body: str, fork: str = ""
+    ) -> PullRequest: ...
 
     @abstractmethod
     def own_comments(self, number: int) -> list[ForgeComment]:
@@ -75,15 +77,17 @@ class Forge(ABC):
     @abstractmethod
     def write_comment(self, number: int, body: str, replacing: int | None) -> None: ...
 
-    def open_pull_request(self, branch: str, base: str, title: str, body: str) -> tuple[PullRequest, bool]:
-        """The branch's pull request, and whether it is new.
+    def open_pull_request(
+        self, branch: str, base: str, title: str, body: str, fork: str = ""
+    ) -> tuple[PullRequest, bool]:
+        """The branch's pull request, and whether it is new. `fork` is the repository that has the branch.
 
         A push is what updates an open one. Its title and text are left as people have edited them.
         """
-        for pull in self.pull_requests_from(branch):
-            if (pull.branch, pull.base, pull.from_fork) == (branch, base, False):
+        for pull in self.pull_requests_from(branch, fork):
+            if (pull.branch, pull.base, pull.from_fork) == (branch, base, bool(fork)):
                 return pull, False
-        return self.create_pull_request(branch, base, title, body), True
+        return self.create_pull_request(branch, base, title, body, fork), True
 
     def keep_comment(self, number: int, marker: str, text: str) -> Literal["created", "updated", "unchanged"]:
         """Anyone can type the marker, so only a comment of the token's own account is replaced."""

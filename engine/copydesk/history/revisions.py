@@ -4,7 +4,8 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from copydesk.approval.signing import approvers_in
+from copydesk.approval.branches import ReviewBranch
+from copydesk.approval.signing import Approvers, approvers_in
 from copydesk.approval.status import PostState, committed_state
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
@@ -43,10 +44,20 @@ class Step(NamedTuple):
 
 
 class PostHistory:
-    def __init__(self, repo: Repo, settings: Settings, state: PostState, ledger: LedgerView) -> None:
+    def __init__(
+        self,
+        repo: Repo,
+        settings: Settings,
+        state: PostState,
+        ledger: LedgerView,
+        branch: ReviewBranch | None = None,
+    ) -> None:
         self.repo, self.settings, self.state, self.ledger = repo, settings, state, ledger
         self.slug = state.slug
-        self.present = version_of("", "the present text", Worktree(repo), state.subject)
+        self.branch, self._tip = branch, branch.files.commit if branch else repo.resolve("HEAD")
+        self.present = version_of(
+            "", "the present text", branch.files if branch else Worktree(repo), state.subject
+        )
         self.nothing = Version("", "nothing", Committed(repo, None), "", {})
         self._by_commit: dict[tuple[str | None, str], PostAtCommit] = {}
 
@@ -54,7 +65,7 @@ class PostHistory:
     def steps(self) -> list[Step]:
         """Oldest first."""
         steps: list[Step] = []
-        slug, tip = self.slug, self.repo.resolve("HEAD")
+        slug, tip = self.slug, self._tip
         while tip:
             steps = self._steps_under_slug(slug, tip) + steps
             if not (steps and steps[0].renames and steps[0].after.state.slug == slug):
@@ -69,7 +80,12 @@ class PostHistory:
 
     @property
     def uncommitted(self) -> bool:
-        return self.present.hashes != self._at_commit(self.repo.resolve("HEAD"), self.slug).hashes
+        return self.present.hashes != self._at_commit(self._tip, self.slug).hashes
+
+    @property
+    def was_approved(self) -> bool:
+        entries = [self.state.entry, *(step.after.state.entry for step in self.steps)]
+        return any(entry and (entry.approval or entry.withdrawal) for entry in entries)
 
     def pair(self, old: str | None = None, new: str | None = None) -> tuple[Version, Version]:
         """The versions to compare. By default: approved and present, or else the last two revisions."""
@@ -185,10 +201,21 @@ class PostHistory:
         # Compare a merge with its closest parent, so that it shows only what neither side had.
         return Step(commit, max(parents, key=lambda parent: _likeness(parent, after)), after)
 
+    def _approvers(self, files: Committed) -> Approvers | None:
+        """Those of its own time, unless the commit is only on a colleague's branch."""
+        branch = self.branch
+        if (
+            branch
+            and branch.approvers
+            and not self.repo.is_ancestor(files.commit or "", branch.base.commit or "")
+        ):
+            return branch.approvers
+        return approvers_in(files, self.settings)
+
     def _at_commit(self, commit: str | None, slug: str) -> PostAtCommit:
         if (commit, slug) not in self._by_commit:
             files = Committed(self.repo, commit)
-            state = committed_state(files, self.settings, slug, approvers_in(files, self.settings))
+            state = committed_state(files, self.settings, slug, self._approvers(files))
             self._by_commit[commit, slug] = PostAtCommit(files, state, readable_hashes(files, state.subject))
         return self._by_commit[commit, slug]
 
