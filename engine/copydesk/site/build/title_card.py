@@ -1,22 +1,22 @@
 """A cover for a post that has none: its title, set beside a pattern of tiles."""
 
 import hashlib
-import unicodedata
-from functools import cache
+from contextlib import suppress
 from io import BytesIO
-from pathlib import Path
 
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+import regex
+from PIL import Image, ImageColor, ImageDraw
+
+from copydesk.errors import Held
+from copydesk.site.build.card_text import Lettering
+from copydesk.site.build.language import language_of
 
 WIDTH, HEIGHT = 1200, 627
 
-_FONT = Path(__file__).parent / "fonts" / "NotoSerif-Bold.ttf"
 _TILE = HEIGHT // 4 + 1
 _MARGIN = 72
 _TEXT_WIDTH = WIDTH - 2 * _TILE - _MARGIN - 56
 _TITLE_TOP, _TITLE_HEIGHT = 64, 410
-_LEADING = 1.22
-_LONGEST = 400
 # The background, the text, and three colours for the tiles.
 _PALETTES = (
     ("#14293d", "#f7f2e8", "#e9a23b", "#3c7a89", "#21425f"),
@@ -28,24 +28,48 @@ _PALETTES = (
 )
 
 
-def title_card(title: str, site_title: str, seed: str) -> bytes:
-    """A PNG. The seed picks the colours and the pattern; a title that the font cannot set is left out."""
+def title_card(title: str, site_title: str, seed: str, language: str | None = None) -> bytes:
+    """A PNG. The seed picks the colours and the pattern. A text that cannot be set is left out whole."""
     noise = hashlib.shake_128(seed.encode(errors="replace")).digest(128)
     background, ink, *colours = _PALETTES[noise[0] % len(_PALETTES)]
-    words = _drawable(title)
+    words, name = _lettering(title, language), _lettering(site_title, language)
     card = _tiles(noise[1:], 2 if words else 8, background, colours)
     if words:
-        draw = ImageDraw.Draw(card)
+        card = card.transpose(Image.Transpose.FLIP_LEFT_RIGHT) if words.is_rtl else card
+
+        def left(width: float) -> float:
+            return WIDTH - _MARGIN - width if words.is_rtl else _MARGIN
+
         size, lines = _fitted(words)
-        top = _TITLE_TOP + (_TITLE_HEIGHT - len(lines) * size * _LEADING) / 2
+        top = _TITLE_TOP + (_TITLE_HEIGHT - len(lines) * size * words.leading) / 2
         for number, line in enumerate(lines):
-            draw.text((_MARGIN, top + (number * _LEADING + 0.95) * size), line, ink, _font(size), "ls")
-        if name := _drawable(site_title):
-            draw.rectangle((_MARGIN, 508, _MARGIN + 56, 513), colours[0])
-            draw.text((_MARGIN, 560), _cut(_wrapped(name, 28), 1, 28)[0], ink, _font(28), "ls")
+            baseline = top + (number * words.leading + 0.95) * size
+            words.draw(card, line, left(words.width(line, size)), baseline, size, ink)
+        if name:
+            ImageDraw.Draw(card).rectangle((left(56), 508, left(56) + 56, 513), colours[0])
+            line = _cut(name, _wrapped(name, 28), 1, 28)[0]
+            name.draw(card, line, left(name.width(line, 28)), 560, 28, ink)
+    has_emoji = any(face.is_emoji for text in (words, name) if text for face in text.faces.values())
     out = BytesIO()
-    _in_palette(card, background, ink, colours).save(out, "PNG")
+    (card if has_emoji else _in_palette(card, background, ink, colours)).save(out, "PNG")
     return out.getvalue()
+
+
+def left_off(title: str, site_title: str) -> str | None:
+    """What this machine cannot put on the card, why, and what to do."""
+    for what, text in (("its title", title), ("the site's title", site_title)):
+        try:
+            Lettering(text, "")
+        except Held as error:
+            return f"the cover lacks {what}: {error.cause}. {error.fix}, or replace the cover"
+    return None
+
+
+def _lettering(text: str, language: str | None) -> Lettering | None:
+    with suppress(Held):
+        lettering = Lettering(text, language_of(language, text, "en"))
+        return lettering if lettering.text else None
+    return None
 
 
 def _tiles(noise: bytes, columns: int, background: str, colours: list[str]) -> Image.Image:
@@ -78,61 +102,37 @@ def _in_palette(card: Image.Image, background: str, ink: str, colours: list[str]
     return card.quantize(palette=palette, dither=Image.Dither.NONE)
 
 
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    # The basic layout is the one that every installation of Pillow has.
-    return ImageFont.truetype(_FONT, size, layout_engine=ImageFont.Layout.BASIC)
-
-
-def _drawable(text: str) -> str:
-    """The text without its emoji; nothing if the font lacks a character that carries meaning."""
-    text = unicodedata.normalize("NFC", " ".join(text.replace("→", "–").split()))[:_LONGEST]
-    missing = {char for char in set(text) if unicodedata.category(char)[0] == "C" or not _has_glyph(char)}
-    if any(unicodedata.category(char).startswith(("L", "N", "P", "Sm", "Sc")) for char in missing):
-        return ""
-    return " ".join("".join(char for char in text if char not in missing).split())
-
-
-def _has_glyph(char: str) -> bool:
-    return _drawn(char) != _drawn("\U0010ffff")
-
-
-@cache
-def _drawn(char: str) -> bytes:
-    sheet = Image.new("L", (48, 48))
-    ImageDraw.Draw(sheet).text((12, 6), char, 255, _font(24))
-    return sheet.tobytes()
-
-
-def _fitted(title: str) -> tuple[int, list[str]]:
+def _fitted(title: Lettering) -> tuple[int, list[str]]:
     """The largest type that holds the title without breaking a word, or else the smallest, cut short."""
     for size in (84, 74, 66, 58, 52, 46, 42):
-        lines, most = _wrapped(title, size), int(_TITLE_HEIGHT / (size * _LEADING))
-        if len(lines) <= most and " ".join(lines) == title:
+        lines, most = _wrapped(title, size), int(_TITLE_HEIGHT / (size * title.leading))
+        widest = max(title.width(word.strip(), size) for word in title.words)
+        if len(lines) <= most and widest <= _TEXT_WIDTH:
             # The narrowest measure that needs no more lines leaves no word alone on the last one.
-            tries = (_wrapped(title, size, width) for width in range(_TEXT_WIDTH // 2, _TEXT_WIDTH, 40))
-            return size, next((t for t in tries if len(t) == len(lines) and " ".join(t) == title), lines)
-    return size, _cut(lines, most, size)
+            widths = (width for width in range(_TEXT_WIDTH // 2, _TEXT_WIDTH, 40) if width >= widest)
+            tries = (_wrapped(title, size, width) for width in widths)
+            return size, next((tried for tried in tries if len(tried) == len(lines)), lines)
+    return size, _cut(title, lines, most, size)
 
 
-def _wrapped(text: str, size: int, width: int = _TEXT_WIDTH) -> list[str]:
+def _wrapped(text: Lettering, size: int, width: int = _TEXT_WIDTH) -> list[str]:
     lines = [""]
-    for word in text.split():
-        if _font(size).getlength(joined := f"{lines[-1]} {word}".lstrip()) <= width:
-            lines[-1] = joined
+    for word in text.words:
+        if text.width((lines[-1] + word).strip(), size) <= width:
+            lines[-1] += word
             continue
         lines.append("")
-        for char in word:
-            if _font(size).getlength(lines[-1] + char) > width:
+        for letter in regex.findall(r"\X", word):
+            if text.width((lines[-1] + letter).strip(), size) > width:
                 lines.append("")
-            lines[-1] += char
-    return [line for line in lines if line]
+            lines[-1] += letter
+    return [line.strip() for line in lines if line.strip()]
 
 
-def _cut(lines: list[str], most: int, size: int) -> list[str]:
+def _cut(text: Lettering, lines: list[str], most: int, size: int) -> list[str]:
     if len(lines) <= most:
         return lines
     last = lines[most - 1]
-    while _font(size).getlength(f"{last}…") > _TEXT_WIDTH:
-        last = last.rpartition(" ")[0] or last[:-1]
+    while text.width(f"{last}…", size) > _TEXT_WIDTH:
+        last = last.rpartition(" ")[0] or regex.sub(r"\X$", "", last)
     return [*lines[: most - 1], f"{last.rstrip(' ,;:.')}…"]
