@@ -8,6 +8,7 @@ from lxml import etree, html
 
 from copydesk.errors import BadInput
 from copydesk.site.build import builder, lazy_files
+from copydesk.site.build.direction import text_direction
 from copydesk.site.build.language import language_of
 from support.site import BASE, Blog, corpus_posts, image, post
 
@@ -183,6 +184,8 @@ def test_a_passage_in_the_other_direction_gets_its_own(tmp_path):
         return [(one.tag, one.get("dir")) for one in found]
 
     assert turned("a") == [("blockquote", "ltr"), ("li", "ltr")] and turned("b") == [("blockquote", "rtl")]
+    assert page(files, "index.html").xpath("//article[@dir='rtl']/h2/@dir") == ["rtl"]
+    assert text_direction("<Ebb> and flood.", "rtl") == "ltr"
     assert files["feed.xml"].count(b"&lt;div dir=&#34;rtl&#34;&gt;") == 1
 
 

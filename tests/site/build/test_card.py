@@ -52,7 +52,7 @@ def needs_fonts(text):
     [
         ("I ❤️ Rust 🦀", "I 💔 Rust 🦀"),
         ("What 間 taught me", "What 潮 taught me"),
-        ("潮の話" * 90, "海の話" * 90),
+        ("潮の話" * 40, "海の話" * 40),
     ],
     ids=["emoji", "one character", "no spaces"],
 )

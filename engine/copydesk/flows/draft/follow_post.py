@@ -22,6 +22,7 @@ from copydesk.repo.commits import Message
 from copydesk.repo.file_origin import last_edit
 from copydesk.repo.snapshot import Committed
 from copydesk.search.similarity import terms
+from copydesk.site.build.language import language_of
 
 
 def follow_post(run: DraftRun) -> None:
@@ -40,9 +41,11 @@ def follow_post(run: DraftRun) -> None:
 
 
 def card_for(run: DraftRun) -> bytes:
-    from copydesk.site.build.title_card import title_card
+    from copydesk.site.build.title_card import left_off, title_card
 
-    return title_card(run.post.title, run.settings.site.title, run.slug)
+    post, site = run.post, run.settings.site
+    run.notes += filter(None, [left_off(post.title, site.title)])
+    return title_card(post.title, site.title, run.slug, language_of(post.language, post.title, site.language))
 
 
 def _redraw(run: DraftRun, path: str) -> None:

@@ -1,5 +1,6 @@
 """Giving its own direction to a passage that is written the other way, such as a quotation."""
 
+import html
 import re
 from dataclasses import dataclass
 
@@ -32,6 +33,13 @@ class _Passage:
         if self.opens == "rtl" and 3 * self.rtl > self.ltr:
             return "rtl"
         return "ltr" if self.opens == "ltr" and 10 * self.rtl < self.ltr else None
+
+
+def text_direction(text: str, usual: str) -> str:
+    """For plain text, such as a title."""
+    if usual == "ltr" and not _RIGHT_TO_LEFT.search(text):
+        return usual
+    return _passages(html.escape(text), usual)[0].own_direction() or usual
 
 
 def with_directions(page: str, direction: str) -> str:

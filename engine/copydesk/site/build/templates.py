@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.repo.snapshot import Snapshot
+from copydesk.site.build.direction import text_direction
 from copydesk.site.build.language import direction_of
 from copydesk.site.build.layout import digest
 from copydesk.util.text import decode, one_line
@@ -103,5 +104,6 @@ def _environment(theme: Theme) -> "Environment":
     )
     # The same input must give the same bytes.
     del environment.filters["random"], environment.globals["lipsum"]
+    environment.filters["direction"] = text_direction
     environment.globals["site"] = theme.site
     return environment

@@ -9,7 +9,6 @@ from PIL import Image, ImageColor, ImageDraw
 
 from copydesk.errors import Held
 from copydesk.site.build.card_text import Lettering
-from copydesk.site.build.language import language_of
 
 WIDTH, HEIGHT = 1200, 627
 
@@ -28,7 +27,7 @@ _PALETTES = (
 )
 
 
-def title_card(title: str, site_title: str, seed: str, language: str | None = None) -> bytes:
+def title_card(title: str, site_title: str, seed: str, language: str = "") -> bytes:
     """A PNG. The seed picks the colours and the pattern. A text that cannot be set is left out whole."""
     noise = hashlib.shake_128(seed.encode(errors="replace")).digest(128)
     background, ink, *colours = _PALETTES[noise[0] % len(_PALETTES)]
@@ -61,13 +60,16 @@ def left_off(title: str, site_title: str) -> str | None:
         try:
             Lettering(text, "")
         except Held as error:
-            return f"the cover lacks {what}: {error.cause}. {error.fix}, or replace the cover"
+            again = "remove the cover and its line in the post, and run `copydesk advance` again"
+            return (
+                f"the cover lacks {what}: {error.cause}. {error.fix}, {again}; or use a picture of your own"
+            )
     return None
 
 
-def _lettering(text: str, language: str | None) -> Lettering | None:
+def _lettering(text: str, language: str) -> Lettering | None:
     with suppress(Held):
-        lettering = Lettering(text, language_of(language, text, "en"))
+        lettering = Lettering(text, language)
         return lettering if lettering.text else None
     return None
 
