@@ -158,11 +158,13 @@ class Workspace:
         write_whole(file, data)
         return file
 
-    def check(self, names: Iterable[Name] = (), *, tell: Tell = _quiet) -> "list[DraftResult]":
+    def check(
+        self, names: Iterable[Name] = (), *, commit: bool = True, tell: Tell = _quiet
+    ) -> "list[DraftResult]":
         """Check once and commit the verdict. With no names, every post that is not approved."""
         from copydesk.flows.draft.drafter import check
 
-        return check(self.repo, self.settings, self.slugs(names), tell)
+        return check(self.repo, self.settings, self.slugs(names), tell, commit=commit)
 
     def advance(
         self, names: Iterable[Name] = (), *, budget: int | None = None, tell: Tell = _quiet

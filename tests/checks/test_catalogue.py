@@ -26,7 +26,7 @@ def test_a_new_rule_is_one_file(tmp_path, monkeypatch):
     monkeypatch.setattr(rules, "__path__", [*rules.__path__, str(tmp_path)])
     before = dict(vars(catalogue))
     try:
-        monkeypatch.setattr("copydesk.checks.run.RULES", reload(catalogue).RULES)
+        monkeypatch.setitem(before["RULES"], "shouting", reload(catalogue).RULES["shouting"])
         found = rule_findings(snapshot, BUILTIN, "tides")
     finally:
         vars(catalogue).update(before)

@@ -16,15 +16,16 @@ from copydesk_cli.render.output import next_step, progress, say
 @click.option(
     "--evidence", is_flag=True, help="List each sentence of fact beside its passage in the sources."
 )
+@click.option("--no-commit", is_flag=True, help="Record nothing: neither your edits nor the verdict.")
 @json_option
-def check(slugs: tuple[str, ...], evidence: bool, as_json: bool) -> None:
+def check(slugs: tuple[str, ...], evidence: bool, no_commit: bool, as_json: bool) -> None:
     """Check posts once and commit the verdict, changing no text.
 
     With no SLUG, every post that is not approved.
     """
     blog = Workspace()
     with progress() as tell:
-        results = blog.check(slugs, tell=tell)
+        results = blog.check(slugs, commit=not no_commit, tell=tell)
     claims = claims_by_post(blog, results) if evidence else {}
     if as_json:
         say_results_as_json(results, claims=claims)

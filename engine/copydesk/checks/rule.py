@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -17,6 +19,10 @@ from copydesk.posts.references import Reference
 from copydesk.repo.snapshot import Snapshot
 
 
+class Doubt(Finding, frozen=True):
+    """A finding that stays a warning, whatever weight `check.rules` gives its rule."""
+
+
 class Rule(NamedTuple):
     name: str
     weight: Severity
@@ -29,7 +35,9 @@ class Rule(NamedTuple):
     adopted: Literal["by-line", "by-files", "strict", "never", "skip"] = "by-line"
 
     def finding(self, file: str, line: int, message: str, *, warn_only: bool = False) -> Finding:
-        return Finding(self.name, "warning" if warn_only else self.weight, file, line, message)
+        if warn_only:
+            return Doubt(self.name, "warning", file, line, message)
+        return Finding(self.name, self.weight, file, line, message)
 
     def at(
         self,
@@ -55,6 +63,14 @@ class Rule(NamedTuple):
             replacement=replacement if end <= line_end else None,
         )
 
+    def at_address(self, parsed: "ParsedPost", address: str, line: int, message: str) -> list[Finding]:
+        """A finding wherever a link gives this address. One that is spelt otherwise has only its line."""
+        spelt = re.sub("^/", "(?:/|(?<=link ))", re.escape(address))  # Jekyll's `link` tag needs no slash
+        pattern = rf"""(?s)<!--.*?-->|(?:\]\(|\]:|[={{}}]|\blink )\s*["'<]?({spelt})(?![^\s)>"'])"""
+        links = re.finditer(pattern, parsed.without_code)
+        found = [self.at(parsed.post.path, parsed.text, one.span(1), message) for one in links if one[1]]
+        return found or [self.finding(parsed.post.path, line, message)]
+
     def from_error(self, error: CopydeskError, file: str, line: int | None = None) -> Finding:
         return self.finding(file, line or error.line or 1, sentences(error.cause, error.fix))
 
@@ -79,6 +95,13 @@ class ParsedPost(NamedTuple):
 def line_starts(text: str) -> list[int]:
     """The offset of each line, and of one more after the last."""
     return [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
+
+
+def did_you_mean(written: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest of these, or nothing if none is near."""
+    spellings = {one.casefold(): one for one in known}
+    close = get_close_matches(written.casefold(), spellings, 1, 0.75)
+    return f"Did you mean `{spellings[close[0]]}`?" if close else ""
 
 
 def sentences(cause: str, fix: str | None) -> str:

@@ -13,6 +13,7 @@ from copydesk.checks.rule import ParsedPost
 from copydesk.checks.rules.placeholders import conflict_findings
 from copydesk.checks.rules.secrets import secret_findings
 from copydesk.checks.rules.structure import FRONT_MATTER, MARKDOWN, UNREADABLE
+from copydesk.checks.weights import weighed
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.ledger.progress import Share
@@ -45,7 +46,7 @@ def rule_findings(
         unreadable = UNREADABLE.from_error(problem, problem.file or subject.path)
         return found if broken & UNWAIVABLE else [unreadable, *found]
     if subject.post and not broken & {"front-matter", "markdown", "secret"}:
-        found += run_checks("check_context", snapshot, settings, subject.post)
+        found += weighed([*run_checks("check_context", snapshot, settings, subject.post)], snapshot, settings)
     return in_order(relax_if_adopted(found, snapshot, settings, subject))
 
 
@@ -56,8 +57,8 @@ def run_rules(
     found = [*_text_findings(snapshot, settings, post), *run_checks("check_files", snapshot, settings, post)]
     shares = shares_to_come(snapshot, settings, post) if shares is None else shares
     found += run_checks("check_shares", snapshot, settings, post, shares)
-    found = relax_unsent(found, settings, post.slug, shares)
     secret_lines = {(finding.file, finding.line) for finding in found if finding.rule == "secret"}
+    found = relax_unsent(weighed(found, snapshot, settings), settings, post.slug, shares)
     kept: dict[tuple[str, str, str], list[Finding]] = {}
     for one in dict.fromkeys(found):
         # Other messages quote the post, so near a secret they say only what the rule is.

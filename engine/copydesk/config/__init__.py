@@ -20,6 +20,7 @@ CHANNEL_NAME = "[a-z][a-z0-9_-]{0,39}"
 LEDGER_BRANCH = "copydesk-ledger"
 
 Dialect = Literal["commonmark", "python-markdown"]
+Weight = Literal["off", "warning", "error"]
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 
 
@@ -54,6 +55,8 @@ class CheckSettings(Struct, frozen=True):
     links: bool = False
     browser: bool = False
     build: tuple[str, ...] = ()
+    rules: dict[str, Weight] = {}
+    words: str | None = None  # a file of accepted words
 
 
 class Role(Struct, frozen=True):

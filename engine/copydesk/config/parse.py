@@ -70,7 +70,7 @@ def _section(kind: Any, given: object, parent: Key, problems: list[Problem]) -> 
         name = _normalized_key(written)
         key = (*parent, name)
         if name not in fields:
-            problems.append((key, f"is not a setting; {_nearest(name, list(fields))}"))
+            problems.append((key, f"is not a setting; {nearest(name, list(fields))}"))
         elif name in values:
             problems.append((key, "is given twice"))
         elif value is None:
@@ -79,6 +79,8 @@ def _section(kind: Any, given: object, parent: Key, problems: list[Problem]) -> 
             values[name] = _channels(value, problems)
         elif key == ("sections",):
             values[name] = _post_sections(value, problems)
+        elif key == ("check", "rules"):
+            values[name] = _weights(value, key, problems)
         elif inner := _struct_in(fields[name]):
             values[name] = _section(inner, value, key, problems)
         else:
@@ -151,15 +153,28 @@ def _post_sections(given: object, problems: list[Problem]) -> dict[str, config.S
     }
 
 
+def _weights(given: object, key: Key, problems: list[Problem]) -> dict[str, config.Weight]:
+    if not isinstance(given, dict):
+        problems.append((key, "must hold a line for each rule, such as `spelling: error`"))
+        return {}
+    weights = {}
+    for name, weight in given.items():
+        try:
+            weights[name.lower().replace("_", "-")] = _value(config.Weight, weight, key)
+        except ValueError as error:
+            problems.append(((*key, _normalized_key(name)), str(error)))
+    return weights
+
+
 def _struct_in(kind: Any) -> Any:
     return next((part for part in (kind, *get_args(kind)) if hasattr(part, "__struct_fields__")), None)
 
 
-def _nearest(name: str, known: list[str]) -> str:
+def nearest(name: str, known: list[str], otherwise: str = "") -> str:
     from difflib import get_close_matches
 
     close = get_close_matches(name, known, n=1)
-    return f"did you mean `{close[0]}`?" if close else f"the choices here are {', '.join(known)}"
+    return f"did you mean `{close[0]}`?" if close else otherwise or f"the choices here are {', '.join(known)}"
 
 
 def _value(kind: Any, value: Any, key: Key) -> Any:
@@ -252,7 +267,7 @@ def _variable(value: str) -> str:
 
 
 _VALIDATORS: dict[str, Callable[[str], str]] = {
-    **dict.fromkeys(("posts", "desk", "approvers", "root", "static"), _inside_repository),
+    **dict.fromkeys(("posts", "desk", "approvers", "root", "static", "words"), _inside_repository),
     **dict.fromkeys(("remote", "branch"), _ref_name),
     **dict.fromkeys(("base_url", "searxng"), _address),
     "url": _site_address,

@@ -22,6 +22,10 @@ def github_slug(text: str) -> str:
     return keep_words(text, "/_-").lower().replace(" ", "-")
 
 
+def github_heading_id(text: str) -> str:
+    return github_slug(text.replace("/", ""))
+
+
 def keep_words(text: str, marks: str) -> str:
     """Drop all but letters, digits, accents, spaces and `marks`."""
     return "".join(sign for sign in text if unicodedata.category(sign)[0] in "LMN" or sign in f" {marks}")

@@ -3,7 +3,7 @@ import re
 from collections.abc import Iterable
 from typing import ClassVar
 
-from copydesk.generators.addresses import github_slug
+from copydesk.generators.addresses import github_heading_id, github_slug
 from copydesk.generators.base import SCRIPTS, Generator
 from copydesk.generators.hiding import Format, FrontMatter
 from copydesk.generators.include_syntax import imported_texts, tag_arguments
@@ -21,6 +21,9 @@ class Astro(Generator):
     date_field = "pubDate"
     cover_field = "heroImage"
     covers_beside_posts = True
+    pages = "src/pages"
+    id_settings = "(?i)(rehype|remark)-?(slug|heading)"
+    footnote_ids = ("user-content-fn-{name}", "user-content-fnref-{name}", "footnote-label")
 
     def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
         source = folder.text(marker)
@@ -52,6 +55,9 @@ class Astro(Generator):
 
     def slug_in_url(self, folder: str, filename: str, given: str | None, is_bundle: bool) -> str:
         return given or super().slug_in_url(folder, filename, given, is_bundle)
+
+    def heading_id(self, said: str, written: str) -> str | None:
+        return github_heading_id(said)
 
     def new_fields(self, latest: FrontMatter | None) -> dict[str, str]:
         # Astro refuses to build a post that lacks a field of the site's schema.

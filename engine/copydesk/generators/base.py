@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from copydesk.generators import hiding
 from copydesk.generators.hiding import Fields, FrontMatter
 from copydesk.generators.hiding import Format as Format
-from copydesk.generators.site_config import BuildOptions, SiteConfig, SiteFolder
+from copydesk.generators.site_config import BuildOptions, LinkRules, SiteConfig, SiteFolder
 from copydesk.util import yamlfile
 from copydesk.util.slugify import slugify
 
@@ -65,6 +65,14 @@ class Generator:
     lowercases_paths = False
     romanises = False  # it spells a title of another script in ASCII, by tables of its own
     can_be_asked = False  # it has `ask_address`
+
+    # Links
+    pages = ""  # the folder of its other pages; left out: the static one
+    page_tag = ""  # matches its own way to link to a page, whose name is the group `page`
+    id_settings = "(?!)"  # matches a setting that changes the ids of headings
+    repeated_id = "{}-{}"  # of a heading that is not the first with its id, and the count of those
+    reads_heading_attributes = False  # `## A {#b}` has the id `b`, and no other
+    footnote_ids: tuple[str, ...] = ("fn{number}", "fnref{number}", "fn:{name}", "fnref:{name}")
 
     # New posts and covers
     format: Format = "yaml"
@@ -180,6 +188,21 @@ class Generator:
     def ask_address(self, checkout: Path, root: str, site_url: str | None, path: str) -> str | None:
         """A post's path on the site, from the installed generator. None if it is missing or fails."""
         return None
+
+    def term_in_url(self, term: str) -> str:
+        """How the address of a tag's page spells it."""
+        return self.name_in_url(term)
+
+    def heading_id(self, said: str, written: str) -> str | None:
+        """From a heading's words, or from its Markdown. None if that is left to a plug-in, or not known."""
+        return None
+
+    def link_rules(self, site: SiteFolder) -> LinkRules:
+        marker = next(filter(site.text, self.markers), "")
+        folders = [self.pages] if self.pages else self.read_config(site, marker).static[:1]
+        return LinkRules(
+            tuple(map(site.path, folders)), usual_ids=not re.search(self.id_settings, site.text(marker))
+        )
 
     def new_date(self, now: datetime) -> str:
         return f"{now:%Y-%m-%d}"

@@ -3,6 +3,7 @@ import re
 from collections.abc import Iterable
 from typing import ClassVar
 
+from copydesk.generators.addresses import github_heading_id
 from copydesk.generators.base import GRAY_MATTER, SCRIPTS, Generator
 from copydesk.generators.hiding import Format
 from copydesk.generators.include_syntax import imported_texts
@@ -21,6 +22,9 @@ class Docusaurus(Generator):
     new_name = "{date}-{name}.md"
     cover_field = "image"
     bundle_prefix = "./"
+    pages = "src/pages"
+    id_settings = "maintainCase"
+    reads_heading_attributes = True
 
     def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
         source = folder.text(marker)
@@ -36,6 +40,9 @@ class Docusaurus(Generator):
                 else f"/{section.removeprefix('src/pages')}/{{slug}}"
             ),
         )
+
+    def heading_id(self, said: str, written: str) -> str | None:
+        return github_heading_id(said)
 
     def includes(self, text: str) -> Iterable[str]:
         return imported_texts(text)

@@ -11,6 +11,7 @@ from copydesk.generators.hiding import Format, FrontMatter
 from copydesk.generators.include_syntax import tag_arguments
 from copydesk.generators.site_config import (
     BuildOptions,
+    LinkRules,
     SiteConfig,
     SiteFolder,
     as_list,
@@ -35,6 +36,7 @@ class Hexo(Generator):
     permalink = "/{year}/{month}/{day}/{slug}/"
     path_field = "permalink"
     reads_slug = False
+    page_tag = r"""\{%\s*post_(?:link|path)\s+["']?(?P<page>(?<=["'])[^"']+|[^\s"'%]+)"""
 
     def recognises(self, folder: SiteFolder, marker: str) -> bool:
         data, package = folder.data(marker), folder.text("package.json")
@@ -113,6 +115,15 @@ class Hexo(Generator):
 
     def explicit_path(self, given: str, posts: str, fill: Callable[[str], str]) -> str:
         return given
+
+    def heading_id(self, said: str, written: str) -> str | None:
+        return self.category_in_url(said) or None
+
+    def link_rules(self, site: SiteFolder) -> LinkRules:
+        is_usual = "hexo-renderer-marked" in site.text("package.json") and "modifyAnchors" not in site.text(
+            "_config.yml"
+        )
+        return super().link_rules(site)._replace(usual_ids=is_usual)
 
     def includes(self, text: str) -> Iterable[str]:
         return tag_arguments(text, "include_code", "include", "include_markdown")

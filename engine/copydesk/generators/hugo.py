@@ -15,6 +15,7 @@ from copydesk.generators.hiding import Format
 from copydesk.generators.include_syntax import folders_above, shortcode_files
 from copydesk.generators.site_config import (
     BuildOptions,
+    LinkRules,
     SiteConfig,
     SiteFolder,
     as_list,
@@ -65,6 +66,11 @@ class Hugo(Generator):
     format = "toml"
     cover_field = "images.0"
     bundle_prefix = ""
+    page_tag = (
+        r"""\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["`]?(?P<page>(?<=["`])[^"`]+|[^\s"`=>%]+)["`]?\s*[>%]\}\}"""
+    )
+    reads_heading_attributes = True
+    footnote_ids = ("fn:{number}", "fnref:{number}")
 
     def recognises(self, folder: SiteFolder, marker: str) -> bool:
         if posixpath.basename(marker).startswith("hugo."):
@@ -136,6 +142,45 @@ class Hugo(Generator):
         if ":" in given:
             given = fill(_permalink(given, posts.rpartition("content/")[2])).lower()
         return super().explicit_path(given, posts, fill)
+
+    def term_in_url(self, term: str) -> str:
+        return self.folder_in_url(term).lower()
+
+    def heading_id(self, said: str, written: str) -> str:
+        return re.sub(r"[^\w-]", "", said.strip().lower().replace(" ", "-")) or "heading"
+
+    def link_rules(self, site: SiteFolder) -> LinkRules:
+        data = _settings(site)
+        files = [*_tables(site), *site.snapshot.under(site.path("config"))]
+        said = "".join(f"{path}\n{site.text(posixpath.relpath(path, site.root))}" for path in files).lower()
+        roots = [".", *(f"themes/{name}" for name in as_list(lookup(data, "theme")))]
+        layouts = [path for root in roots for path in site.snapshot.under(site.path(f"{root}/layouts"))]
+        contents = [self.read_config(site, "").content, *(f"{root}/content" for root in roots[1:])]
+        pages = tuple(map(site.path, contents))
+        has_other_pages = bool(re.search(r"\b(mounts|imports)\b", said)) or any(
+            path.endswith("/_content.gotmpl") for path in site.snapshot.under(pages[0])
+        )
+        # A theme that is a submodule is out of sight, and each further language has addresses of its own.
+        is_plain = not has_other_pages and len(self.build_options(site).languages) == 1
+        is_seen = is_plain and bool(layouts) and all(map(site.has_folder, roots[1:]))
+        named = lookup(data, "taxonomies")
+        lists = tuple(map(str, named.values())) if isinstance(named, dict) else ("tags", "categories")
+        moves = re.search(
+            "uglyurls|disablepathtolower|removepathaccents|insubdir|pag[ei]\\w*path|pagination", said
+        )
+        is_usual = not moves and not any(
+            name in str(lookup(data, "permalinks")) for name in (*lists, "section'")
+        )
+        has_hooks = re.search("render-link|renderhooks|canonifyurls|relativeurls", " ".join([said, *layouts]))
+        return LinkRules(
+            pages,
+            static=tuple(site.path(f"{root}/static") for root in roots[1:]),
+            lists=lists if is_plain and is_usual else (),
+            is_complete=is_seen and is_usual,
+            has_other_pages=has_other_pages,
+            as_written=is_seen and not has_hooks,
+            usual_ids=not re.search("auto(heading)?idtype|autodefinitiontermid", said),
+        )
 
     def ask_address(self, checkout: Path, root: str, site_url: str | None, path: str) -> str | None:
         import csv

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import datetime, tzinfo
 
 from copydesk import generators
-from copydesk.generators.addresses import hyphenate, rename_fields
+from copydesk.generators.addresses import github_heading_id, hyphenate, rename_fields
 from copydesk.generators.base import DOTTED, README, SECTION_PAGE, Generator
 from copydesk.generators.hiding import FrontMatter
 from copydesk.generators.include_syntax import tag_arguments
@@ -63,6 +63,9 @@ class Jekyll(Generator):
     new_name = "{date}-{name}.md"
     cover_field = "image"
     images = "assets/images"
+    page_tag = r"\{%-?\s*post_url\s+(?P<page>[^\s%]+)\s*-?%\}"
+    id_settings = r"input: *[\"']?(?!GFM)\w|auto_id|transliterated|markdown: *[\"']?(?!kramdown)\w"
+    reads_heading_attributes = True
 
     def recognises(self, folder: SiteFolder, marker: str) -> bool:
         return not generators.load("hexo").recognises(folder, marker)
@@ -145,6 +148,9 @@ class Jekyll(Generator):
 
     def explicit_path(self, given: str, posts: str, fill: Callable[[str], str]) -> str:
         return fill(_permalink(given))
+
+    def heading_id(self, said: str, written: str) -> str | None:
+        return github_heading_id(said) or None
 
     def new_date(self, now: datetime) -> str:
         # Jekyll would hold back a bare date that is still ahead in its own time zone.

@@ -32,6 +32,8 @@ class MkDocs(Generator):
     hides_in = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
     permalink = "/blog/{year}/{month}/{day}/{slug_or_title}/"
     cover_field = "image"
+    id_settings = "slugify|separator|INHERIT"
+    repeated_id = "{}_{}"
 
     def read_config(self, folder: SiteFolder, marker: str) -> SiteConfig:
         data = _settings(folder, marker)
@@ -85,6 +87,11 @@ class MkDocs(Generator):
 
     def title_in_url(self, title: str) -> str:
         return github_slug(title.replace("/", ""))
+
+    def heading_id(self, said: str, written: str) -> str | None:
+        from markdown.extensions.toc import slugify
+
+        return slugify(said, "-") or None
 
     def includes(self, text: str) -> Iterable[str]:
         # The tags are those of the plug-ins macros and include-markdown.

@@ -87,6 +87,18 @@ class BuildOptions(Struct, frozen=True, omit_defaults=True):
     lowercases_categories: bool = False
 
 
+class LinkRules(NamedTuple):
+    """What can be known of a site's addresses with no build. Paths start at the repository's root."""
+
+    pages: tuple[str, ...] = ()  # the folders in which a file is a page at its own path
+    static: tuple[str, ...] = ()  # a theme's, which are served beside the site's own
+    lists: tuple[str, ...] = ()  # the fields, such as `tags`, whose values each get a page at /FIELD/VALUE/
+    is_complete: bool = False  # nothing else is served
+    has_other_pages: bool = False  # it takes pages from elsewhere, as from a module
+    as_written: bool = False  # nothing turns a link to a `.md` into an address, or adds the site's folder
+    usual_ids: bool = True  # no setting changes the ids of headings
+
+
 def lookup(data: Any, *keys: str) -> Any:
     """The value at a path of keys in any letter case, or None."""
     for key in keys:

@@ -28,6 +28,11 @@ class Zola(Generator):
     format = "toml"
     cover_field = "extra.image"
     bundle_prefix = ""
+    pages = "content"
+    page_tag = r"(?:\]\(|\]: *)(?P<page>@/[^\s)]+)"
+    id_settings = r"\banchors *="
+    reads_heading_attributes = True
+    footnote_ids = ("{name}", "fn-{name}", "fn-{number}", "fr-{name}-1")
 
     def recognises(self, folder: SiteFolder, marker: str) -> bool:
         has_url = lookup(folder.data(marker), "base_url") is not None
@@ -52,6 +57,9 @@ class Zola(Generator):
 
     def explicit_path(self, given: str, posts: str, fill: Callable[[str], str]) -> str:
         return f"{given}/"
+
+    def heading_id(self, said: str, written: str) -> str | None:
+        return self.name_in_url(said) if said.isascii() else None
 
     def includes(self, text: str) -> Iterable[str]:
         called = (file for call in _SHORTCODE.findall(text) for file in shortcode_files(*call))

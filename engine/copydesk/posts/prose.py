@@ -12,6 +12,8 @@ from copydesk.posts.frontmatter import Document
 from copydesk.posts.paths import is_markdown
 
 MASK = "\0"
+# The comment that silences findings, in Markdown and in MDX.
+IGNORE = re.compile(r"(?:<!--|\{/\*) *copydesk-ignore (?P<rules>[a-z, -]+?) *(?:-->|\*/\})")
 
 _CODE_SPAN = re.compile(r"\\[\\`]|(?<!`)(?P<code>(`++)(?:[^`]|(?!\2(?!`))`++)*+\2)")
 _CODE_ELEMENT = re.compile(

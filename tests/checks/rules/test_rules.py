@@ -72,7 +72,9 @@ def test_what_only_looks_like_a_defect_passes(check):
         "```\n# TODO: ![A](gone.png)\nOPENAI_API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx\n"
         "token = read_token_from_the_environment()\nAKIAIOSFODNN7EXAMPLE\n```\n"
     )
-    assert check({PATH: TOP + body}) == []
+    # The builtin site has no /about/, and the other post is a draft.
+    links = [(rule, "warning", 6) for rule in ("missing-page", "unpublished-link", "unpublished-link")]
+    assert places(check({PATH: TOP + body})) == links
 
 
 def test_warnings(check):

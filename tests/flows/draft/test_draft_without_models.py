@@ -32,7 +32,10 @@ def approve(desk, adopted=False):
 
 def test_the_route_is_shaped_as_drawn():
     edges = {(edge.source, edge.target): edge.conditional for edge in draft_route().get_graph().edges}
-    assert not any(edges[pair] for pair in [("draft", "rules"), ("revise", "rules"), ("checker", "verdict")])
+    assert not any(
+        edges[pair]
+        for pair in [("draft", "mend"), ("revise", "mend"), ("mend", "rules"), ("checker", "verdict")]
+    )
     assert all(edges["verdict", target] for target in ("approve", "revise", "reject"))
     assert all(edges["rules", target] for target in ("checker", "reviewer", "browser", "build", "verdict"))
 

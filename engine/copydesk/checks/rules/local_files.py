@@ -74,7 +74,7 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
         if reference.alt == "":
             yield ALT_TEXT.finding(post.path, line, f"`{target[:80]}` has no alt text. Say what it shows.")
         if reference.kind == "link":
-            yield from _link(snapshot, settings, post, target, line)
+            yield from file_link_findings(snapshot, settings, post, target, line)
         elif fault := _fault(snapshot, settings, post, target):
             yield (fault[0] or MISSING_IMAGE).finding(post.path, line, fault[1])
     if yamlfile.boolean(parsed.document.get(settings.site.cover_field)) is not False:
@@ -145,7 +145,9 @@ def _fault(snapshot: Snapshot, settings: Settings, post: Post, target: str) -> t
     return None, f"`{target}` is missing: there is no {likeliest}, or Git ignores it."
 
 
-def _link(snapshot: Snapshot, settings: Settings, post: Post, target: str, line: int) -> Iterator[Finding]:
+def file_link_findings(
+    snapshot: Snapshot, settings: Settings, post: Post, target: str, line: int
+) -> Iterator[Finding]:
     path = re.split("[?#]", target)[0]
     fault = _fault(snapshot, settings, post, target) if _names_a_file(settings, path) else None
     if fault is None or (fault[0] is None and _is_page(snapshot, settings, post, target)):
@@ -158,6 +160,8 @@ def _link(snapshot: Snapshot, settings: Settings, post: Post, target: str, line:
 
 def _names_a_file(settings: Settings, path: str) -> bool:
     """Whether a link can be judged by the repository alone. The address of another page cannot."""
+    if path.startswith("@/") and settings.generator.page_tag:
+        return False
     if path.startswith("/"):
         return path.lower().endswith(_DOWNLOADS)
     below_the_page = (

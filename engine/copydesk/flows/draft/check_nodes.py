@@ -15,6 +15,7 @@ from copydesk.checks.judges.model import judge, read_draft
 from copydesk.checks.judges.site_build import build_findings
 from copydesk.checks.rules.external_links import outside_links
 from copydesk.checks.run import errors, in_order, relax_unsent, rule_findings
+from copydesk.checks.weights import require_known_rules, weighed
 from copydesk.config import Settings
 from copydesk.errors import Held
 from copydesk.flows.draft.context import Config, DraftRun, DraftState, Opinion, Update, hashes_in, run_of
@@ -37,10 +38,11 @@ def judges_of(settings: Settings) -> tuple[str, ...]:
 
 def rules(state: DraftState, config: Config) -> Update:
     run = run_of(config)
+    require_known_rules(run.snapshot, run.settings)
     found = rule_findings(run.snapshot, run.settings, run.slug, run.chosen)
     if run.settings.check.links and not errors(found, run.waived):
         run.say("requesting outside links")
-        dead = outside_links(run.snapshot, run.settings, run.post)
+        dead = weighed(outside_links(run.snapshot, run.settings, run.post), run.snapshot, run.settings)
         found += relax_if_adopted(dead, run.snapshot, run.settings, run.subject)
     update = {"files": run.hashes, "ruled": to_builtins(found), "may_judge": not errors(found, run.waived)}
     return update | {"covers": run.subject.covers} | dict.fromkeys(JUDGES.values())
@@ -114,7 +116,7 @@ def _opinion(run: DraftRun, name: str, find: Callable[[], tuple[list[Finding], A
         # A person who waives a judge does not need its answer.
         found = [RULES[name].finding(run.post.path, 1, f"No verdict: {one_line(failure.cause)}")]
         answer = None
-    found = relax_unsent(found, run.settings, run.slug, run.shares)
+    found = relax_unsent(weighed(found, run.snapshot, run.settings), run.settings, run.slug, run.shares)
     findings = to_builtins(relax_if_adopted(found, run.snapshot, run.settings, run.subject))
     if answer is None:
         return Opinion(findings=findings, model="", tokens_in=0, tokens_out=0)

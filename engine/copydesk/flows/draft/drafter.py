@@ -28,6 +28,7 @@ from copydesk.flows.draft.commit_text import Uncommittable, commit_user_edits, r
 from copydesk.flows.draft.context import Config, DraftRun, DraftState, Tell
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
 from copydesk.flows.draft.from_brief import rename_to_site_slug
+from copydesk.flows.draft.mend import fixable
 from copydesk.flows.draft.requested_changes import requested_changes, step_before_approval
 from copydesk.flows.draft.route import draft_route, single_pass
 from copydesk.flows.draft.share_texts import write_missing_texts
@@ -76,9 +77,13 @@ def examine(
     return check_of(_one_pass(DraftRun(repo, settings, slug, snapshot, tell, waived, shares)))
 
 
-def check(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> list[DraftResult]:
+def check(
+    repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell, *, commit: bool = True
+) -> list[DraftResult]:
     """With no slugs, every post that is neither approved nor withdrawn."""
     slugs = slugs or _at_stages(repo, settings, (Stage.DRAFTED, Stage.CHECKED, Stage.REJECTED))
+    if not commit:
+        return [_run_one(repo, settings, slug, tell, _look) for slug in slugs]
     return _run_all(repo, settings, slugs, tell, _check)
 
 
@@ -107,12 +112,17 @@ def _one_pass(run: DraftRun) -> DraftState:
     return cast(DraftState, single_pass().invoke({}, {"configurable": {"run": run}}))
 
 
-def _check(run: DraftRun) -> DraftResult:
+def _look(run: DraftRun) -> DraftResult:
     approval = matching_approval(run.judged_hashes(run.entry), run.entry)
     if approval and _stage(run) is Stage.APPROVED:
-        # No verdict bears on approved bytes, so none is committed.
         run.waived = approval.waived
-        return _result(run, _one_pass(run))
+    return _result(run, _one_pass(run))
+
+
+def _check(run: DraftRun) -> DraftResult:
+    if run.entry and _stage(run) is Stage.APPROVED:
+        # No verdict bears on approved bytes, so none is committed.
+        return _look(run)
     commit_user_edits(run)
     state = _one_pass(run)
     commit_verdict(run, state)
@@ -168,7 +178,9 @@ def _check_is_current(run: DraftRun, earlier: Check) -> bool:
     if not asks_models or _stage(run) is not Stage.CHECKED or earlier.by != judges_of(run.settings):
         return False
     add_cover_and_share(run)
-    return earlier.files == run.hashes and not errors(list(earlier.findings)) and not rules_broken(run)
+    return earlier.files == run.hashes and not (
+        errors(list(earlier.findings)) or rules_broken(run) or fixable(run)
+    )
 
 
 def _evidence_digest(run: DraftRun) -> str:

@@ -4,14 +4,16 @@ from collections.abc import Callable
 
 from copydesk.flows.draft import check_nodes, commit_nodes
 from copydesk.flows.draft.context import Config, DraftState, Update
+from copydesk.flows.draft.mend import mend
 from copydesk.graph import END, START, CompiledStateGraph, FileSaver, StateGraph
 
 
 def draft_route(saver: FileSaver | None = None) -> CompiledStateGraph[DraftState]:
     route = _judging(commit_nodes.verdict)
-    for node in (commit_nodes.draft, commit_nodes.revise, commit_nodes.reject, commit_nodes.approve):
+    for node in (commit_nodes.draft, mend, commit_nodes.revise, commit_nodes.reject, commit_nodes.approve):
         route.add_node(node)
-    route.add_edge(START, "draft").add_edge("draft", "rules").add_edge("revise", "rules")
+    route.add_edge(START, "draft").add_edge("draft", "mend").add_edge("revise", "mend")
+    route.add_edge("mend", "rules")
     route.add_conditional_edges(
         "verdict",
         _after_verdict,

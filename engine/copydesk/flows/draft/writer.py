@@ -122,6 +122,10 @@ def _commit_post(run: DraftRun, path: str, data: bytes, evidence: Evidence, mess
     post = parse_post(run.settings, path, data)
     if post.problem and not (run.hashes and run.post.problem):
         raise _dropped(f"cannot be read as a post ({post.problem.cause})")
+    if data.count(b"copydesk-ignore") > (run.snapshot.read(path) if run.hashes else b"").count(
+        b"copydesk-ignore"
+    ):
+        raise _dropped("silences a finding, which only a person may do")
     # A file that a post shows is committed and published with it.
     bundle, texts = bundle_of(run.settings, path), text_paths(run.snapshot, run.settings, run.slug)
     for file in set(covered_files(run.snapshot, run.settings, post)) - {path, *texts, *run.hashes}:

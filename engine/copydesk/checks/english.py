@@ -1,0 +1,42 @@
+"""Telling English prose from that of other languages, by the small words that no text does without."""
+
+import re
+from collections.abc import Iterator
+
+from copydesk.config import Settings
+from copydesk.posts.post import Post
+
+# Neither list has a word that is common on the other side, such as `in`, `is`, `was` or `die`.
+_ENGLISH = re.compile(
+    r"\b(?:the|and|to|that|it|with|this|you|your|are|be|not|have|has|had|from|they|which|what|when|how|why"
+    r"|would|should|can|our|but|there|their|were|been|about|into|if|she|his|its|than|then|of|we|for|my)\b",
+    re.IGNORECASE,
+)
+_FOREIGN = re.compile(
+    r"\b(?:der|das|und|ist|nicht|ein|eine|mit|auf|ich|wir|sie|zu|von|le|la|les|des|une|est|et|que|qui|pour"
+    r"|dans|avec|nous|vous|je|du|sur|el|los|las|una|por|para|con|del|es|il|che|di|della|sono|uma|com|em|de|en"
+    r"|het|een|niet|voor|zijn|och|att|det|og|ikke|jest|nie|yang|untuk|bir)\b|[^\W\d_a-zA-Z]++"
+)
+_PARAGRAPH = re.compile(r"(?:[^\n]|\n(?![ \t>]*+(?:\n|[-*+|#]|\d+\. )))++")
+_ELEMENT = re.compile(r"""<(\w++)\s[^<>]*?\blang=["']?+(?!en\b)[^<>]*+>(?:(?!</?\1\b).)*+""", re.DOTALL)
+_LONG = 12  # words, of which some would be small English ones
+
+
+def english_spans(settings: Settings, post: Post, text: str, prose: str) -> Iterator[tuple[int, int]]:
+    """The paragraphs and list items of `prose`, a masked copy of `text`, that are taken for English."""
+    expected = (post.language or settings.site.language).lower().startswith("en")
+    if post.language and not expected:
+        return
+    by_default = expected and english_lead(prose) >= 0
+    marked = [element.span() for element in _ELEMENT.finditer(text)]
+    for paragraph in _PARAGRAPH.finditer(prose):
+        (start, end), lead = paragraph.span(), english_lead(paragraph[0])
+        is_short = len(re.findall(r"\w+", paragraph[0])) < _LONG
+        is_english = lead > 0 or (lead == 0 and is_short) if by_default else lead > 2
+        if is_english and not any(left < end and start < right for left, right in marked):
+            yield start, end
+
+
+def english_lead(words: str) -> int:
+    """How many more signs there are of English than of another language."""
+    return len(_ENGLISH.findall(words)) - len(_FOREIGN.findall(words))

@@ -1,0 +1,118 @@
+"""Links within the site: to a page that is not there, to one that is not out, or to no place in it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from urllib.parse import unquote
+
+from copydesk.approval.entry import PAGE, read_entry
+from copydesk.approval.finding import Finding
+from copydesk.approval.left_alone import last_pushed
+from copydesk.checks.link_targets import Missing, Target, named_page, target_of
+from copydesk.checks.rule import ParsedPost, Rule, did_you_mean
+from copydesk.checks.rules.local_files import file_link_findings
+from copydesk.checks.site_index import SiteIndex, SitePage
+from copydesk.errors import BadInput
+from copydesk.posts.paths import locate, slug_of
+from copydesk.posts.post import Post, read_post
+from copydesk.util import clock
+
+MISSING_PAGE = Rule("missing-page", "warning", "A link leads to no page of the site.", revisable=True)
+MISSING_ANCHOR = Rule("missing-anchor", "warning", "A link's `#anchor` is not in its page.", revisable=True)
+UNPUBLISHED_LINK = Rule(
+    "unpublished-link", "warning", "A link leads to a draft, or to a withdrawn or scheduled post."
+)
+
+# What browsers, scripts and nearly all themes answer to.
+_NO_HEADING = re.compile(
+    r"(?i)(top|main|(main-)?content|comments?|disqus_thread|toc|table-?of-?contents|footnotes|footer|header)?"
+    r"|[!/].*|.*(:~:|=).*"
+)
+_TEMPLATE = re.compile(
+    r"(^|/)_?(layouts?|includes|templates|theme|components|overrides)/.*\.(html|njk|liquid|ejs|astro|[jt]sx?)$"
+)
+
+
+def check_text(parsed: ParsedPost) -> Iterator[Finding]:
+    snapshot, settings, post = parsed.snapshot, parsed.settings, parsed.post
+    links = {one.target: line for line, one in reversed(parsed.references) if one.kind == "link"}
+    tag = settings.generator.page_tag
+    tags = list(re.finditer(tag, parsed.without_code)) if tag else []
+    if not (links or tags):
+        return
+    index = SiteIndex(snapshot, settings)
+    for link, line in links.items():
+        if "{" in link or any(file_link_findings(snapshot, settings, post, link, line)):
+            continue
+        address, _, fragment = link.partition("#")
+        address = address.partition("?")[0]
+        target = target_of(index, post, address) if address else index.page(post.path)
+        if fault := _fault(index, post, target, fragment):
+            yield from fault[0].at_address(parsed, link, line, f"`{link[:120]}` {fault[1]}")
+    for found in tags:
+        name, _, fragment = found["page"].partition("#")
+        target = named_page(index, post, name) if name else index.page(post.path)
+        after = re.match(r"#([^\s)\"']+)", parsed.text[found.end() : found.end() + 200])
+        if fault := _fault(index, post, target, after[1] if after else fragment):
+            written = found["page"] + (after[0] if after else "")
+            yield fault[0].at(post.path, parsed.text, found.span("page"), f"`{written[:120]}` {fault[1]}")
+
+
+def _fault(index: SiteIndex, post: Post, target: Target, fragment: str) -> tuple[Rule, str] | None:
+    if isinstance(target, Missing):
+        return MISSING_PAGE, f"{target.cause}." + f" Did you mean `{target.instead}`?" * bool(target.instead)
+    if target is None:
+        return None
+    if target.path != post.path and (cause := _why_not_out(index, post, target)):
+        return UNPUBLISHED_LINK, f"leads to {cause}"
+    fragment = unquote(fragment)
+    anchors = None if _NO_HEADING.fullmatch(fragment) else index.anchors(target.path)
+    if anchors is None or anchors.has(fragment):
+        return None
+    advice = did_you_mean(f"#{fragment}", [f"#{one}" for one in anchors.ids])
+    if not (anchors.is_complete or advice) or _in_a_template(index, fragment):
+        return None
+    page = "this post" if target.path == post.path else target.path
+    return MISSING_ANCHOR, f"names no heading or id in {page}. {advice}"
+
+
+def _why_not_out(index: SiteIndex, post: Post, page: SitePage) -> str | None:
+    snapshot, settings = index.snapshot, index.settings
+    slug, is_builtin = slug_of(settings, page.path), settings.site.kind == "builtin"
+    if not (slug and page.path in locate(snapshot, settings, slug)):
+        return f"{page.path}, which is a draft." if page.hidden else None
+    with suppress(BadInput):  # a corrupt entry is reported where its own post is
+        entry, other = read_entry(snapshot, settings, slug), read_post(snapshot, settings, page.path)
+        if entry and entry.withdrawal:
+            return f"{slug}, which is withdrawn. Link elsewhere."
+        is_approved = entry and (entry.approval or entry.never_share)
+        is_live = is_approved or last_pushed(snapshot.repo, settings).has(page.path)
+        if not is_live or (other.hidden and not is_builtin):
+            return f"{slug}, which is a draft. Publish it first, or with this post."
+        due = _time_out(index, other)
+        if due > _time_out(index, post):
+            return f"{slug}, which is scheduled for {clock.format_time(due.astimezone(settings.zone))}."
+    return None
+
+
+def _time_out(index: SiteIndex, post: Post) -> datetime:
+    """The earliest time from now on at which its page is on the site."""
+    entry = read_entry(index.snapshot, index.settings, post.slug)
+    times = [part.times.get(PAGE) for part in (entry.pending, entry.approval) if part] if entry else []
+    is_held = index.settings.site.kind == "builtin" or post.options.holds_future
+    return max(filter(None, [clock.now(), *times, post.due if is_held else None]))
+
+
+def _in_a_template(index: SiteIndex, fragment: str) -> bool:
+    """A layout may put an id on every page."""
+
+    def ids(data: bytes) -> list[str]:
+        return re.findall(r"""\bid=["']?([\w:.-]+)""", data.decode(errors="replace"))
+
+    snapshot = index.snapshot
+    for path in filter(_TEMPLATE.search, snapshot.under(index.site.root)):
+        with suppress(BadInput):
+            if fragment in snapshot.remember("ids", path, list[str], ids):
+                return True
+    return False
