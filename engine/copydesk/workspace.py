@@ -98,13 +98,15 @@ class Workspace:
 
     def status(self, names: Iterable[Name] = (), *, fetch: bool = False) -> list[PostStatus]:
         """Every post and brief, or the named ones. Only `fetch` uses the network."""
+        ledger = self.ledger(fetch=fetch)
+        return self.status_of(self.standings(names, ledger), ledger)
+
+    def status_of(self, states: Iterable[PostState], ledger: LedgerView) -> list[PostStatus]:
         # Lazy, since Git need not be asked unless some post is waiting to be published.
         snapshots = cache(
             lambda: (snapshot_at(self.repo), Committed(self.repo, pushed_commit(self.repo, self.settings)))
         )
         push_command, worktree = cache(self.push_command), Worktree(self.repo)
-
-        ledger = self.ledger(fetch=fetch)
         way_home = cache(lambda: self._remote and step_to_home(self._remote, ledger.files))
 
         def way_out(slug: str) -> str:
@@ -126,7 +128,7 @@ class Workspace:
                 share_statuses(one),
                 page_address(self.settings, one),
             )
-            for one in self.standings(names, ledger)
+            for one in states
         ]
         self.repo.cache.save()
         return rows

@@ -79,7 +79,7 @@ def propose_in(
     share: bool = True,
 ) -> Proposal:
     """For the post as these files have it."""
-    repo, slug, subject = files.repo, state.slug, _approvable(files, settings, state)
+    repo, slug, subject = files.repo, state.slug, approvable(files, settings, state)
     _require_waivable(set(waive) - {WAIVER})
     choice = choose_shares(repo, settings, state, channels)
     choice = choice if share else without_new_shares(state, choice)
@@ -144,7 +144,8 @@ def require_passed(proposal: Proposal) -> None:
         raise Held(f"{cause}, so it was not approved", fix=command("check", proposal.slug))
 
 
-def _approvable(files: Snapshot, settings: Settings, state: PostState) -> Subject:
+def approvable(files: Snapshot, settings: Settings, state: PostState) -> Subject:
+    """Raises what would refuse an approval before any check."""
     subject = state.subject
     if state.move:
         raise state.move.refusal
