@@ -65,13 +65,17 @@ def open_branch(repo: Repo, settings: Settings, name: str) -> ReviewBranch:
     raise BadInput(f"the remote has no branch `{one_line(name)}`", fix="List those that wait: copydesk queue")
 
 
-def open_branches(repo: Repo, settings: Settings) -> dict[str, ReviewBranch]:
-    """Fetch every branch but the publishing one, the ledger and the built site."""
+def open_branches(repo: Repo, settings: Settings, *, fetch: bool = True) -> dict[str, ReviewBranch]:
+    """Every branch but the publishing one, the ledger and the built site."""
     remote = named_or_origin(repo, settings.remote)
     if remote is None:
         fix = f"git remote add {settings.remote} URL"
         raise BadInput(f"this clone has no remote `{settings.remote}`", fix=fix)
-    tips = remote.fetch_all(but=_own_branches(settings) - {settings.branch})
+    tips = (
+        remote.fetch_all(but=_own_branches(settings) - {settings.branch})
+        if fetch
+        else remote.known_branches()
+    )
     base = Committed(repo, tips.pop(settings.branch, None))
     if not tips:
         return {}

@@ -58,7 +58,12 @@ class Remote:
         folder, left_out = self.private_ref("branches/"), (f"^refs/heads/{name}" for name in but)
         with locked(self.repo, "fetch"):
             self._run(*_FETCH, "--prune", "--", self.url, f"+refs/heads/*:{folder}*", *left_out)
-            listed = self._run("for-each-ref", "--format=%(objectname) %(refname)", folder).split("\n")[:-1]
+            return self.known_branches()
+
+    def known_branches(self) -> dict[str, str]:
+        """As `fetch_all` last found them."""
+        folder = self.private_ref("branches/")
+        listed = self._run("for-each-ref", "--format=%(objectname) %(refname)", folder).split("\n")[:-1]
         return {ref.removeprefix(folder): tip for tip, _, ref in (line.partition(" ") for line in listed)}
 
     def fetch_commit(self, commit: str) -> str | None:
