@@ -15,7 +15,7 @@ SECTIONS = {
     "Find a subject": ["scan", "ideas", "brief", "research"],
     "Write and approve": ["new", "check", "advance", "approve", "withdraw", "rename"],
     "Publish": ["gate", "audit", "publish", "schedule", "share", "reconcile"],
-    "Look": ["status", "calendar", "log", "diff", "serve", "graph", "eval"],
+    "Look": ["status", "calendar", "log", "diff", "serve", "graph", "eval", "report"],
 }
 
 

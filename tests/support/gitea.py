@@ -45,3 +45,43 @@ class GiteaServer:
             call=lambda who, method, path, **body: self.call(who, method, f"/repos/{name}{path}", **body),
             remote=lambda who: f"{self.url}/{name}.git".replace("://", f"://{who}:{self.tokens[who]}@"),
         )
+
+
+class GiteaForge:
+    """A repository there, with what people do on it under the names that the stand-ins have too."""
+
+    kind = "gitea"
+
+    def __init__(self, server):
+        self.server, self.url, self.ids, self.token = server, server.url, server.ids, server.tokens["bot"]
+        made = server.new_repository()
+        self.repo, self.call, self.remote = made.name, made.call, made.remote("bot")
+        server.add_user("leaver")
+
+    def open(self, branch, who="author", base="main"):
+        return self.call(who, "POST", "/pulls", head=branch, base=base, title=branch)["number"]
+
+    def review(self, number, who, verdict="approved"):
+        event = {"approved": "APPROVED", "changes": "REQUEST_CHANGES", "comment": "COMMENT"}[verdict]
+        # A page that a person reads shows the last push, and `refs/pull` lags behind that.
+        branch = self.call(who, "GET", f"/pulls/{number}")["head"]["ref"]
+        seen = self.call(who, "GET", f"/branches/{branch}")["commit"]["id"]
+        self.call(who, "POST", f"/pulls/{number}/reviews", event=event, body="Read.", commit_id=seen)
+
+    def dismiss(self, number, who):
+        reviews = self.call("admin", "GET", f"/pulls/{number}/reviews")
+        *_, last = (one["id"] for one in reviews if one["user"]["login"] == who)
+        self.call("admin", "POST", f"/pulls/{number}/reviews/{last}/dismissals", message="No longer.")
+
+    def retarget(self, number, base):
+        self.call("author", "PATCH", f"/pulls/{number}", base=base)
+
+    def pass_name_on(self, name):
+        self.server.call("admin", "POST", f"/admin/users/{name}/rename", new_username=f"{name}-before")
+        self.server.add_user(name)
+
+    def comment(self, number, who, body):
+        self.call(who, "POST", f"/issues/{number}/comments", body=body)
+
+    def comments(self, number):
+        return [one["body"] for one in self.call("editor", "GET", f"/issues/{number}/comments")]

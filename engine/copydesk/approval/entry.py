@@ -1,4 +1,4 @@
-"""A post's entry in the manifest. It holds no commit id, so it survives rebase, squash and cherry-pick."""
+"""A post's entry in the manifest. It needs no commit id, so it survives rebase, squash and cherry-pick."""
 
 from datetime import datetime
 from typing import Annotated, Final, Literal
@@ -44,6 +44,18 @@ class Check(_Strict, frozen=True, kw_only=True):
         return sorted({finding.rule for finding in self.findings if finding.severity == "error"})
 
 
+class ReviewEvidence(_Strict, frozen=True, kw_only=True):
+    """The review that a decision stands for. The forge may forget it, and nothing looks up its commit."""
+
+    forge: str
+    repo: str
+    pull_request: int
+    id: int | None = None  # GitLab gives none
+    reviewer: str
+    reviewer_id: int
+    commit: str
+
+
 class Approval(_Strict, frozen=True, kw_only=True):
     by: str
     at: Annotated[datetime, Meta(tz=True)]
@@ -55,12 +67,14 @@ class Approval(_Strict, frozen=True, kw_only=True):
     waived: tuple[str, ...] = ()
     covers: Literal[1, 2] = 1
     files: _Files
+    review: ReviewEvidence | None = None
     signature: str | None = None
 
 
 class Withdrawal(_Strict, frozen=True, kw_only=True):
     by: str
     at: Annotated[datetime, Meta(tz=True)]
+    review: ReviewEvidence | None = None
     signature: str | None = None
 
 
@@ -69,6 +83,7 @@ class Pending(_Strict, frozen=True, kw_only=True):
 
     shares: tuple[Share, ...] = ()
     times: _Times = field(default_factory=dict)
+    waived: tuple[str, ...] = ()  # for a review on the forge, which has no --waive
 
 
 class Entry(_Strict, frozen=True, kw_only=True):

@@ -84,7 +84,7 @@ def schedule(
     if is_approved and state.approval:
         approvers, times = approvers_in(snapshot_at(repo), settings), {**state.approval.times, key: when}
         at = decision_time(known_decisions(repo, settings, [slug]), entry, approvers, state.record)
-        approval = replace(state.approval, by=identity(repo), at=at, times=times)
+        approval = replace(state.approval, by=identity(repo), at=at, times=times, review=None)
         pending = replace(pending, times={name: old for name, old in pending.times.items() if name != key})
         entry = signed(repo, slug, replace(entry, approval=approval), approvers)
     else:

@@ -99,6 +99,6 @@ def _pull_request(pull: _Pull) -> PullRequest:
         base=pull.base.ref,
         branch=pull.head.ref,
         head=pull.head.sha,
-        from_fork=pull.head.repo is None or pull.head.repo != pull.base.repo,
-        ref=f"refs/pull/{pull.number}/head",
+        # On Gitea, a push to `refs/for/main` makes a pull request that has no branch.
+        from_fork=not pull.head.repo or pull.head.repo != pull.base.repo or pull.head.ref.startswith("refs/"),
     )

@@ -1,5 +1,6 @@
 """GitLab. An approval there names no commit and may outlive any push, so its time must tell what was seen."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from urllib.parse import quote
@@ -19,6 +20,7 @@ from copydesk.forges.protocol import (
 from copydesk.forges.rest import RestApi
 
 _UNSETTLED = ("checking", "approvals_syncing", "preparing")
+_RETARGET = re.compile(r"\Achanged (automatically )?target branch|\Adeleted the .* now targets")
 _NEAR_TIE = timedelta(seconds=10)
 
 
@@ -86,7 +88,7 @@ class GitLab(Forge):
         approvals = self.api.get(f"{path}/approvals", _Approvals).approved_by
         versions = sorted(self.api.every(f"{path}/versions", _Version), key=lambda one: one.created_at)
         notes = self.api.every(f"{path}/notes", _Note)
-        retargets = [n.created_at for n in notes if n.system and n.body.startswith("changed target branch")]
+        retargets = [n.created_at for n in notes if n.system and _RETARGET.search(n.body)]
         reviewers = self.api.every(f"{path}/reviewers", _Reviewer)
         objectors = [_user(one.user) for one in reviewers if one.state == "requested_changes"]
         # A request for changes outlasts its maker's place among the reviewers.
@@ -141,7 +143,6 @@ def _pull_request(request: _MergeRequest) -> PullRequest:
         branch=request.source_branch,
         head=request.sha or "",
         from_fork=request.source_project_id != request.target_project_id,
-        ref=f"refs/merge-requests/{request.iid}/head",
     )
 
 

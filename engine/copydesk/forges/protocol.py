@@ -29,7 +29,6 @@ class PullRequest(Struct, frozen=True, kw_only=True):
     branch: str  # in the fork, if it comes from one
     head: str
     from_fork: bool
-    ref: str  # where the home repository shows `head`
 
 
 class ForgeReview(Struct, frozen=True, kw_only=True):

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from copydesk import config
-from copydesk.approval.entry import Approval, Check
+from copydesk.approval.entry import Approval, Check, ReviewEvidence
 from copydesk.approval.shares import approved_shares
 from copydesk.channels.registry import link_of
 from copydesk.channels.share_status import network_name
@@ -64,6 +64,7 @@ class TimelineEvent(Struct, frozen=True, omit_defaults=True):
     notes: tuple[str, ...] = ()
     url: str | None = None
     channel: str | None = None  # of an attempt
+    review: ReviewEvidence | None = None
 
     @property
     def credit(self) -> str:
@@ -71,6 +72,9 @@ class TimelineEvent(Struct, frozen=True, omit_defaults=True):
         spent = f" ({self.tokens.input:,} tokens in, {self.tokens.output:,} out)" if self.tokens else ""
         if self.model:
             return f"by {self.model}{spent}, run by {self.by}"
+        if review := self.review:
+            signer = f", signed again by {self.by}" if self.by != review.reviewer else ""
+            return f"by {review.reviewer} in pull request #{review.pull_request} of {review.repo}{signer}"
         return f"{'from' if self.outcome else 'by'} {self.by}" if self.by else ""
 
 
@@ -114,7 +118,8 @@ def _of_commit(step: Step, numbers: dict[frozenset[str], int], brief: str) -> It
     if now and now.approval and now.approval != (was and was.approval):
         yield _approval(commit.id, now.approval, numbers.get(frozenset(now.approval.files.values())))
     if now and now.withdrawal and now.withdrawal != (was and was.withdrawal):
-        yield TimelineEvent("withdrawal", now.withdrawal.at, "Withdrawn", None, commit.id, now.withdrawal.by)
+        gone = now.withdrawal
+        yield TimelineEvent("withdrawal", gone.at, "Withdrawn", None, commit.id, gone.by, review=gone.review)
     if entry_error and str(entry_error) != str(before.state.entry_error):
         yield _commit_event(step, "doubt", entry_error.summary)
 
@@ -176,6 +181,7 @@ def _approval(commit: str, approval: Approval, revision: int | None) -> Timeline
         files=approval.files,
         audience=approval.audience,
         notes=(*notes, *(["signed"] if approval.signature else [])),
+        review=approval.review,
     )
 
 

@@ -9,11 +9,11 @@ from copydesk.util import clock
 Changes = Mapping[str, bytes | str | None]
 
 _SCRATCH = b"refs/copydesk/scratch"
-_COPYDESK = "Copydesk <copydesk@localhost>"
+COPYDESK = "Copydesk <copydesk@localhost>"
 
 
 def make_commit(
-    repo: Repo, parents: Sequence[str], changes: Changes, message: str, by: str = _COPYDESK
+    repo: Repo, parents: Sequence[str], changes: Changes, message: str, by: str = COPYDESK
 ) -> str:
     """Commit changes, in their order, to the first parent's tree. No ref moves."""
     stream = [

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal, NamedTuple
 
-from copydesk import config
+from copydesk import config, forges
 from copydesk.approval.approvers_lock import require_signed, trusted_chain
 from copydesk.approval.signing import approvers_in
 from copydesk.channels.connection import identify, login_of, require_public_page
@@ -14,6 +14,7 @@ from copydesk.channels.registry import make_channel
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import require_destination
+from copydesk.forges import rest
 from copydesk.ledger.store import Ledger
 from copydesk.models.matrix import matrix
 from copydesk.repo.commits import identity
@@ -50,6 +51,7 @@ def diagnose(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
         "token": _token,
         "version": _version,
         "channels": _settings_version,
+        "forge": _forge,
     }
     # A list, since a channel may have the name of a topic.
     listed: list[tuple[str, Callable[[Repo, Settings], Iterator[Diagnosis]]]] = [*checks.items()]
@@ -169,10 +171,45 @@ def _version(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
 
 def _settings_version(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
     if settings.channels and settings.version < 2:
-        said = (
-            "the settings use `channels` but say `version: 1`, so an older Copydesk takes them for a mistake"
-        )
-        yield Diagnosis("channels", "warning", said, f"Upgrade CI, then set `version: 2` in {config.FILE}.")
+        yield _too_old("channels")
+
+
+def _too_old(key: str) -> Diagnosis:
+    said = f"the settings use `{key}` but say `version: 1`, so an older Copydesk takes them for a mistake"
+    return Diagnosis(key, "warning", said, f"Upgrade CI, then set `version: 2` in {config.FILE}.")
+
+
+def _forge(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
+    if settings.forge is None:
+        return
+    if settings.version < 2:
+        yield _too_old("forge")
+    if not settings.approvers:
+        said = "with no `approvers`, whoever can push can also approve without a review"
+        yield Diagnosis("forge", "warning", said, "Set `approvers`, and list the key that CI signs with.")
+    if not rest.has_token():
+        said = "the reviewers were not looked up, as there is no token"
+        yield Diagnosis("forge", "warning", said, f"Set {rest.TOKEN} and {rest.URL}.")
+        return
+    forge = forges.connect(settings)
+    if not settings.forge.reviewers:
+        raise Held("`forge.reviewers` is empty, so no review approves", fix="Add `NAME:` there, with no id.")
+    for name, listed in settings.forge.reviewers.items():
+        yield _reviewer(name, listed, forge.user_id(name))
+
+
+def _reviewer(name: str, listed: int | None, found: int | None) -> Diagnosis:
+    if found is None:
+        fix = "Correct the name under `forge.reviewers`, or remove it."
+        return Diagnosis("forge", "problem", f"the forge has no account named `{name}`", fix)
+    if found == listed:
+        return Diagnosis("forge", "ok", f"the reviewer `{name}` is account {found}")
+    line = f"write `{name}: {found}` under `forge.reviewers`"
+    if listed is None:
+        said = f"the reviewer `{name}` has no id, so no review of theirs counts"
+        return Diagnosis("forge", "problem", said, f"In {config.FILE}, {line}.")
+    said = f"the name `{name}` now belongs to another account, {found}; only the reviews of {listed} count"
+    return Diagnosis("forge", "problem", said, f"Correct the name. Only if that is the same person, {line}.")
 
 
 def _channel(name: str, repo: Repo, settings: Settings) -> Iterator[Diagnosis]:

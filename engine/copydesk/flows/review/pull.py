@@ -1,0 +1,76 @@
+"""A pull request, fetched as data. Its settings, reviewers and signers are the publishing branch's."""
+
+from dataclasses import dataclass
+
+from copydesk import config, forges
+from copydesk.approval.branches import ReviewBranch
+from copydesk.config import LEDGER_BRANCH, Settings
+from copydesk.errors import Held
+from copydesk.forges.protocol import Forge, PullRequest
+from copydesk.ledger.store import LedgerView
+from copydesk.repo import history
+from copydesk.repo.git import Repo
+from copydesk.repo.local_target import publishing_remote
+from copydesk.repo.settings import settings_in
+from copydesk.repo.snapshot import Committed
+from copydesk.util.text import one_line
+
+
+@dataclass(frozen=True)
+class FetchedPull:
+    forge: Forge
+    pull: PullRequest
+    branch: ReviewBranch  # for a fork, its name is not one of the remote's
+    ledger: LedgerView
+
+    def start_of(self, files: Committed) -> Committed:
+        """The commit of the publishing branch that the forge shows these files' changes against."""
+        start = files.repo.ask("merge-base", f"{self.branch.base.commit}", f"{files.commit}")
+        if not start:
+            raise Held(f"pull request {self.pull.number} has no history in common with its base")
+        return Committed(files.repo, start)
+
+    def holds(self, commit: str) -> bool:
+        """Whether the commit is in the pull request's history."""
+        repo = self.branch.files.repo
+        return repo.resolve(commit) == commit and repo.is_ancestor(commit, f"{self.branch.files.commit}")
+
+
+def fetch_pull(repo: Repo, own: Settings, number: int) -> FetchedPull:
+    """Of `own`, which are this clone's settings, only `remote` and `branch` are used."""
+    remote = publishing_remote(repo, own)
+    if history.is_shallow(repo):
+        remote.fetch_history(own.branch)
+    tip, ledger = remote.fetch(own.branch, LEDGER_BRANCH)
+    base = Committed(repo, tip)
+    settings = settings_in(base)
+    if settings is None or settings.branch != own.branch:
+        raise Held(
+            f"`{own.branch}` of the remote has no {config.FILE} that makes it the publishing branch",
+            fix="Run this in a checkout of the publishing branch.",
+        )
+    forge = forges.connect(settings)
+    pull = forge.pull_request(number)
+    _require_reviewable(pull, settings, number)
+    head = remote.fetch_commit(pull.head) if pull.from_fork else remote.fetch(pull.branch)[0]
+    if head is None:
+        raise Held(
+            f"the remote `{remote.name}` does not have the commits of pull request {number}",
+            fix="Check that `forge.repo` names that remote's repository.",
+        )
+    branch = ReviewBranch(remote, pull.branch, Committed(repo, head), base, settings)
+    return FetchedPull(forge, pull, branch, LedgerView(repo, ledger))
+
+
+def _require_reviewable(pull: PullRequest, settings: Settings, number: int) -> None:
+    if pull.number != number:
+        raise Held(f"the forge was asked for pull request {number}, and answered with {pull.number}")
+    if not pull.is_open:
+        raise Held(f"pull request {number} is merged or closed", fix="Open one for what is still to approve.")
+    if pull.base != settings.branch:
+        raise Held(
+            f"pull request {number} goes to `{one_line(pull.base)}`, and only `{settings.branch}` publishes",
+            fix=f"Change its base to `{settings.branch}`, then have it reviewed.",
+        )
+    if not pull.from_fork and pull.branch in (settings.branch, settings.site.branch, LEDGER_BRANCH):
+        raise Held(f"pull request {number} comes from `{pull.branch}`, which is not a branch for drafts")
