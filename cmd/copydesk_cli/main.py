@@ -14,6 +14,7 @@ SECTIONS = {
     "Set up": ["init", "demo", "login", "doctor", "hooks", "approvers", "ledger"],
     "Find a subject": ["scan", "ideas", "brief", "research"],
     "Write and approve": ["new", "check", "advance", "approve", "withdraw", "rename"],
+    "Review as a team": ["submit", "queue", "comment", "resolve"],
     "Publish": ["gate", "audit", "publish", "schedule", "share", "reconcile"],
     "Look": ["status", "calendar", "log", "diff", "serve", "graph", "eval", "report"],
 }

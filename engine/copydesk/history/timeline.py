@@ -3,6 +3,7 @@
 import heapq
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 
@@ -11,12 +12,16 @@ from msgspec.structs import replace
 
 from copydesk import config
 from copydesk.approval.entry import Approval, Check, ReviewEvidence
+from copydesk.approval.notes import read_notes
 from copydesk.approval.shares import approved_shares
 from copydesk.channels.registry import link_of
 from copydesk.channels.share_status import network_name
+from copydesk.errors import BadInput
 from copydesk.history.revisions import PostHistory, Step
 from copydesk.ledger.progress import Share, share_of
 from copydesk.ledger.record import Attempt, Event, Hashes, Record, outcome_of
+from copydesk.util import clock
+from copydesk.util.text import decode
 
 Kind = Literal[
     "brief",
@@ -32,6 +37,8 @@ Kind = Literal[
     "taken-down",
     "share",
     "comment",
+    "note",
+    "resolution",
 ]
 
 _OUTCOMES = {
@@ -64,6 +71,7 @@ class TimelineEvent(Struct, frozen=True, omit_defaults=True):
     notes: tuple[str, ...] = ()
     url: str | None = None
     channel: str | None = None  # of an attempt
+    note: str | None = None  # a review note's id
     review: ReviewEvidence | None = None
 
     @property
@@ -93,11 +101,30 @@ def timeline_of(history: PostHistory) -> list[TimelineEvent]:
     record = history.state.record
     if record is None and history.state.subject is None:
         record = next((one for one in history.ledger.records.values() if one.slug == history.slug), None)
-    return list(
-        heapq.merge(
-            from_commits, _of_ledger(record, from_commits) if record else [], key=lambda event: event.at
+    from_ledger = _of_ledger(record, from_commits) if record else []
+    from_notes = sorted(_of_notes(history), key=lambda event: event.at)
+    return list(heapq.merge(from_commits, from_notes, from_ledger, key=lambda event: event.at))
+
+
+def _of_notes(history: PostHistory) -> Iterator[TimelineEvent]:
+    present, post = history.present, ""
+    try:
+        notes = read_notes(present.files, history.settings, history.slug)
+    except BadInput as corrupt:
+        yield TimelineEvent("doubt", clock.now(), corrupt.summary)
+        return
+    with suppress(BadInput):
+        post = decode(present.read(present.path), present.path) if notes and present.hashes else ""
+    for note in notes:
+        place = note.place_in(post)
+        where = f"line {place.line}" + ", reworded" * (not place.exact) if place else "no longer in the post"
+        details = (*([f'on "{note.quote}" ({where})'] if note.quote else []), *note.text.splitlines())
+        summary = f"{'Request for changes' if note.changes else 'Note'} {note.id}" + ", open" * (
+            not note.resolved
         )
-    )
+        yield TimelineEvent("note", note.at, summary, by=note.by, notes=details, note=note.id)
+        if done := note.resolved:
+            yield TimelineEvent("resolution", done.at, f"Resolved {note.id}", by=done.by, note=note.id)
 
 
 def _of_commit(step: Step, numbers: dict[frozenset[str], int], brief: str) -> Iterator[TimelineEvent]:
