@@ -8,6 +8,7 @@ from copydesk.approval.left_alone import pushed_commit
 from copydesk.errors import CopydeskError
 from copydesk.flows.approve import Proposal
 from copydesk.flows.approve_changed import accept_all, changed_posts, propose_again
+from copydesk.flows.draft.drafter import update_generated
 from copydesk.history.file_diff import Change
 from copydesk.history.same_changes import changes_since_approval, essence_of
 from copydesk.repo.commits import require_ready
@@ -16,7 +17,7 @@ from copydesk.repo.worktree import Worktree
 from copydesk.util.text import count, one_line, some_of
 from copydesk.workspace import Workspace
 from copydesk_cli.render.diffs import show_changes
-from copydesk_cli.render.output import fail, progress, say
+from copydesk_cli.render.output import fail, progress, say, warn
 
 
 def approve_changed(
@@ -31,10 +32,14 @@ def approve_changed(
     """An exit code for each post. One that fails its check stops no other."""
     repo, settings = blog.repo, blog.settings
     require_ready(repo)
-    worktree, ledger, codes = Worktree(repo), blog.ledger(), []
+    ledger, codes = blog.ledger(), []
+    states = changed_posts(blog.standings(named, ledger))
+    if commit and catch_up(blog, [state.slug for state in states]):
+        states = changed_posts(blog.standings(named, ledger))
+    worktree = Worktree(repo)
     likely: list[Snapshot] = [Committed(repo, pushed_commit(repo, settings)), snapshot_at(repo)]
     groups: dict[Hashable, tuple[list[Change], list[Proposal]]] = {}
-    for state in changed_posts(blog.standings(named, ledger)):
+    for state in states:
         try:
             with progress() as tell:
                 proposal = propose_again(worktree, settings, state, waive, tell)
@@ -63,11 +68,23 @@ def approve_changed(
     return codes + [0] * len(accepted) or [0]
 
 
+def catch_up(blog: Workspace, slugs: list[str]) -> bool:
+    """Whether a generated share text or title card had fallen behind its post."""
+    with progress() as tell:
+        lines = update_generated(blog.repo, blog.settings, slugs, tell)
+    for line in lines:
+        say(one_line(line))
+    return bool(lines)
+
+
 def _show_group(changes: list[Change], proposals: list[Proposal]) -> None:
     first, *others = (proposal.slug for proposal in proposals)
     say(f"\nChanged since the last approval, in {one_line(first)}:", bold=True)
     show_changes(changes)
     if others:
         say(f"\nThe same change, and no other, in {len(others):,} more: {some_of(others, 10)}")
+    for proposal in proposals:
+        for preview in (one for one in proposal.plan.previews if one.is_wrong):
+            warn(one_line(f"the share of {proposal.slug} on {preview.share.name}: {preview.fate}"))
     if proposals[0].waived:
         say(f"Waived by you: {', '.join(proposals[0].waived)}", colour="yellow")

@@ -188,9 +188,12 @@ class Workspace:
         """Approve a post as it is now or, given a proposal, only if its bytes are still those."""
         from copydesk.approval.hide_post import restore_pictures
         from copydesk.flows.approve import Proposal, accept
+        from copydesk.flows.draft.drafter import update_generated
 
         if not isinstance(post, Proposal):
-            restore_pictures(Worktree(self.repo), self.settings, self.slugs([post])[0], commit=commit)
+            slugs = self.slugs([post])
+            restore_pictures(Worktree(self.repo), self.settings, slugs[0], commit=commit)
+            update_generated(self.repo, self.settings, slugs if commit else [], _quiet)
         proposal = post if isinstance(post, Proposal) else self.propose(post)
         accept(self.repo, self.settings, proposal, commit=commit)
         return self.stage(proposal.slug)

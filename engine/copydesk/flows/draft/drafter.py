@@ -27,6 +27,7 @@ from copydesk.flows.draft.commit_nodes import commit_verdict
 from copydesk.flows.draft.commit_text import Uncommittable, commit_user_edits, rules_broken
 from copydesk.flows.draft.context import Config, DraftRun, DraftState, Tell
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
+from copydesk.flows.draft.follow_post import follow_post
 from copydesk.flows.draft.from_brief import rename_to_site_slug
 from copydesk.flows.draft.mend import fixable
 from copydesk.flows.draft.requested_changes import requested_changes, step_before_approval
@@ -108,6 +109,22 @@ def write_texts(
     return _run_all(repo, settings, [slug], tell, write)[0]
 
 
+def update_generated(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> list[str]:
+    """Before an approval, let share texts and title cards catch up. Returns what was done or could not be.
+
+    Whatever stops a post here is left for its check to report.
+    """
+
+    def update(run: DraftRun) -> DraftResult:
+        if run.hashes and _stage(run) is not Stage.APPROVED:
+            follow_post(run)
+        return DraftResult(run.slug, Stage.DRAFTED, True)
+
+    results = _run_all(repo, settings, slugs, tell, update) if slugs else []
+    commits = [f"Committed: {subject}" for result in results for subject in result.commits]
+    return commits + [note for result in results for note in result.notes]
+
+
 def _one_pass(run: DraftRun) -> DraftState:
     return cast(DraftState, single_pass().invoke({}, {"configurable": {"run": run}}))
 
@@ -124,6 +141,7 @@ def _check(run: DraftRun) -> DraftResult:
         # No verdict bears on approved bytes, so none is committed.
         return _look(run)
     commit_user_edits(run)
+    follow_post(run)
     state = _one_pass(run)
     commit_verdict(run, state)
     return _result(run, state)
