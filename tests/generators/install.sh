@@ -28,6 +28,7 @@ install_one() {
     node) node -e 'process.exit(parseInt(process.versions.node) < 22)' 2>/dev/null || from_conda 'nodejs=22' ;;
     jekyll) command -v jekyll >/dev/null || from_debian jekyll ruby-jekyll-{feed,sitemap} ;;
     jekyll3) from_conda 'rb-jekyll=3.8' ;;
+    lychee) from_conda lychee ;; # no generator, but the link checker that Copydesk is compared with
     mkdocs) from_pypi mkdocs-material ;;
     pelican) from_pypi 'pelican[markdown]' ;;
     eleventy) from_npm @11ty/eleventy ;;
@@ -39,7 +40,7 @@ install_one() {
     esac
 }
 
-[ $# != 0 ] || set -- node jekyll jekyll3 mkdocs pelican eleventy hexo astro docusaurus
+[ $# != 0 ] || set -- node jekyll jekyll3 mkdocs pelican eleventy hexo astro docusaurus lychee
 for name in "$@"; do
     [ ! -e "$home/$name/ready" ] || continue
     mkdir -p "$home/$name"
