@@ -8,7 +8,7 @@ import click
 
 from copydesk.checks.catalogue import RULES
 from copydesk.flows.routes import route
-from copydesk.posts import markdown, urls
+from copydesk.posts import markdown, python_markdown, urls
 from copydesk.util import limits
 from copydesk_cli.main import SECTIONS, main
 
@@ -73,6 +73,9 @@ def input_limits(_):
         ("Values in YAML, with each alias spelt out", f"{limits.YAML_VALUES:,}"),
         ("Markdown marks in one paragraph", f"{markdown.MARKS_IN_PARAGRAPH:,}"),
         ("Paragraphs, items and table cells in a post", f"{markdown.BLOCKS:,}"),
+        ("The same under `python-markdown`", f"{python_markdown.BLOCKS:,}"),
+        ("Footnotes under `python-markdown`", f"{python_markdown.FOOTNOTES:,}"),
+        ("Links in one paragraph under `python-markdown`", f"{python_markdown.LINKS_IN_PARAGRAPH:,}"),
     )
 
 

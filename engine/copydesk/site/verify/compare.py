@@ -6,6 +6,7 @@ punctuation, so then each place where the two versions differ is looked up on th
 
 import posixpath
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
@@ -38,8 +39,12 @@ def _differences(page: PageText, html: str, new: ExpectedText, old: ExpectedText
     titles = [*page.titles, page.meta.get("og:title", "")]
     if not _has_title(new, letters(" ".join(titles)) + shown):
         yield f"the page does not show the post's title, {_quoted(new.post.title)}"
+    at = 0
     for run in new.required:
-        if letters(run) not in shown:
+        # Looking on from the last run keeps a long post quick.
+        if (found := shown.find(letters(run), at)) >= 0:
+            at = found
+        elif letters(run) not in shown:
             yield f"the page does not show this version's text: it lacks {_quoted(_missing_part(run, shown))}"
     yield from _wrong_links(page, new, old)
     if old is None:
@@ -91,8 +96,8 @@ class _Text:
         start, end = span
         low, high = max(start - _CONTEXT, 0), min(end + _CONTEXT, len(self.words))
         if not across_blocks:
-            low = max(low, max(edge for edge in self.starts if edge <= start))
-            high = min(high, min(edge for edge in self.starts if edge >= end))
+            low = max(low, self.starts[bisect_right(self.starts, start) - 1])
+            high = min(high, self.starts[bisect_left(self.starts, end)])
         inner = min(max(end - start, 1), 2 * _CONTEXT)
         found = []
         for window in (self.words[low : min(start + inner, high)], self.words[max(end - inner, low) : high]):
