@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 # Obsidian's comment may span paragraphs, or run to the end, if it starts a line.
 _OBSIDIAN = re.compile(
-    r"^[ >]*+%%(?=\s)(?:(?!%%).)*+(?:%%|\Z)|(?<![%\d\\])%%(?!%)(?:(?!%%|\n\n).)++(?:%%(?!\w)|(?<=\S)%%)",
+    r"^[ >]*+%%(?=\s)(?:(?!%%).)*+(?:%%|\Z)"
+    # Not a notebook's cell magic.
+    r"|(?<![%\d\\])%%(?!%|(?:time(?:it)?|bash|sh|sql|html|capture|writefile|cython|prun)\b[^%]*+(?<!\S)%)(?:(?!%%|\n\n).)++(?:%%(?!\w)|(?<=\S)%%)",
     re.DOTALL | re.MULTILINE,
 )
 # A sentence about the sign itself, or R's remainder.

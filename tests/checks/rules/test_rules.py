@@ -187,7 +187,7 @@ def blogs(corpus, tmp_path):
 
 
 @pytest.mark.ci
-def test_at_most_two_corpus_posts_get_a_false_error(blogs):
+def test_no_corpus_post_gets_a_false_error(blogs):
     wrong = {}
     for snapshot, settings, post in blogs:
         for finding in run_rules(snapshot, settings, post):
@@ -195,8 +195,7 @@ def test_at_most_two_corpus_posts_get_a_false_error(blogs):
             truly_empty = not post.title and finding.rule in ("title", "body")
             if finding.severity == "error" and not left_out and not truly_empty:
                 wrong.setdefault(post.slug, finding)
-    print(wrong)
-    assert len(wrong) <= 2, wrong
+    assert wrong == {}
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,10 @@ _MARK = re.compile(r"(?<![A-Za-z0-9_/.#-])(?:TODO|FIXME|TBD|TKTK|TK|XXX)(?![A-Za
 _PHRASE = re.compile(
     r"[\[<](?:(?:insert|add|your) [^\[\]<>]{1,60}|citation needed|placeholder|todo|tbd|url|link"
     r"|source needed)[\]>](?![(\[])"
-    r"|^\W{0,9}(?:todo|fixme):|\blorem ipsum dolor\b",
+    r"|^\W{0,9}(?:todo|fixme):|(?:^|(?<=[.!?] ))lorem ipsum dolor\b",
     re.IGNORECASE,
 )
+_FILLER = re.compile(r"(?:^|(?<=[.!?] ))lorem ipsum dolor\b", re.IGNORECASE | re.MULTILINE)
 _MENTION_BEFORE = re.compile(
     r"""(?:\b(?:an?|the|my|your|our|their|its|this|that|each|every|any|no|one|another|"""
     r"""old|stale|word|like|as|called|named|marked|for|grep|or|and) |["“‘'«「])$""",
@@ -27,7 +28,13 @@ _MENTION_AFTER = re.compile(
     r"|is|was|means|stands|and|or)\b",
     re.IGNORECASE,
 )
-_CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: \S|$)")
+# As in "I wrote TODO on the board", or in Spanish and Portuguese, where it is a word.
+_IN_SENTENCE = re.compile(
+    r"[^\W\d] \0 (?:on|in|at|to|from|with|across|everywhere|beside|next|when|if|that|which|are|has|for)\b"
+    r"|\0 (?i:el|lo|los|es|est[aá]|o|y|en|por|para|mundo)\b|\b(?i:de|con|sobre|es|por|para) \0"
+)
+# Seven `>` before a sentence are a quotation in a long thread, and seven `|` a table's empty cells.
+_CONFLICT_MARKER = re.compile(r"<{7}(?: \S|$)|>{7}(?: \S+$| [0-9a-f]{7}| Stashed changes|$)|\|{7} \w[^|]*$")
 
 
 def check_text(parsed: ParsedPost) -> Iterator[Finding]:
@@ -36,8 +43,9 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
         yield from placeholder_findings(path, line, reference.alt or "")
         if reference.target.strip("#").upper() in ("TODO", "TBD", "URL"):
             yield from placeholder_findings(path, line, f"[{reference.target.strip('#')}]")
+    is_meant = _is_filler_meant(post.title, [passage for _, passage in parsed.passages])
     for line, passage in parsed.passages:
-        yield from placeholder_findings(path, line, passage)
+        yield from placeholder_findings(path, line, _FILLER.sub("…", passage) if is_meant else passage)
     for key, value in {
         "title": post.title,
         "description": post.description,
@@ -56,6 +64,15 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
     yield from conflict_findings(path, parsed.text, code)
 
 
+def _is_filler_meant(title: str, passages: list[str]) -> bool:
+    """A post may be about lorem ipsum, or use a lot of it beside its own text to show a layout."""
+    own = [passage for passage in passages if not _FILLER.match(passage)]
+    is_subject = re.search(
+        r"lorem ipsum|(?:filler|dummy|placeholder) text", " ".join([title, *own]), re.IGNORECASE
+    )
+    return bool(is_subject) or (len(passages) - len(own) > 5 and len(" ".join(own).split()) > 200)
+
+
 def placeholder_findings(path: str, first_line: int, text: str) -> Iterator[Finding]:
     for line, written in enumerate(text.split("\n"), first_line):
         if mark := placeholder_in(written):
@@ -71,17 +88,18 @@ def placeholder_in(line: str) -> str | None:
         # These two are also names and numerals, so they count only when they stand alone.
         if mark[0] in ("TK", "XXX") and line.strip(" .()") != mark[0]:
             continue
-        if not _MENTION_BEFORE.search(before) and not _MENTION_AFTER.match(after):
+        is_word = mark[0] != "TBD" and _IN_SENTENCE.search(f"{before}\0{after}")
+        if not (is_word or _MENTION_BEFORE.search(before) or _MENTION_AFTER.match(after)):
             return mark[0]
     phrase = _PHRASE.search(line)
-    return phrase[0] if phrase else None
+    return phrase[0] if phrase and not line[: phrase.start()].endswith(tuple('"“‘«「')) else None
 
 
 def conflict_findings(path: str, text: str, code_lines: Container[int] = ()) -> Iterator[Finding]:
     """The first marker of each conflict. `=======` alone is not one: it also underlines a heading."""
     inside, message = False, "A merge left conflict markers. Keep one side, and remove them."
     for number, line in enumerate(text.split("\n"), 1):
-        if _CONFLICT_MARKER.match(line):
+        if _CONFLICT_MARKER.match(line) or (inside and line.startswith(">" * 7)):
             if not inside or line[0] == "<":
                 # In a code block the markers may be what the post is about.
                 yield CONFLICT.finding(path, number, message, warn_only=number in code_lines)

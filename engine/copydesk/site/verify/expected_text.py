@@ -1,6 +1,7 @@
 """What one version of a post must show, and what it may show, after a generator has rendered it."""
 
 import re
+from contextlib import suppress
 from functools import cached_property
 
 from copydesk.config import Settings
@@ -9,6 +10,7 @@ from copydesk.posts import markdown, other_markup, shortcodes
 from copydesk.posts.covered import resolve
 from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import read_post
+from copydesk.posts.swallowed import as_meant
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build.body import Link, body_html
 from copydesk.site.build.summary import body
@@ -63,21 +65,37 @@ class ExpectedText:
     def required(self) -> list[str]:
         """The runs of text that every faithful page shows."""
         runs, depth = [], 0
-        for piece in re.split(f"([{_OPEN}{_CLOSE}])|[{GAP}{BREAK}]", self._marked):
+        marked = self._marked if self._meant[0] == self.body else self._mark(self._meant[0])
+        for piece in re.split(f"([{_OPEN}{_CLOSE}])|[{GAP}{BREAK}]", marked):
             if piece in (_OPEN, _CLOSE):
                 depth = max(0, depth + (1 if piece == _OPEN else -1))
             elif piece and not depth and letters(piece) not in self._raw_html:
                 runs.append(piece.strip())
         return runs
 
+    @property
+    def swallowed(self) -> list[str]:
+        """The pieces of its text that a browser would take for HTML."""
+        return self._meant[1]
+
     def file(self, reference: str) -> str | None:
         return resolve(self.files, self.settings, self.post, reference)
 
     @cached_property
+    def _meant(self) -> tuple[str, list[str]]:
+        with suppress(BadInput):
+            if is_markdown(self.post.path):
+                return as_meant(self.body, self.settings.site.markdown, self.post.path)
+        return self.body, []
+
+    @cached_property
     def _marked(self) -> str:
+        return self._mark(self.body)
+
+    def _mark(self, written: str) -> str:
         if self.settings.site.kind == "builtin":
-            return _EMAIL.sub(GAP, self.literal.text)
-        source = _DRAWN.sub(lambda found: f"{_OPEN}\n{found[0]}\n{_CLOSE}", _without_tags(self.body))
+            return _EMAIL.sub(GAP, (self.literal if written == self.body else self._read(written)).text)
+        source = _DRAWN.sub(lambda found: f"{_OPEN}\n{found[0]}\n{_CLOSE}", _without_tags(written))
         source = _IN_SOURCE.sub(_gap, source)
         text = self.literal.text if source == self.body else self._read(source).text
         text = _IN_TEXT.sub(lambda found: GAP + "".join(re.findall(f"[{_OPEN}{_CLOSE}]", found[0])), text)

@@ -36,7 +36,10 @@ _BLOCKS = frozenset(
     | {"p", "pre", "section", "summary", "table", "td", "th", "tr", "ul"}
 )
 # Not `head`: where a minifier has left out `<body>`, the parser keeps `<main>` or `<article>` in there.
-_UNREAD = frozenset({"button", "iframe", "noscript", "rt", "script", "style", "svg", "template", "title"})
+_UNREAD = frozenset(
+    {"button", "iframe", "noscript", "rt", "script", "style", "svg", "template", "title"}
+    | {"datalist", "noembed", "noframes", "plaintext", "select", "textarea", "xmp"}
+)
 # Line numbers, heading anchors, footnote marks, and words for screen readers.
 _DECORATION = re.compile(
     r"(?:^|\s)(?:lnt?|linenos?|line-?number|(?:rouge-)?gutter|giallo-ln|(?:zola-|h)anchor|headerlink|hash-link"
