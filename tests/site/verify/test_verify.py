@@ -3,6 +3,7 @@ import threading
 from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
 
 from copydesk.net.loopback import Response, serving
 from copydesk.site.deploy.static_server import site_app
@@ -176,3 +177,15 @@ def test_every_corpus_post_verifies_on_the_builtin_site(tmp_path, corpus, dialec
     with serving(site_app(blog.files().get)) as address:
         pages = [Expected(address + p.address, p.path, p.files) for p in blog.posts().values()]
         assert [found.problem for found in verify(blog.settings, address, pages, 0, print)] == [None] * 120
+
+
+@pytest.mark.parametrize("kind", ["builtin", "external"])
+def test_a_page_whose_text_a_browser_swallows_never_verifies(tmp_path, kind):
+    tags = ["<title>", "<textarea>", "<plaintext>", "<template>", "<T>", "<your name>", "\n\n<!-- open"]
+    for number, tag in enumerate([*tags, "`<title>`"]):
+        body = f"Every page needs a {tag}\n\n## Then\n\nThe rest."
+        blog = Blog(tmp_path / str(number), {"posts/a.md": post(body=body)})
+        files = blog.files()
+        blog.settings = replace(blog.settings, site=replace(blog.settings.site, kind=kind))
+        problem = reason(blog, files)
+        assert "for HTML" in problem if tag in tags else problem is None

@@ -39,6 +39,9 @@ def _differences(page: PageText, html: str, new: ExpectedText, old: ExpectedText
     titles = [*page.titles, page.meta.get("og:title", "")]
     if not _has_title(new, letters(" ".join(titles)) + shown):
         yield f"the page does not show the post's title, {_quoted(new.post.title)}"
+    for tag in new.swallowed:
+        if tag.split()[0].rstrip(">").casefold() not in page.text.casefold():
+            yield f"a browser takes {_quoted(tag)} for HTML, and hides text; put it in backticks"
     at = 0
     for run in new.required:
         # Looking on from the last run keeps a long post quick.
