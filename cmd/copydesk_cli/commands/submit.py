@@ -5,7 +5,7 @@ import sys
 import click
 
 from copydesk.errors import Held
-from copydesk.flows.submit import open_pull_request, push_for_review, unmerged_slugs
+from copydesk.flows.submit import open_pull_request, passes_with_waivers, push_for_review, unmerged_slugs
 from copydesk.repo.commits import require_ready
 from copydesk.util.text import argument, command, one_line, some_of
 from copydesk.workspace import Workspace
@@ -17,7 +17,8 @@ from copydesk_cli.render.output import next_step, progress, say
 @click.command()
 @slugs_argument
 @click.option("--remote", metavar="NAME", help="Push to this remote, such as your fork.")
-def submit(slugs: tuple[str, ...], remote: str | None) -> None:
+@click.option("--waive", multiple=True, metavar="RULE", help="Ask the reviewer to accept this rule's errors.")
+def submit(slugs: tuple[str, ...], remote: str | None, waive: tuple[str, ...]) -> None:
     """Check posts, push their branch, and open its pull request if a forge is set.
 
     With no SLUG, the posts that your commits change. On the publishing branch, your commits first move to a
@@ -30,9 +31,9 @@ def submit(slugs: tuple[str, ...], remote: str | None) -> None:
     drafts = [one.slug for one in states if one.subject and not (one.entry and one.entry.withdrawal)]
     with progress() as tell:
         results = blog.check(drafts, tell=tell) if drafts else []
-    if not all(result.passed for result in results):
-        show_results([result for result in results if not result.passed], blog.settings, "submit")
-        sys.exit(max(result.exit_code for result in results))
+    if failed := [one for one in results if not passes_with_waivers(blog.repo, blog.settings, one, waive)]:
+        show_results(failed, blog.settings, "submit")
+        sys.exit(max(result.exit_code for result in failed))
     again = command("submit", *slugs, flags=f"--remote {argument(remote)}" if remote else "")
     pushed = push_for_review(blog.repo, blog.settings, named[0] if named else "changes", remote, again)
     if pushed.started:

@@ -1,14 +1,22 @@
 """Handing a branch to its reviewers: the push and, on a forge, the pull request."""
 
 import os
+from collections.abc import Collection
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from copydesk import forges
+from copydesk.approval.entry import Pending
 from copydesk.approval.left_alone import pushed_commit
+from copydesk.approval.manifest import commit_entry, entry_to_change
+from copydesk.checks.run import errors
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
+from copydesk.flows.draft.drafter import DraftResult
 from copydesk.flows.queue import changed_slugs
 from copydesk.repo import remote as remotes
+from copydesk.repo.commits import Message
 from copydesk.repo.git import Repo, without_credentials
 from copydesk.repo.location import location_of
 from copydesk.repo.porcelain import porcelain
@@ -28,6 +36,20 @@ def unmerged_slugs(repo: Repo, settings: Settings) -> list[str]:
     """The posts that HEAD changes, against the publishing branch as it was last fetched."""
     head = repo.resolve("HEAD") or ""
     return changed_slugs(Committed(repo, pushed_commit(repo, settings)), settings, [head]).get(head, [])
+
+
+def passes_with_waivers(repo: Repo, settings: Settings, result: DraftResult, waive: Collection[str]) -> bool:
+    """A waiver that is needed is committed as a wish, which counts once a reviewer approves that commit."""
+    if result.passed or result.error:
+        return result.passed
+    slug, found = result.slug, list(result.findings)
+    pending = entry_to_change(repo, settings, slug).pending or Pending()
+    if errors(found, {*waive, *pending.waived}):
+        return False
+    asked = replace(pending, waived=tuple(sorted({finding.rule for finding in errors(found)})))
+    message = Message(f"Ask for a waiver for {slug}", "submit", slug)
+    commit_entry(repo, settings, slug, lambda entry: replace(entry, pending=asked), message)
+    return True
 
 
 def push_for_review(repo: Repo, settings: Settings, name: str, to: str | None, again: str) -> Submitted:
