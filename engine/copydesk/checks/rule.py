@@ -63,14 +63,6 @@ class Rule(NamedTuple):
             replacement=replacement if end <= line_end else None,
         )
 
-    def at_address(self, parsed: "ParsedPost", address: str, line: int, message: str) -> list[Finding]:
-        """A finding wherever a link gives this address. One that is spelt otherwise has only its line."""
-        spelt = re.sub("^/", "(?:/|(?<=link ))", re.escape(address))  # Jekyll's `link` tag needs no slash
-        pattern = rf"""(?s)<!--.*?-->|(?:\]\(|\]:|[={{}}]|\blink )\s*["'<]?({spelt})(?![^\s)>"'])"""
-        links = re.finditer(pattern, parsed.without_code)
-        found = [self.at(parsed.post.path, parsed.text, one.span(1), message) for one in links if one[1]]
-        return found or [self.finding(parsed.post.path, line, message)]
-
     def from_error(self, error: CopydeskError, file: str, line: int | None = None) -> Finding:
         return self.finding(file, line or error.line or 1, sentences(error.cause, error.fix))
 

@@ -170,7 +170,7 @@ def _commit_event(
 
 def _causes(step: Step) -> tuple[str, ...]:
     """The findings behind a revision: listed in a writer's commit, or else those of the check before it."""
-    if step.commit.trailers.get("Step") == "revise":
+    if step.commit.trailers.get("Step") in ("revise", "mend"):
         return tuple(line[2:] for line in step.commit.body.splitlines() if line.startswith("- "))
     entry = step.before.state.entry
     check = entry.check if entry else None

@@ -1,6 +1,7 @@
 """Who last wrote a file, by its history, so that every clone gives the same answer."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from copydesk.repo import history
@@ -35,9 +36,12 @@ def edits_of(repo: Repo, path: str) -> Iterator[FileEdit]:
 
 
 def last_edit(snapshot: Snapshot, path: str) -> FileEdit | None:
-    """The commit that gave a file its present bytes. None if they are not committed."""
-    edit = next(edits_of(snapshot.repo, path), None)
-    return edit if edit and edit.blob == snapshot.blob(path) else None
+    """The commit that gave a file its present bytes, but for mended slips. None if they are not committed."""
+    edits = edits_of(snapshot.repo, path)
+    edit = next(edits, None)
+    if edit is None or edit.blob != snapshot.blob(path):
+        return None
+    return next((one for one in chain([edit], edits) if one.commit.trailers.get("Step") != "mend"), None)
 
 
 def generating_edit(snapshot: Snapshot, path: str) -> FileEdit | None:

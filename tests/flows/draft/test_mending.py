@@ -86,3 +86,10 @@ def test_a_weight_that_cannot_apply_is_named_at_its_line(tmp_path, given, said):
     with pytest.raises(BadInput) as refusal:
         desk.examine()
     assert refusal.value.line == 3 and said in refusal.value.cause
+
+
+def test_a_generated_share_text_keeps_what_its_post_keeps(tmp_path):
+    body = "We mean to to fire the kiln for 14 hours. <!-- copydesk-ignore doubled-word -->\n"
+    desk = Desk(tmp_path, {POST: post(body, "title: Kilns\ncover: false\n")})
+    desk.advance()
+    assert desk.read(SHARE) == "We mean to to fire the kiln for 14 hours.\n"

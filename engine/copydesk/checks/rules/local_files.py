@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
+from msgspec.structs import replace
+
 from copydesk.approval.finding import Finding
-from copydesk.checks.rule import ParsedPost, Rule
+from copydesk.checks.rule import ParsedPost, Rule, did_you_mean, line_starts
 from copydesk.checks.rules.secrets import SECRET
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
@@ -74,9 +76,12 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
         if reference.alt == "":
             yield ALT_TEXT.finding(post.path, line, f"`{target[:80]}` has no alt text. Say what it shows.")
         if reference.kind == "link":
-            yield from file_link_findings(snapshot, settings, post, target, line)
+            found = file_link_findings(snapshot, settings, post, target, line)
+            yield from (_with_column(one, parsed.text, target) for one in found)
         elif fault := _fault(snapshot, settings, post, target):
-            yield (fault[0] or MISSING_IMAGE).finding(post.path, line, fault[1])
+            yield _with_column(
+                (fault[0] or MISSING_IMAGE).finding(post.path, line, fault[1]), parsed.text, target
+            )
     if yamlfile.boolean(parsed.document.get(settings.site.cover_field)) is not False:
         yield from _cover(snapshot, settings, post, parsed.document.line(settings.site.cover_field))
 
@@ -91,6 +96,14 @@ def check_files(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[
                 yield from _content(snapshot, path)
             except CopydeskError as error:
                 yield FILE_LIMIT.from_error(error, path, 1)
+
+
+def _with_column(finding: Finding, text: str, target: str) -> Finding:
+    start, end = line_starts(text)[finding.line - 1 : finding.line + 1]
+    column = text.rfind(target, start, end) - start + 1
+    return (
+        replace(finding, column=column, end_column=column + len(target)) if target and column > 0 else finding
+    )
 
 
 def _cover(snapshot: Snapshot, settings: Settings, post: Post, line: int) -> Iterator[Finding]:
@@ -142,7 +155,11 @@ def _fault(snapshot: Snapshot, settings: Settings, post: Post, target: str) -> t
     nearby = snapshot.under(posixpath.dirname(likeliest) or ".")
     if twin := next((path for path in nearby if path.casefold() == likeliest.casefold()), None):
         return None, f"`{target}` differs in letter case from {twin}, and most hosts tell the two apart."
-    return None, f"`{target}` is missing: there is no {likeliest}, or Git ignores it."
+    start = likeliest[: likeliest.rfind("/") + 2]  # a folder may hold thousands of files
+    advice = did_you_mean(
+        posixpath.basename(likeliest), [posixpath.basename(one) for one in nearby if one.startswith(start)]
+    )
+    return None, f"`{target}` is missing: there is no {likeliest}, or Git ignores it. {advice}".strip()
 
 
 def file_link_findings(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from itertools import islice
 from urllib.parse import unquote
 
 from copydesk.approval.entry import PAGE, read_entry
@@ -24,6 +25,7 @@ UNPUBLISHED_LINK = Rule(
     "unpublished-link", "warning", "A link leads to a draft, or to a withdrawn or scheduled post."
 )
 
+_MOST = 100
 # What browsers, scripts and nearly all themes answer to.
 _NO_HEADING = re.compile(
     r"(?i)(top|main|(main-)?content|comments?|disqus_thread|toc|table-?of-?contents|footnotes|footer|header)?"
@@ -35,6 +37,11 @@ _TEMPLATE = re.compile(
 
 
 def check_text(parsed: ParsedPost) -> Iterator[Finding]:
+    # Each near miss takes a look at every page.
+    return islice(_findings(parsed), _MOST)
+
+
+def _findings(parsed: ParsedPost) -> Iterator[Finding]:
     snapshot, settings, post = parsed.snapshot, parsed.settings, parsed.post
     links = {one.target: line for line, one in reversed(parsed.references) if one.kind == "link"}
     tag = settings.generator.page_tag
@@ -42,39 +49,45 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
     if not (links or tags):
         return
     index = SiteIndex(snapshot, settings)
-    for link, line in links.items():
+    for link, line in reversed(links.items()):
         if "{" in link or any(file_link_findings(snapshot, settings, post, link, line)):
             continue
         address, _, fragment = link.partition("#")
         address = address.partition("?")[0]
         target = target_of(index, post, address) if address else index.page(post.path)
-        if fault := _fault(index, post, target, fragment):
-            yield from fault[0].at_address(parsed, link, line, f"`{link[:120]}` {fault[1]}")
+        for rule, cause in _faults(index, post, target, unquote(fragment)):
+            message = f"`{link[:120]}` {cause}"
+            placed = [rule.at(post.path, parsed.text, span, message) for span in _spans(parsed, link)]
+            yield from placed or [rule.finding(post.path, line, message)]
     for found in tags:
-        name, _, fragment = found["page"].partition("#")
+        after = re.match(r"#[^\s)\"']+", parsed.text[found.end() : found.end() + 200])
+        link = found["page"] + (after[0] if after else "")
+        name, _, fragment = link.partition("#")
         target = named_page(index, post, name) if name else index.page(post.path)
-        after = re.match(r"#([^\s)\"']+)", parsed.text[found.end() : found.end() + 200])
-        if fault := _fault(index, post, target, after[1] if after else fragment):
-            written = found["page"] + (after[0] if after else "")
-            yield fault[0].at(post.path, parsed.text, found.span("page"), f"`{written[:120]}` {fault[1]}")
+        for rule, cause in _faults(index, post, target, unquote(fragment)):
+            yield rule.at(post.path, parsed.text, found.span("page"), f"`{link[:120]}` {cause}")
 
 
-def _fault(index: SiteIndex, post: Post, target: Target, fragment: str) -> tuple[Rule, str] | None:
+def _spans(parsed: ParsedPost, link: str) -> Iterator[tuple[int, int]]:
+    """Wherever a link or a definition gives this address, unless it is spelt with escapes."""
+    spelt = re.sub("^/", "(?:/|(?<=link ))", re.escape(link))  # Jekyll's `link` tag needs no slash
+    pattern = rf"""(?s)<!--.*?(?:-->|\Z)|(?:\]\(|\]:|[={{}}]|\blink )\s*["'<]?({spelt})(?![^\s)>"'])"""
+    return (found.span(1) for found in re.finditer(pattern, parsed.without_code) if found[1])
+
+
+def _faults(index: SiteIndex, post: Post, target: Target, fragment: str) -> Iterator[tuple[Rule, str]]:
     if isinstance(target, Missing):
-        return MISSING_PAGE, f"{target.cause}." + f" Did you mean `{target.instead}`?" * bool(target.instead)
-    if target is None:
-        return None
+        yield MISSING_PAGE, f"{target.cause}." + f" Did you mean `{target.instead}`?" * bool(target.instead)
+    if not isinstance(target, SitePage):
+        return
     if target.path != post.path and (cause := _why_not_out(index, post, target)):
-        return UNPUBLISHED_LINK, f"leads to {cause}"
-    fragment = unquote(fragment)
+        yield UNPUBLISHED_LINK, f"leads to {cause}"
     anchors = None if _NO_HEADING.fullmatch(fragment) else index.anchors(target.path)
-    if anchors is None or anchors.has(fragment):
-        return None
-    advice = did_you_mean(f"#{fragment}", [f"#{one}" for one in anchors.ids])
-    if not (anchors.is_complete or advice) or _in_a_template(index, fragment):
-        return None
-    page = "this post" if target.path == post.path else target.path
-    return MISSING_ANCHOR, f"names no heading or id in {page}. {advice}"
+    if anchors and not anchors.has(fragment):
+        advice = did_you_mean(f"#{fragment}", [f"#{one}" for one in anchors.ids])
+        if (anchors.is_complete or advice) and not _in_a_template(index, fragment):
+            page = "this post" if target.path == post.path else target.path
+            yield MISSING_ANCHOR, f"names no heading or id in {page}. {advice}"
 
 
 def _why_not_out(index: SiteIndex, post: Post, page: SitePage) -> str | None:

@@ -85,7 +85,10 @@ def _misspelt(path: str, prose: str, start: int, end: int, accepted: Container[s
         word, plain = found[0], found[0].lower().replace("’", "'")
         if plain not in _misspellings() or plain in accepted or _REAL.fullmatch(plain):
             continue
-        before, after = prose[max(start, found.start() - 60) : found.start()], prose[found.end() : end][:60]
+        before, after = (
+            prose[max(start, found.start() - 60) : found.start()],
+            prose[found.end() : min(found.end() + 60, end)],
+        )
         choices = [one for one in map(str.strip, _misspellings()[plain].split(",")) if one]
         is_small, is_joined = _SMALL.fullmatch(choices[0]), before.endswith("-") or after.startswith("-")
         if len(word) < (3 if is_small and not is_joined else 5) or english_lead(f"{before} {after}") < 0:

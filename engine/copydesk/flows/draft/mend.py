@@ -11,7 +11,7 @@ from copydesk.flows.draft.context import Config, DraftRun, DraftState, Update, l
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
 from copydesk.posts.share_texts import text_paths
 from copydesk.repo.commits import Message
-from copydesk.util.text import count
+from copydesk.util.text import count, decode, one_line
 
 
 def mend(state: DraftState, config: Config) -> Update:
@@ -33,12 +33,24 @@ def fixable(run: DraftRun) -> list[Finding]:
     found = [
         one for one in run_rules(snapshot, settings, run.post, run.chosen) if one.replacement is not None
     ]
-    if found and is_left_alone(snapshot, last_pushed(run.repo, settings), settings, run.subject):
+    if not found or is_left_alone(snapshot, last_pushed(run.repo, settings), settings, run.subject):
         return []
-    edited = {one.file for one in found if approved.get(one.file) != run.hashes.get(one.file)}
-    return [
-        one for path in sorted(edited) for one in with_fixes(settings, path, snapshot.read(path), found)[1]
+    found = [
+        one
+        for one in found
+        if approved.get(one.file) != run.hashes.get(one.file) and not _echoes_post(run, one)
     ]
+    files = sorted({one.file for one in found})
+    return [one for path in files for one in with_fixes(settings, path, snapshot.read(path), found)[1]]
+
+
+def _echoes_post(run: DraftRun, finding: Finding) -> bool:
+    """Whether a share text only repeats words that stay in the post, such as a quotation."""
+    if finding.file == run.post.path or not (finding.column and finding.end_column):
+        return False
+    text, post = (decode(run.snapshot.read(path), path) for path in (finding.file, run.post.path))
+    around = text.split("\n")[finding.line - 1][max(finding.column - 10, 0) : finding.end_column + 8]
+    return one_line(around) in one_line(post)
 
 
 def _commit_fixes(run: DraftRun, paths: Collection[str], found: list[Finding], what: str) -> bool:
@@ -46,10 +58,7 @@ def _commit_fixes(run: DraftRun, paths: Collection[str], found: list[Finding], w
     if made:
         files = {one.file: run.snapshot.read(one.file) for one in made}
         files = {path: with_fixes(run.settings, path, data, made)[0] for path, data in files.items()}
-        commit_step(
-            run,
-            files,
-            Message(f"Mend {count(len(made), 'slip')} in {what}", "revise", run.slug, listed(made)),
-        )
+        subject = f"Mend {count(len(made), 'slip')} in {what}"
+        commit_step(run, files, Message(subject, "mend", run.slug, listed(made)))
         run.notes += (f"mended {one.place}: {one.message}" for one in made)
     return bool(made)
