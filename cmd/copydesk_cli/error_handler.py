@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from copydesk.errors import CopydeskError
 from copydesk.util import log
-from copydesk_cli.render.output import fail
+from copydesk_cli.render.output import fail, show_long_loops
 
 INTERRUPTED = 130
 BUG = 3
@@ -25,6 +25,7 @@ def handled(
     # Any argument of `login` may be a token.
     command = "login" if "login" in arguments[:2] else " ".join(arguments)
     log.write = log.recent.append
+    show_long_loops(as_json="--json" in arguments)
     try:
         if verbose or setting or not command.startswith(_QUICK):
             from copydesk_cli import log_output

@@ -166,7 +166,8 @@ class Workspace:
         """Check once and commit the verdict. With no names, every post that is not approved."""
         from copydesk.flows.draft.drafter import check
 
-        return check(self.repo, self.settings, self.slugs(names), tell, commit=commit)
+        with self.repo.cache.saving():
+            return check(self.repo, self.settings, self.slugs(names), tell, commit=commit)
 
     def advance(
         self, names: Iterable[Name] = (), *, budget: int | None = None, tell: Tell = _quiet
@@ -174,7 +175,8 @@ class Workspace:
         """Take posts along the draft route. With no names, every brief and draft."""
         from copydesk.flows.draft.drafter import advance
 
-        return advance(self.repo, self.settings, self.slugs(names), budget, tell)
+        with self.repo.cache.saving():
+            return advance(self.repo, self.settings, self.slugs(names), budget, tell)
 
     def propose(
         self, name: Name, *, waive: Collection[str] = (), channels: Collection[str] = (), tell: Tell = _quiet
@@ -182,7 +184,8 @@ class Workspace:
         """Check a post as it is now, and say what approving it would mean. Nothing is changed."""
         from copydesk.flows.approve import propose
 
-        return propose(self.repo, self.settings, self.standings([name])[0], waive, tell, channels)
+        with self.repo.cache.saving():
+            return propose(self.repo, self.settings, self.standings([name])[0], waive, tell, channels)
 
     def approve(self, post: "Name | Proposal", *, commit: bool = True) -> Stage:
         """Approve a post as it is now or, given a proposal, only if its bytes are still those."""

@@ -3,10 +3,14 @@
 import os
 import random
 import shutil
+import threading
 
 import pytest
 
 from copydesk.repo import worktree
+from copydesk.repo.read_ahead import map_reading_ahead
+from support.git import snapshot_of
+from support.posts import picture
 
 POST = "content/posts/tides.md"
 
@@ -72,3 +76,30 @@ def test_answers_follow_the_settings_that_they_depend_on(blog):
     assert "UTC" in blog.status()["reason"]
     blog.configure(timezone="Asia/Tokyo")
     assert "2999-01-01 00:00" in blog.status()["reason"] and "UTC" not in blog.status()["reason"]
+
+
+def test_a_file_that_an_approved_post_comes_to_show_ends_the_approval(blog):
+    blog.draft(body="The tide turns at noon.\n\n![The tide](tide.png)\n\nIt comes back by night.\n")
+    blog.ok("approve", "tides", "--yes", "--waive", "missing-image")
+    assert blog.stage() == "approved"
+    blog.write({"content/posts/tide.png": picture()})
+    assert blog.stage() == "drafted"
+
+
+@pytest.mark.parametrize("helpers_fail", [False, True])
+def test_other_processes_fill_the_cache_and_change_no_result(tmp_path, monkeypatch, helpers_fail):
+    monkeypatch.setattr(os, "cpu_count", lambda: 3)
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
+    files = snapshot_of(tmp_path, {f"{number}.txt": str(number) for number in range(310)})
+    parent, read_here = os.getpid(), []
+
+    def doubled(data):
+        assert os.getpid() == parent or not helpers_fail
+        read_here.append(data)
+        return 2 * int(data)
+
+    def work(number):
+        return files.remember("doubled", f"{number}.txt", int, doubled)
+
+    assert map_reading_ahead(files.repo.cache, work, range(310), "") == list(range(0, 620, 2))
+    assert len(read_here) == (310 if helpers_fail else 110)

@@ -5,14 +5,20 @@ Hooks print through this module too, so it loads click only to colour.
 
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TextIO
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, TextIO
 
 import msgspec
 
 from copydesk.errors import CopydeskError
+from copydesk.util import progress as loops
 from copydesk.util.text import one_line, printable
+
+if TYPE_CHECKING:
+    from rich.status import Status
 
 
 def is_terminal(stream: TextIO) -> bool:
@@ -58,16 +64,45 @@ def indented(text: str, by: int = 2) -> str:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str], None]]:
-    """Yields a function that tells what is going on: a spinner on a terminal, plain lines elsewhere."""
+def progress(*, at_once: bool = True) -> Iterator[Callable[[str], None]]:
+    """Yields a function that tells what is going on: a spinner on a terminal, plain lines elsewhere.
+
+    A spinner is a thread, and posts are read on one core while there is one. Without `at_once` it starts
+    when there is something to tell.
+    """
     if not is_terminal(sys.stderr):
         yield aside
         return
-    from rich.console import Console
-    from rich.text import Text
+    with ExitStack() as stack:
 
-    with Console(stderr=True).status("") as spinner:
-        yield lambda text: spinner.update(Text(one_line(text)))
+        @cache
+        def spinner() -> "Status":
+            from rich.console import Console
+
+            stack.callback(setattr, loops, "show", loops.show)
+            loops.show = loops.show and tell
+            return stack.enter_context(Console(stderr=True).status(""))
+
+        def tell(text: str) -> None:
+            from rich.text import Text
+
+            with lock:
+                spinner().update(Text(one_line(text)))
+
+        lock = threading.Lock()
+        if at_once:
+            spinner()
+        yield tell
+
+
+def show_long_loops(*, as_json: bool) -> None:
+    """A count on one line, which is wiped when the loop ends. Programs and pipes get nothing."""
+    is_watched = not as_json and is_terminal(sys.stdout) and is_terminal(sys.stderr)
+    loops.show = _replace_line if is_watched else None
+
+
+def _replace_line(text: str) -> None:
+    print(f"\r\x1b[K{text}", file=sys.stderr, end="", flush=True)
 
 
 def _print(stream: TextIO, text: str, colour: str | None, bold: bool, end: str = "\n") -> None:

@@ -5,7 +5,7 @@ import re
 
 from copydesk.config import Settings
 from copydesk.posts.build_options import build_options
-from copydesk.repo.snapshot import Snapshot
+from copydesk.repo.snapshot import Snapshot, once_per_snapshot
 
 USUAL_EXTENSIONS = ("md", "markdown", "mdx")
 EXTENSIONS = (*USUAL_EXTENSIONS, "mdown", "mkd", "mkdn", "mkdown", "mdwn", "mdtxt", "mdtext")
@@ -90,6 +90,7 @@ def is_desk_file(settings: Settings, path: str) -> bool:
     return path[len(desk) :].startswith(_DESK) or (desk.startswith(posts) and desk != posts)
 
 
+@once_per_snapshot
 def find_posts(snapshot: Snapshot, settings: Settings) -> dict[str, list[str]]:
     """Every slug with its paths. More than one path is a clash."""
     found: dict[str, list[str]] = {}

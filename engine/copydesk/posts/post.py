@@ -18,7 +18,7 @@ from copydesk.posts.frontmatter import Document
 from copydesk.posts.paths import is_markdown, slug_of, split_language
 from copydesk.posts.skim import local_references
 from copydesk.posts.visibility import hiding_of, shown_with_bundle
-from copydesk.repo.snapshot import Snapshot
+from copydesk.repo.snapshot import Snapshot, once_per_snapshot
 from copydesk.util import yamlfile
 from copydesk.util.text import decode, one_line
 
@@ -82,10 +82,16 @@ class Post(Struct, frozen=True, omit_defaults=True):
             force_setattr(self, "date", self.date.astimezone(timezone(timedelta(seconds=self.utc_offset))))
 
 
-def read_post(snapshot: Snapshot, settings: Settings, path: str) -> Post:
+@once_per_snapshot
+def post_cache_kind(snapshot: Snapshot, settings: Settings) -> str:
+    """Names all that a `Post` depends on, but for its own file."""
     site, options = settings.site, build_options(snapshot, settings)
     depends = (settings.post_folders, settings.desk, settings.timezone, site.kind, site.generator)
-    key = f"post {_CACHE_VERSION} {(*depends, site.cover_field, site.markdown, options)}"
+    return f"post {_CACHE_VERSION} {(*depends, site.cover_field, site.markdown, options)}"
+
+
+def read_post(snapshot: Snapshot, settings: Settings, path: str) -> Post:
+    key, options = post_cache_kind(snapshot, settings), build_options(snapshot, settings)
     if not snapshot.has(path) and snapshot.is_link(path):
         return _broken(
             settings, path, BadInput("the post is a link", fix="Put the file itself in its place.")

@@ -19,10 +19,12 @@ Kind = Literal["image", "media", "link", "hint"]
 SRCSET = re.compile(r"[\s,]*+(\S*[^\s,])(?:,|\s[^,]*+|$)")
 
 _OUTSIDE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
-_MAY_SHOW = re.compile(
-    r"""(?:\]\(|\]:|(?:src|href|poster|data)\s*=)\s*+["'<]?+(?!https?://|mailto:|#)"""
-    r"""|srcset|\{[{%]|import |require\(|url\(|<(?-i:[A-Z])""",
-    re.IGNORECASE,
+_LOCAL_VALUE = r"""\s*+["'<]?+(?!https?://|mailto:|#)"""
+# For text in lower case. Patterns that each start with plain letters are ten times as quick as one for all.
+_MAY_SHOW = (
+    rf"\][(:]{_LOCAL_VALUE}",
+    *(rf"{name}\s*={_LOCAL_VALUE}" for name in ("src", "href", "poster", "data")),
+    *("srcset", r"\{[{%]", "import ", r"require\(", r"url\("),
 )
 _ELEMENT = re.compile(r"""<([A-Za-z][\w.-]*+)((?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+)>""")
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""")
@@ -59,7 +61,8 @@ def is_local(target: str) -> bool:
 
 def may_show_files(body: str) -> bool:
     """False only when there is no need to parse the body to know that it names no local file."""
-    return _MAY_SHOW.search(body) is not None
+    lower = body.lower()
+    return any(re.search(pattern, lower) for pattern in _MAY_SHOW) or re.search("<[A-Z]", body) is not None
 
 
 def references(body: str, dialect: Dialect, path: str) -> list[Reference]:

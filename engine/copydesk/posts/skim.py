@@ -21,7 +21,7 @@ _TARGET = re.compile(r"\](?:\((?!https?://|#)|[\\&])|;[(\\&]")
 _ELEMENT = re.compile(r"<[A-Za-z][\w.-]*+(?!>)")
 _TEMPLATE_TAG = re.compile(r"\{[{%/#:]")
 _PAGE_LINK = re.compile(r"\]\(/[\w/-]*+(?:#[\w-]*+)?\)")
-_LOCAL_DEFINITION = re.compile(r"\]:\s*+(?!<?https?://)")
+_LOCAL_DEFINITION = re.compile(r"\]:\s*+(?!<?https?://|#)")
 _FOOTNOTE = re.compile(r"\n\[\^\w++\]:")
 
 
@@ -42,13 +42,12 @@ def skimmed(body: str, path: str) -> str:
     if path.lower().endswith(".mdx") or sum(map(body.count, "[*_`<~")) > markdown.MARKS_IN_PARAGRAPH:
         return body
     text = _without_code(f"\n{shortcodes.simplified(body)}")
-    # Any bracket may then be a link to a file.
-    has_local_definition = "]:" in text and _LOCAL_DEFINITION.search(_FOOTNOTE.sub("", text))
+    labels = _local_labels(text)
     html = _LONG_HTML.search(text)
     cut = html.start() if html else len(text)
     passages = _BREAK.split(text[:cut])
     passages[-1] += text[cut:]
-    naming = {one for one in passages if _may_name_file(one) or (has_local_definition and "[" in one)}
+    naming = {one for one in passages if _may_name_file(one) or _may_use(labels, one)}
     if not naming:
         return ""
     # A fence or a definition changes how the other passages are read.
@@ -57,6 +56,20 @@ def skimmed(body: str, path: str) -> str:
     )
     # The parser simplifies its text too, and must not take more out of it.
     return kept if shortcodes.simplified(kept) == kept else body
+
+
+def _local_labels(text: str) -> set[str]:
+    """The last word of each label that may be defined as a local file, as in `[the chart]: tide.png`."""
+    text = _FOOTNOTE.sub("\n", text)
+    starts = (found.start() for found in _LOCAL_DEFINITION.finditer(text))
+    return {re.split(r"\W", text[max(0, start - 20) : start])[-1].lower().upper() for start in starts}
+
+
+def _may_use(labels: set[str], passage: str) -> bool:
+    if not labels or "[" not in passage:
+        return False
+    folded = passage.lower().upper()  # as the parser compares labels
+    return any(label in folded for label in labels)
 
 
 def _may_name_file(passage: str) -> bool:

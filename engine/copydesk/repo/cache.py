@@ -3,18 +3,20 @@
 import hashlib
 import threading
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
-from msgspec import ValidationError, msgpack
+from msgspec import DecodeError, ValidationError, msgpack
 
 from copydesk.util.files import write_whole
 
 T = TypeVar("T")
 Shard = dict[bytes, tuple[str, bytes]]  # path -> the version of the file, and the answer for it
 ShardId = tuple[str, int]  # a kind of question, and one of its shards
+Answer = tuple[ShardId, bytes, tuple[str, bytes]]  # a shard, and an item of it
 
 _SHARDS = 8
 
@@ -33,25 +35,43 @@ class Cache:
         self._shards: dict[ShardId, Shard] = {}
         self._changed: set[ShardId] = set()
         self._lock = threading.Lock()
+        self._new: list[Answer] | None = None
+        self.misses = 0
 
     def get(self, kind: str, path: str, version: str, answer_type: type[T], compute: Callable[[], T]) -> T:
         key = path.encode("utf-8", "surrogatepass")
         shard_id = kind, zlib.crc32(key) % _SHARDS
-        shard = self._shards.get(shard_id)
-        if shard is None:
-            shard = self._shards[shard_id] = self._load(shard_id)
-        cached = shard.get(key)
+        cached = (self._shards.get(shard_id) or self._shard(shard_id)).get(key)
         if cached and cached[0] == version:
             try:
-                return msgpack.decode(cached[1], type=answer_type)
+                return cast(T, _decoder(cast(Any, answer_type))(cached[1]))
             except ValidationError:
                 pass  # An editable install's code can change with no new installation.
+        self.misses += 1
         answer = compute()
         # An answer that holds an undecodable file name is simply not kept.
-        with self._lock, suppress(UnicodeEncodeError):
-            shard[key] = version, msgpack.encode(answer)
-            self._changed.add(shard_id)
+        with suppress(UnicodeEncodeError):
+            self._keep((shard_id, key, (version, msgpack.encode(answer))))
         return answer
+
+    def note_new_answers(self) -> None:
+        self._new = []
+
+    def new_answers(self) -> bytes:
+        """Those since `note_new_answers`, for another process to `take`."""
+        return msgpack.encode(self._new)
+
+    def take(self, answers: bytes) -> None:
+        with suppress(DecodeError):  # The other process was cut short.
+            for answer in msgpack.decode(answers, type=list[Answer]):
+                self._keep(answer)
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self.save()
 
     def save(self) -> None:
         with self._lock, suppress(OSError):
@@ -60,6 +80,19 @@ class Cache:
                 data = msgpack.encode(self._shards[shard_id])
                 write_whole(self._folder / _file_name(shard_id), _checksum(shard_id, data) + data)
 
+    def _keep(self, answer: Answer) -> None:
+        shard_id, key, cached = answer
+        with self._lock:
+            self._shard(shard_id)[key] = cached
+            self._changed.add(shard_id)
+            if self._new is not None:
+                self._new.append(answer)
+
+    def _shard(self, shard_id: ShardId) -> Shard:
+        if shard_id not in self._shards:
+            self._shards[shard_id] = self._load(shard_id)
+        return self._shards[shard_id]
+
     def _load(self, shard_id: ShardId) -> Shard:
         try:
             stored = (self._folder / _file_name(shard_id)).read_bytes()
@@ -67,6 +100,11 @@ class Cache:
             return {}
         checksum, data = stored[:4], stored[4:]
         return msgpack.decode(data, type=Shard) if checksum == _checksum(shard_id, data) else {}
+
+
+@cache
+def _decoder(answer_type: Any) -> Callable[[bytes], Any]:
+    return msgpack.Decoder(answer_type).decode
 
 
 def _file_name(shard_id: ShardId) -> str:

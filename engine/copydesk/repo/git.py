@@ -7,14 +7,16 @@ all of their work.
 import os
 import re
 import subprocess
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from copydesk.errors import BadInput, Held
 from copydesk.repo.cache import Cache
 from copydesk.repo.objects import Objects
 from copydesk.util import log
+
+Answers = dict[object, tuple[object, object]]  # by function: the settings, and its answer for them
 
 STATE = "copydesk"
 LOCAL_BARE = "local.git"
@@ -42,6 +44,8 @@ class Repo:
         self.env = environment(quarantined=quarantined)
         # A replacement ref can be pushed, and would show the gate other bytes than everyone else gets.
         self.git = ["git", "--no-replace-objects", "--literal-pathspecs", f"--git-dir={git_dir}"]
+        # For each of the last few commits, what `once_per_snapshot` has kept.
+        self.answers_for: Callable[[str | None], Answers] = lru_cache(4)(lambda commit: {})
 
     @property
     def is_bare(self) -> bool:
@@ -90,6 +94,9 @@ class Repo:
 
     def resolve(self, revision: str) -> str | None:
         """The commit that a revision names, if this repository has it."""
+        # The process that reads objects answers sooner than a new one. Only a new one is sure of a no.
+        if re.fullmatch(r"HEAD|refs/[\w./-]+", revision) and (commit := self.objects.commit_id(revision)):
+            return commit
         return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 
     def branch(self) -> str | None:

@@ -12,7 +12,7 @@ from typing import IO, cast
 from copydesk.errors import Held
 from copydesk.util import limits, log
 
-Tree = dict[bytes, tuple[bytes, bytes]]  # name -> mode, raw id
+Tree = dict[str, tuple[bytes, bytes]]  # name -> mode, raw id
 
 
 def blob_id(data: bytes, algorithm: str = "sha1") -> str:
@@ -25,9 +25,12 @@ class Coprocess:
     def __init__(self, command: list[str], folder: Path, env: dict[str, str]) -> None:
         self._command, self._folder, self._env = command, folder, env | {"GIT_FLUSH": "1"}
         self._process: subprocess.Popen[bytes] | None = None
+        self._owner = 0
 
     def ask(self, line: bytes) -> IO[bytes]:
-        if self._process is None:
+        # A forked copy of this process needs a Git of its own.
+        if self._process is None or self._owner != os.getpid():
+            self._owner = os.getpid()
             self._process = subprocess.Popen(
                 self._command,
                 cwd=self._folder,
@@ -37,7 +40,7 @@ class Coprocess:
                 stderr=subprocess.DEVNULL,
             )
             log.write(f"{' '.join(self._command)} (left running)")
-            self._end = weakref.finalize(self, _end, self._process)
+            self._end = weakref.finalize(self, _end, self._process, self._owner)
         os.write(cast(IO[bytes], self._process.stdin).fileno(), line + b"\n")
         return cast(IO[bytes], self._process.stdout)
 
@@ -47,9 +50,10 @@ class Coprocess:
             self._process = None
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    with process:
-        process.kill()
+def _end(process: "subprocess.Popen[bytes]", owner: int) -> None:
+    if owner == os.getpid():
+        with process:
+            process.kill()
 
 
 class Objects:
@@ -67,22 +71,34 @@ class Objects:
         if name not in self._trees:
             object_id, data = self._fetch(name, name)
             entries = re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(object_id) // 2), data, re.DOTALL)
-            self._trees[name] = {entry: (mode, raw) for mode, entry, raw in entries}
+            names = os.fsdecode(b"\0".join(entry[1] for entry in entries)).split("\0")  # all in one call
+            self._trees[name] = {
+                one: (mode, raw) for one, (mode, _, raw) in zip(names, entries, strict=False)
+            }
         return self._trees[name]
+
+    def commit_id(self, name: str) -> str | None:
+        """Git reads a ref anew each time that it is asked."""
+        try:
+            return self._fetch(f"{name}^{{commit}}", name)[0].decode()
+        except (Held, BrokenPipeError):
+            return None
 
     def _fetch(self, name: str, path: str) -> tuple[bytes, bytes]:
         with self._lock:
             try:
                 answer = self._git.ask(name.encode())
                 header = answer.readline().split()
-                if len(header) != 3:
-                    raise Held(f"Git cannot read {path} ({name[:12]})", fix="Run `git fetch`, or `git fsck`.")
-                size = int(header[2])
-                limits.refuse_above(limits.FILE_BYTES, size, path)
-                data = answer.read(size)
-                answer.read(1)
+                if len(header) == 3:
+                    size = int(header[2])
+                    limits.refuse_above(limits.FILE_BYTES, size, path)
+                    data = answer.read(size)
+                    answer.read(1)
+                    return header[0], data
+                if header[1:] != [b"missing"]:
+                    self._git.stop()
             except BaseException:
                 # What is left of this answer would be taken for the next one.
                 self._git.stop()
                 raise
-        return header[0], data
+        raise Held(f"Git cannot read {path} ({name[:12]})", fix="Run `git fetch`, or `git fsck`.")

@@ -1,18 +1,20 @@
 """The files of a commit or the working tree, as Git stores them. Paths are POSIX, from the root."""
 
 import hashlib
-import os
 import re
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
-from typing import TypeVar
+from functools import cached_property, wraps
+from typing import TypeVar, cast
 
 from copydesk.errors import BadInput, Held
-from copydesk.repo.git import Repo
+from copydesk.repo.git import Answers, Repo
 from copydesk.repo.objects import Tree
 from copydesk.util import limits
 
 T = TypeVar("T")
+S = TypeVar("S")
 
 _FOLDER = b"40000"
 _LINKS = (b"120000", b"160000")
@@ -26,6 +28,12 @@ class Snapshot(ABC):
 
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
+        self._last_read = "", b""
+
+    @cached_property
+    def answers(self) -> Answers:
+        """See `once_per_snapshot`."""
+        return {}
 
     @abstractmethod
     def blob(self, path: str) -> str | None:
@@ -47,7 +55,14 @@ class Snapshot(ABC):
         return self.blob(path) is not None
 
     def read(self, path: str) -> bytes:
-        return self.repo.objects.read(self._existing(path), path)
+        """The last file is kept, since several questions are asked of one before the next."""
+        blob, last = self._existing(path), self._last_read
+        if last[0] != blob:
+            last = self._last_read = blob, self._fetch(blob, path)
+        return last[1]
+
+    def _fetch(self, blob: str, path: str) -> bytes:
+        return self.repo.objects.read(blob, path)
 
     def content(self, path: str) -> bytes:
         """What a reader gets: the stored bytes or, for an LFS pointer, the file that it stands for."""
@@ -75,6 +90,19 @@ class Snapshot(ABC):
         return blob
 
 
+def once_per_snapshot(work: Callable[[Snapshot, S], T]) -> Callable[[Snapshot, S], T]:
+    """Keeps the answer of a function of a snapshot and the settings. Its callers must not change it."""
+
+    @wraps(work)
+    def once(snapshot: Snapshot, settings: S) -> T:
+        known = snapshot.answers.get(work)
+        if known is None or (known[0] is not settings and known[0] != settings):
+            known = snapshot.answers[work] = settings, work(snapshot, settings)
+        return cast(T, known[1])
+
+    return once
+
+
 class Committed(Snapshot):
     """The files of a commit, given by its id; with None, no files. A folder is read when it is asked for."""
 
@@ -82,6 +110,11 @@ class Committed(Snapshot):
         super().__init__(repo)
         self.commit = commit
         self._folders: dict[str, Tree] = {}
+        self._names: dict[str, list[str]] = {}  # in order
+
+    @cached_property
+    def answers(self) -> Answers:
+        return self.repo.answers_for(self.commit)
 
     def blob(self, path: str) -> str | None:
         mode, raw = self._entry(path)
@@ -95,25 +128,28 @@ class Committed(Snapshot):
 
     def named_like(self, stem: str) -> list[str]:
         folder, slash, name = stem.rpartition("/")
-        start, tree = os.fsencode(f"{name}."), self._tree(folder)
-        found = (one for one in tree if one.startswith(start) and tree[one][0] != _FOLDER)
-        return [f"{folder}{slash}{os.fsdecode(one)}" for one in found]
+        tree = self._tree(folder)
+        if folder not in self._names:
+            self._names[folder] = sorted(tree)
+        names = self._names[folder]
+        found = names[bisect_left(names, f"{name}.") : bisect_left(names, f"{name}/")]
+        return [f"{folder}{slash}{one}" for one in found if tree[one][0] != _FOLDER]
 
     def inside(self, folder: str) -> list[str]:
         """What lies directly in a folder."""
-        return [f"{folder}/{os.fsdecode(name)}" for name in self._tree(folder)]
+        return [f"{folder}/{name}" for name in self._tree(folder)]
 
     def _walk(self, folder: str) -> Iterator[str]:
         prefix = f"{folder}/" if folder else ""
         for name, (mode, _) in self._tree(folder).items():
             if mode == _FOLDER:
-                yield from self._walk(prefix + os.fsdecode(name))
+                yield from self._walk(prefix + name)
             else:
-                yield prefix + os.fsdecode(name)
+                yield prefix + name
 
     def _entry(self, path: str) -> tuple[bytes, bytes]:
         folder, _, name = path.rpartition("/")
-        return self._tree(folder).get(os.fsencode(name), (b"", b""))
+        return self._tree(folder).get(name, (b"", b""))
 
     def _tree(self, folder: str) -> Tree:
         if folder not in self._folders:

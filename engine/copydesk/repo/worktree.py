@@ -63,12 +63,11 @@ class Worktree(Snapshot):
         paths = self._sorted[bisect_left(self._sorted, f"{stem}.") : bisect_left(self._sorted, f"{stem}/")]
         return [path for path in paths if self.has(path) or self.is_link(path)]
 
-    def read(self, path: str) -> bytes:
-        blob = self._existing(path)
+    def _fetch(self, blob: str, path: str) -> bytes:
         if path in self._filtered or path in self._overlooked:
             if blob != self._index[path]:
                 self.repo.run("hash-object", "-w", "--", path)
-            return super().read(path)
+            return super()._fetch(blob, path)
         data = self._raw(path)
         if blob_id(data, self._algorithm) != blob:
             raise BadInput("it changed while it was being read", file=path, fix="Try again.")
@@ -134,11 +133,14 @@ class Worktree(Snapshot):
         assert status is not None
         limits.refuse_above(limits.FILE_BYTES, status.st_size, path)
         if os.name == "nt" or time.time_ns() - status.st_ctime_ns < _SETTLED_NS:
-            return blob_id(self._raw(path), self._algorithm)
+            return self._hashed(path)
         version = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        return self.repo.cache.get(
-            "blob", path, version, str, lambda: blob_id(self._raw(path), self._algorithm)
-        )
+        return self.repo.cache.get("blob", path, version, str, lambda: self._hashed(path))
+
+    def _hashed(self, path: str) -> str:
+        data = self._raw(path)
+        last = self._last_read = blob_id(data, self._algorithm), data
+        return last[0]
 
     def _raw(self, path: str) -> bytes:
         try:
