@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from copydesk.approval.entry import Approval, Check, Entry, Withdrawal, encode
 from copydesk.approval.hide_post import hiding_changes
 from copydesk.approval.manifest import (
+    entries_to_change,
     entry_history,
     entry_to_change,
     entry_versions,
@@ -33,6 +34,7 @@ from copydesk.repo.remote import named_or_origin
 from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util import clock
+from copydesk.util.progress import counted
 from copydesk.util.text import command, count
 
 
@@ -69,14 +71,15 @@ def approve_all(repo: Repo, settings: Settings, posts: list[Approving], *, commi
     earlier = known_decisions(repo, settings, slugs)
     ledger = last_known(named_or_origin(repo, settings.remote), repo)
     notes = NoteFiles(worktree, settings), NoteFiles(head, settings)
-    for slug, post in zip(slugs, posts, strict=True):
+    entries = entries_to_change(worktree, settings, slugs)
+    for slug, post in zip(counted(slugs, "Approving"), posts, strict=True):
         _require_unchanged(worktree, settings, slug, post.shown.hashes, "since it was shown")
         if objection := objection_to(notes[0], slug) or objection_to(notes[1], slug):
             raise objection
-        entry = entry_to_change(repo, settings, slug)
+        entry = entries[slug]
         at = decision_time(earlier, entry, approvers, ledger.record(entry.id))
         files[settings.entry_path(slug)] = encode(approved_entry(repo, entry, post, by, at, approvers))
-    edited = [path for slug in slugs for path in own_files(repo, settings, slug)]
+    edited = [path for slug in slugs for path in own_files(worktree, head, settings, slug)]
     if not commit:
         commit_edits(repo, edited, None)
         commit_files(repo, files, None)
@@ -154,7 +157,7 @@ def adoptions(live: Snapshot, settings: Settings, posts: dict[str, list[str]]) -
     """An entry for each of these posts that the site already shows, by the entry's path."""
     by, now, entries = identity(live.repo), clock.now(), {}
     approvers = approvers_in(snapshot_at(live.repo), settings)
-    for slug, paths in posts.items():
+    for slug, paths in counted(posts.items(), "Adopting posts"):
         subject = subject_at(live, settings, slug, paths)
         if subject.post and not subject.post.hidden and not subject.problem:
             approval = Approval(

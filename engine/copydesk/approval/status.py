@@ -1,15 +1,16 @@
 """Each post's state: its bytes, its entry, its record, and the stage that follows from them."""
 
 import dataclasses
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
 from msgspec.structs import replace
 
 from copydesk.approval.copies import copy_error, find_copies
-from copydesk.approval.entry import Approval, Entry, entry_slugs
+from copydesk.approval.entry import Approval, Entry, entry_slugs, read_entry
 from copydesk.approval.left_alone import is_left_alone, last_pushed, was_live_unguarded
-from copydesk.approval.manifest import new_entry, readable_entries
+from copydesk.approval.manifest import entry_ids, ids_of, new_entry
 from copydesk.approval.moves import Move, find_moves
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import Stage, differences, matching_approval, stage_of
@@ -22,6 +23,7 @@ from copydesk.posts.brief import find_briefs
 from copydesk.posts.paths import find_posts, locate
 from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.local_target import site_url
+from copydesk.repo.read_ahead import map_reading_ahead
 from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import count
@@ -80,7 +82,15 @@ def working_states(
 
     @cache
     def copies() -> dict[str, str]:
-        entries = readable_entries(worktree, settings) | readable_entries(head, settings)
+        committed = entry_ids(head, settings)
+        new = ids_of(worktree, settings, set(entry_slugs(worktree, settings)) - committed.keys())
+        ids = new | committed
+        times = Counter(ids.values())
+        entries = {
+            slug: entry
+            for slug, post_id in ids.items()
+            if times[post_id] > 1 and (entry := read_entry(worktree if slug in new else head, settings, slug))
+        }
         return find_copies(entries, settings, ledger)
 
     def state(slug: str) -> PostState:
@@ -93,21 +103,27 @@ def working_states(
         subject = subject and subject.since(live, worktree)
         if subject and entry is None and was_live_unguarded(live, settings, subject):
             entry = replace(new_entry(slug, ()), never_share=True)
-        one = PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error)
+        return PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error)
+
+    def unless_copy(one: PostState) -> PostState:
         # Most posts are the one that the ledger names, which saves reading every other entry.
-        is_known = one.approval and one.record and one.record.slug == slug
-        return as_copy(one, settings, copies()[slug]) if entry and not is_known and slug in copies() else one
+        is_known = one.approval and one.record and one.record.slug == one.slug
+        owner = copies().get(one.slug) if one.entry and not is_known else None
+        return as_copy(one, settings, owner) if owner else one
+
+    def states(slugs: list[str]) -> list[PostState]:
+        return list(map(unless_copy, map_reading_ahead(worktree.repo.cache, state, slugs, "Reading posts")))
 
     if slugs is not None:
-        return with_moves(list(map(state, slugs)), worktree, head, settings)
+        return with_moves(states(slugs), worktree, head, settings)
     present = {*posts, *find_briefs(worktree, settings)}
     found = [
         one
-        for one in map(state, sorted(present))
+        for one in states(sorted(present))
         if not (one.subject and is_left_alone(worktree, live, settings, one.subject))
     ]
     # A post that was deleted while approved is still live, and will stop the next push.
-    deleted = map(state, sorted(set(entry_slugs(head, settings)) - present))
+    deleted = states(sorted(set(entry_slugs(head, settings)) - present))
     found += (one for one in deleted if one.entry and one.entry.approval)
     return with_orphans(with_moves(found, worktree, head, settings), ledger)
 

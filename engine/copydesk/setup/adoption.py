@@ -1,6 +1,6 @@
 """Where an existing site is published from, and which of its posts are live there."""
 
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,9 +10,9 @@ from copydesk.approval.decisions import adoptions
 from copydesk.approval.subject import subject_at
 from copydesk.config import Settings
 from copydesk.posts.paths import find_posts, section_of
-from copydesk.posts.post import read_post
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo
+from copydesk.repo.read_ahead import map_reading_ahead
 from copydesk.repo.snapshot import Committed, snapshot_at
 from copydesk.repo.worktree import Worktree
 
@@ -59,11 +59,14 @@ def adopt(repo: Repo, settings: Settings, section: str | None = None) -> Adoptio
         has_entry = any(files.has(settings.entry_path(slug)) for files in (worktree, live))
         return section is None or (section_of(settings, paths[0]) == section and not has_entry)
 
-    # A draft that shows by mistake was never meant for readers, so adoption must not approve it.
+    def is_finished(slug: str) -> bool:
+        """A draft that shows by mistake was never meant for readers, so adoption must not approve it."""
+        post = subject_at(live, settings, slug, meant[slug]).post
+        return not (post and post.is_draft)
+
     meant = {slug: paths for slug, paths in find_posts(live, settings).items() if is_meant(slug, paths)}
-    finished = {
-        slug: paths for slug, paths in meant.items() if not read_post(live, settings, paths[0]).is_draft
-    }
+    answers = map_reading_ahead(repo.cache, is_finished, list(meant), "Reading posts")
+    finished = dict(compress(meant.items(), answers))
     entries = adoptions(live, settings, finished)
     for slug, paths in find_posts(worktree, settings).items():
         if not is_meant(slug, paths):
@@ -79,4 +82,5 @@ def adopt(repo: Repo, settings: Settings, section: str | None = None) -> Adoptio
         elif subject.post and not subject.post.hidden:
             shown = f"it is a draft, but {subject.post.cannot_hide}"
             left[slug] = shown if subject.post.is_draft else f"{source} does not show it"
+    repo.cache.save()
     return Adoption(source, entries, left)
