@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 Weights = dict[str, float]
 
@@ -54,9 +55,9 @@ def _stems(word: str) -> tuple[str, ...]:
         return tuple(pair for pair in pairs if not re.fullmatch("[\u3040-\u309f]+", pair))
     if word in _STOPS or not 1 < len(word) < 40:
         return ()
-    from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
+    from Stemmer import Stemmer  # type: ignore[import-not-found]
 
-    return (EnglishStemmer().stemWord(word),)
+    return (Stemmer("english", 0).stemWord(word),)
 
 
 def weigh(headline: str, body: str, keep: int | None = None) -> Weights:
@@ -78,7 +79,7 @@ class TfIdf:
     """Weighs words by how rare they are in a collection, for comparing by cosine."""
 
     def __init__(self, texts: Sequence[Iterable[str]]) -> None:
-        self.counts = Counter(term for text in texts for term in text)
+        self.counts = Counter(chain.from_iterable(texts))
         # A handful of texts says little about which words are common, so the count is smoothed.
         self._total = len(texts) + 20
 
@@ -106,28 +107,26 @@ class SimilarityIndex:
     def __init__(self, texts: Sequence[Weights]) -> None:
         self._rarity = TfIdf(texts)
         self._texts = texts
-        rarities = {term: self._rarity.of(term) for term in self._rarity.counts}
-        self._postings: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        self._postings: dict[str, list[int]] = defaultdict(list)
         for number, weights in enumerate(texts):
-            scaled = [weight * rarities[term] for term, weight in weights.items()]
-            length = math.hypot(*scaled)
-            for term, weight in zip(weights, scaled, strict=True):
-                self._postings[term].append((number, weight / length))
+            for term in weights:
+                self._postings[term].append(number)
 
     def nearest(self, weights: Weights, at_least: float) -> list[tuple[int, float]]:
         """The number of each text that is this alike, with its cosine, the closest first."""
         vector = self._rarity.vector(weights)
-        # The commonest words take longest to look up, and can add no more to a cosine than their length.
+        # A cosine is at most the length of that part of the vector which the other text has words for.
+        # The commonest words take longest to look up, so every text is taken to have them.
         looked_up = sorted(vector, key=self._rarity.counts.__getitem__)
-        skipped = 0.0
-        while looked_up and (more := math.hypot(skipped, vector[looked_up[-1]])) < 0.6 * at_least:
-            skipped = more
-            looked_up.pop()
-        partial: dict[int, float] = defaultdict(float)
+        needed = at_least**2 * 0.999  # less a little, for rounding
+        while looked_up and needed - vector[looked_up[-1]] ** 2 > 0.64 * at_least**2:
+            needed -= vector[looked_up.pop()] ** 2
+        squares: dict[int, float] = defaultdict(float)
         for term in looked_up:
-            for number, held in self._postings.get(term, ()):
-                partial[number] += vector[term] * held
-        likely = (number for number, score in partial.items() if score + skipped >= at_least)
+            square = vector[term] ** 2
+            for number in self._postings.get(term, ()):
+                squares[number] += square
+        likely = (number for number, square in squares.items() if square >= needed)
         scores = ((number, cosine(vector, self._rarity.vector(self._texts[number]))) for number in likely)
         close = [
             (n, score) for n, score in scores if score >= at_least and share_words(weights, self._texts[n])

@@ -2,37 +2,38 @@
 
 import re
 from contextlib import suppress
-from weakref import WeakKeyDictionary
 
-from copydesk.approval.entry import entry_slugs, read_entry
+from copydesk.approval.entry import read_entry
 from copydesk.approval.finding import Finding
 from copydesk.checks.rule import Rule
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts.paths import find_posts, split_language
-from copydesk.posts.post import Post, body_of, read_post
-from copydesk.repo.snapshot import Snapshot
+from copydesk.posts.post import Post, body_of, post_cache_kind, read_post
+from copydesk.repo.read_ahead import map_reading_ahead
+from copydesk.repo.snapshot import Committed, Snapshot, once_per_snapshot, snapshot_at
 from copydesk.search.similarity import SimilarityIndex, Weights, editions_differ, weigh
 
 REPEATS = Rule("repeats", "warning", "The blog has a post on this topic already.")
 MIN_SIMILARITY = 0.45
 
 # Raise this when the same post would be weighed differently.
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 _KEPT_WORDS = 30
+# A post says early what it is about, and reading all of every post would take many times as long.
+_OPENING_LETTERS = 3_000
 # Parsing every published post would take ten times as long, and a bag of words needs no more than this.
 _CODE = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)|<(script|style)\b.*?(?:</\2>|\Z)", re.DOTALL | re.MULTILINE)
-
-
-_PUBLISHED: WeakKeyDictionary[Snapshot, tuple[list[Post], SimilarityIndex]] = WeakKeyDictionary()
 
 
 def check_context(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]:
     if post.problem or _is_published(snapshot, settings, post.slug):
         return []
-    posts, index = _published_posts(snapshot, settings)
-    for number, _ in index.nearest(topic_words(snapshot, post), MIN_SIMILARITY) if posts else ():
-        earlier = posts[number]
+    # Only a committed approval counts, and a commit's files are known without a look at the disk.
+    committed = snapshot if isinstance(snapshot, Committed) else snapshot_at(snapshot.repo)
+    paths, index = _published_posts(committed, settings)
+    for number, _ in index.nearest(topic_words(snapshot, post), MIN_SIMILARITY) if paths else ():
+        earlier = read_post(committed, settings, paths[number])
         if not _is_translation(settings, post, earlier) and not editions_differ(post.title, earlier.title):
             message = (
                 f"it covers the same ground as “{earlier.title}” ({earlier.path}); "
@@ -42,22 +43,33 @@ def check_context(snapshot: Snapshot, settings: Settings, post: Post) -> list[Fi
     return []
 
 
-def _published_posts(snapshot: Snapshot, settings: Settings) -> tuple[list[Post], SimilarityIndex]:
-    """The posts that have an approval. They are gathered once for a snapshot."""
-    if snapshot not in _PUBLISHED:
-        paths = find_posts(snapshot, settings)
-        slugs = (slug for slug in entry_slugs(snapshot, settings) if _is_published(snapshot, settings, slug))
-        found = (read_post(snapshot, settings, paths[slug][0]) for slug in slugs if slug in paths)
-        posts = [post for post in found if not post.problem]
-        _PUBLISHED[snapshot] = posts, SimilarityIndex([topic_words(snapshot, post) for post in posts])
-    return _PUBLISHED[snapshot]
+@once_per_snapshot
+def _published_posts(files: Snapshot, settings: Settings) -> tuple[list[str], SimilarityIndex]:
+    """The path of each post that has an approval. The index is made from one cached answer for each."""
+
+    def words(slug: str, path: str) -> Weights:
+        post = read_post(files, settings, path) if _is_published(files, settings, slug) else None
+        return topic_words(files, post) if post and not post.problem else {}
+
+    def cached_words(slug: str) -> Weights:
+        path = posts[slug][0]
+        version = f"{files.blob(path)} {files.blob(settings.entry_path(slug))}"
+        return files.repo.cache.get(kind, path, version, dict[str, float], lambda: words(slug, path))
+
+    posts, kind = (
+        find_posts(files, settings),
+        f"published {_CACHE_VERSION} {post_cache_kind(files, settings)}",
+    )
+    weights = map_reading_ahead(files.repo.cache, cached_words, list(posts), "Reading published posts")
+    found = {paths[0]: words for paths, words in zip(posts.values(), weights, strict=True) if words}
+    return list(found), SimilarityIndex(list(found.values()))
 
 
 def topic_words(snapshot: Snapshot, post: Post) -> Weights:
     """The words that a post is most about."""
 
     def weighed(data: bytes) -> Weights:
-        prose = _CODE.sub(" ", body_of(post, data))
+        prose = _CODE.sub(" ", body_of(post, data)[: 2 * _OPENING_LETTERS])[:_OPENING_LETTERS]
         return weigh(post.title, " ".join([post.description, *post.tags, prose]), _KEPT_WORDS)
 
     return snapshot.remember(f"subject {_CACHE_VERSION}", post.path, dict[str, float], weighed)
