@@ -16,7 +16,7 @@ SECTIONS = {
     "Write and approve": ["new", "check", "advance", "approve", "withdraw", "rename"],
     "Review as a team": ["submit", "queue", "comment", "resolve"],
     "Publish": ["gate", "audit", "publish", "schedule", "share", "reconcile"],
-    "Look": ["status", "calendar", "log", "diff", "serve", "graph", "rules", "eval", "report"],
+    "Look": ["status", "calendar", "log", "diff", "serve", "lsp", "graph", "rules", "eval", "report"],
 }
 
 

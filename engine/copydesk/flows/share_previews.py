@@ -72,17 +72,23 @@ def _preview(
         fate = f"it waits until the settings send there as {share.account} again"
     else:
         fate = f"{_audience(settings, share)}, {_time(settings, choice, share)}"
+    parts = text_parts(snapshot, settings, post, share, page_address(settings, state))
+    return SharePreview(share, fate, parts, bool(parts) and channel_of(share, settings).uploads_cover)
+
+
+def text_parts(
+    snapshot: Snapshot, settings: Settings, post: Post, share: Share, url: str | None = None
+) -> tuple[PartPreview, ...]:
     with suppress(CopydeskError):  # a finding says why there is nothing to show
-        channel, url = channel_of(share, settings), page_address(settings, state)
+        channel = channel_of(share, settings)
         content = content_of(snapshot, settings, post, share, url or expected_url(settings, post))
         limit = f" of {channel.limit:,}" if channel.limit else ""
         if channel.takes == "article":
-            return SharePreview(share, fate, (PartPreview(post.title, "the whole post"),))
+            return (PartPreview(post.title, "the whole post"),)
         with channel_errors(channel):
             texts = channel.texts(content)
-            parts = tuple(PartPreview(one, f"{channel.length(one):,}{limit} characters") for one in texts)
-        return SharePreview(share, fate, parts, channel.uploads_cover)
-    return SharePreview(share, fate)
+            return tuple(PartPreview(one, f"{channel.length(one):,}{limit} characters") for one in texts)
+    return ()
 
 
 def _outcome(progress: Progress) -> str:

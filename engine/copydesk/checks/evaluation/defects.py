@@ -1,6 +1,5 @@
 """Known defects, planted in a post to measure what the rules catch. Nothing is written to disk."""
 
-import hashlib
 import random
 import string
 from collections import Counter
@@ -16,6 +15,7 @@ from copydesk.errors import BadInput
 from copydesk.ledger.progress import Share
 from copydesk.posts import frontmatter, markdown
 from copydesk.posts.post import Post, body_of, parse_post
+from copydesk.repo.overlay import Overlay
 from copydesk.repo.snapshot import Snapshot
 from copydesk.util.text import decode
 
@@ -88,7 +88,7 @@ def trial(snapshot: Snapshot, settings: Settings, post: Post, seed: int = 0) -> 
     before = _errors(run_rules(snapshot, settings, post, shares))
     results = []
     for defect in plant(settings, post, snapshot.read(post.path), seed):
-        edited = _Overlay(snapshot, defect.files)
+        edited = Overlay(snapshot, defect.files)
         after = _errors(
             run_rules(edited, settings, parse_post(settings, post.path, edited.read(post.path)), shares)
         )
@@ -151,24 +151,3 @@ def _in_share(settings: Settings, post: Post, rng: random.Random) -> Iterator[De
             [("an empty", " \n"), ("an overlong", f"{long}yz"), ("an overlong", f"{long}🚀")]
         )
         yield Defect("share-text", f"{what} share text", {settings.share_path(post.slug): text.encode()})
-
-
-class _Overlay(Snapshot):
-    """A snapshot with some files replaced."""
-
-    def __init__(self, base: Snapshot, files: dict[str, bytes]) -> None:
-        super().__init__(base.repo)
-        self._base = base
-        self._files = files
-
-    def blob(self, path: str) -> str | None:
-        return hashlib.sha256(self._files[path]).hexdigest() if path in self._files else self._base.blob(path)
-
-    def is_link(self, path: str) -> bool:
-        return path not in self._files and self._base.is_link(path)
-
-    def under(self, folder: str) -> list[str]:
-        return self._base.under(folder)
-
-    def read(self, path: str) -> bytes:
-        return self._files[path] if path in self._files else self._base.read(path)
