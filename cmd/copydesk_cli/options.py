@@ -21,4 +21,10 @@ def complete_slug(ctx: click.Context, param: click.Parameter, typed: str) -> lis
 
 slug_argument = click.argument("slug", shell_complete=complete_slug)
 slugs_argument = click.argument("slugs", nargs=-1, metavar="[SLUG]...", shell_complete=complete_slug)
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["github", "gitlab", "sarif"], case_sensitive=False),
+    help="Print the findings as annotations for a pull request.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")

@@ -2,36 +2,45 @@
 
 import os
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import click
 
-from copydesk.approval.gate.judge import judge
+from copydesk.approval.finding import Finding
+from copydesk.approval.gate.judge import GateResult, judge, usable_settings
 from copydesk.approval.gate.pushes import Update, publishing_settings, span
+from copydesk.config import Settings
+from copydesk.posts.paths import locate
 from copydesk.repo.git import open_repo
 from copydesk.repo.history import is_shallow
 from copydesk.repo.remote import named
 from copydesk.repo.snapshot import Committed
 from copydesk_cli.hook import pre_push
-from copydesk_cli.options import json_option
+from copydesk_cli.options import format_option, json_option
 from copydesk_cli.render.gate_report import say_how_to_publish, show_gate_results
 from copydesk_cli.render.output import next_step, say, say_json, warn
+
+_MOST_ANNOTATED = 50  # posts
 
 
 @click.command()
 @click.argument("base", required=False)
 @click.argument("head", default="HEAD")
 @click.option("--pre-commit", is_flag=True, help="Judge the push that pre-commit's pre-push stage describes.")
+@format_option
 @json_option
-def gate(base: str | None, head: str, pre_commit: bool, as_json: bool) -> None:
+def gate(base: str | None, head: str, pre_commit: bool, form: str | None, as_json: bool) -> None:
     """Judge the posts that differ between two commits, as the hook does.
 
     BASE is what the remote has, and its settings apply. It defaults to the remote's publishing branch as last
     fetched. If there is no such commit, or it is HEAD itself, every post is judged.
     """
+    if form and as_json:
+        raise click.UsageError("Choose one of --format and --json.")
     if pre_commit:
-        if base or as_json:
-            raise click.UsageError("--pre-commit takes no commits and no --json.")
+        if base or as_json or form:
+            raise click.UsageError("--pre-commit takes no commits, --format or --json.")
         sys.exit(0 if _passes_under_pre_commit() else 1)
     repo = open_repo(Path.cwd())
     remote, older, newer = span(repo, base, head)
@@ -42,7 +51,9 @@ def gate(base: str | None, head: str, pre_commit: bool, as_json: bool) -> None:
             "this clone is shallow, so an approval that was withdrawn since may pass;"
             " run `git fetch --unshallow`, or set `fetch-depth: 0` in the workflow"
         )
-    if as_json:
+    if form:
+        _annotate(Committed(repo, older), Committed(repo, newer), results, form)
+    elif as_json:
         posts = [
             {
                 "slug": r.slug,
@@ -58,6 +69,23 @@ def gate(base: str | None, head: str, pre_commit: bool, as_json: bool) -> None:
         next_step("push or merge")
         say_how_to_publish(results, Committed(repo, newer), remote)
     sys.exit(0 if passed else 1)
+
+
+def _annotate(base: Committed, head: Committed, results: list[GateResult], form: str) -> None:
+    """Only the rules run, under the remote's settings, so nothing that the change names is started."""
+    from copydesk.checks.run import rule_findings
+    from copydesk_cli.render.annotations import show_annotations
+
+    with redirect_stdout(sys.stderr):
+        show_gate_results(results)
+    settings, findings = usable_settings(base) or usable_settings(head) or Settings(), []
+    for result in sorted(results, key=lambda result: not result.refused)[:_MOST_ANNOTATED]:
+        paths = locate(head, settings, result.slug)
+        if result.refused:
+            said = f"Refused {result.slug}: {result.said}"
+            findings.append(Finding("gate", "error", paths[0] if paths else result.slug, 1, said))
+        findings += rule_findings(head, settings, result.slug) if paths else []
+    show_annotations(findings, form)
 
 
 def _passes_under_pre_commit() -> bool:

@@ -35,18 +35,22 @@ def show_results(
 def say_results_as_json(
     results: Sequence[DraftResult], *, stages: bool = False, claims: Mapping[str, PostClaims] = {}
 ) -> None:
-    """A post with no verdict gets one finding that says why, under the rule `held`."""
     posts = []
     for result in results:
-        findings = list(result.findings)
-        if error := result.error:
-            fail(error)
-            findings.append(Finding("held", "error", error.file or "", error.line or 1, error.cause))
+        findings = findings_or_cause(result)
         post = {"slug": result.slug, "passed": result.passed, "findings": findings, "url": result.url}
         if found := claims.get(result.slug):
             post |= {"sources": found.sources, "evidence": found.claims}
         posts.append({**post, "stage": result.stage} if stages else post)
     say_json({"posts": posts})
+
+
+def findings_or_cause(result: DraftResult) -> list[Finding]:
+    """A post with no verdict gets one finding that says why, under the rule `held`. That is printed too."""
+    if not (error := result.error):
+        return list(result.findings)
+    fail(error)
+    return [*result.findings, Finding("held", "error", error.file or "", error.line or 1, error.cause)]
 
 
 def _show(result: DraftResult, settings: Settings) -> None:

@@ -50,12 +50,17 @@ class Section(Struct, frozen=True):
     permalink: str | None = None  # left out: `/NAME/{slug}/`
 
 
+class Linter(Struct, frozen=True):
+    command: tuple[str, ...] = ()  # none: Vale
+
+
 class CheckSettings(Struct, frozen=True):
     budget: Annotated[int, Meta(ge=0, le=100)] = 2
     links: bool = False
     browser: bool = False
     build: tuple[str, ...] = ()
     rules: dict[str, Weight] = {}
+    linters: tuple[Linter, ...] = ()
     words: str | None = None  # a file of accepted words
 
 

@@ -81,6 +81,10 @@ def _section(kind: Any, given: object, parent: Key, problems: list[Problem]) -> 
             values[name] = _post_sections(value, problems)
         elif key == ("check", "rules"):
             values[name] = _weights(value, key, problems)
+        elif key == ("check", "linters"):
+            values[name] = tuple(
+                _linter(one, key, problems) for one in (value if isinstance(value, list) else [value])
+            )
         elif inner := _struct_in(fields[name]):
             values[name] = _section(inner, value, key, problems)
         else:
@@ -110,6 +114,13 @@ def _channels(given: object, problems: list[Problem]) -> dict[str, ChannelSettin
             problems.append((key, cause))
         channels[name] = channel
     return channels
+
+
+def _linter(given: object, key: Key, problems: list[Problem]) -> config.Linter:
+    linter: config.Linter = _section(config.Linter, given if isinstance(given, dict) else {}, key, problems)
+    if not linter.command and str(given).lower() != "vale":
+        problems.append((key, "must hold `vale`, or {command: [...]} for any other program"))
+    return linter
 
 
 def _channel_problem(name: str, channel: ChannelSettings, others: dict[str, ChannelSettings]) -> str | None:

@@ -1,7 +1,8 @@
-"""Running a program that the settings name: a role's command, or the site's build."""
+"""Running a program that the settings name: a role's command, a linter, or the site's build."""
 
 import atexit
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -20,6 +21,11 @@ class Ran(NamedTuple):
     status: int
     out: bytes  # each is read to one byte past the limit on replies
     err: bytes
+
+    @property
+    def output(self) -> str:
+        """All that it printed, without colours."""
+        return re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", b"\n".join([self.out, self.err]).decode(errors="replace"))
 
 
 def run(what: str, command: Sequence[str], folder: Path, stdin: bytes, timeout: float) -> Ran:

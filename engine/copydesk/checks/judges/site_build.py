@@ -28,7 +28,6 @@ _BUILT: WeakSet[Snapshot] = WeakSet()
 # What a build needs and Git usually ignores. Packages are too many to copy, so each is linked.
 _PACKAGES = ("node_modules", "vendor", ".bundle", ".venv", "venv")
 _KEPT_HIDDEN = (".bin", ".pnpm")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 def build_findings(snapshot: Snapshot, settings: Settings, subject: Subject) -> list[Finding]:
@@ -67,7 +66,7 @@ def build_in(
     ran = program.run("the build command", settings.check.build, copy / settings.site.root, b"", TIMEOUT)
     if ran.status == 0:
         return None
-    output = _COLOUR.sub("", b"\n".join([ran.out, ran.err]).decode(errors="replace"))
+    output = ran.output
     return output.replace(f"{copy}/", "").replace(str(copy), ".").strip() or f"status {ran.status}"
 
 

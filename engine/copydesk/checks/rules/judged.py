@@ -4,6 +4,8 @@ from copydesk.checks.rule import Rule
 
 CHECKER = Rule("checker", "error", "The checker finds a claim unsupported.", revisable=True)
 REVIEWER = Rule("reviewer", "error", "The reviewer objects.", revisable=True)
+VALE = Rule("vale", "error", "Vale objects. Its warnings and suggestions only warn.", revisable=True)
+LINTER = Rule("linter", "error", "A command in `check.linters` objects.", revisable=True)
 BUILD = Rule("build", "error", "The site's own build fails. Needs `check.build`.", adopted="strict")
 BROWSER = Rule("browser", "error", "`check.browser` is set, and no browser starts.", adopted="strict")
 BROKEN_IMAGE = Rule("broken-image", "error", "An image does not load in the browser.", revisable=True)

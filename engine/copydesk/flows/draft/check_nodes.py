@@ -11,6 +11,7 @@ from copydesk.approval.stage import matching_approval
 from copydesk.checks.adopted import relax_if_adopted
 from copydesk.checks.catalogue import RULES
 from copydesk.checks.evidence import read_evidence
+from copydesk.checks.judges.linters import linter_findings
 from copydesk.checks.judges.model import judge, read_draft
 from copydesk.checks.judges.site_build import build_findings
 from copydesk.checks.rules.external_links import outside_links
@@ -33,7 +34,8 @@ JUDGES = {"checker": "checked", "reviewer": "reviewed", "browser": "seen", "buil
 def judges_of(settings: Settings) -> tuple[str, ...]:
     """What `Check.by` holds after every judge that these settings name has run."""
     named = (settings.roles.checker, settings.roles.reviewer, settings.check.browser, settings.check.build)
-    return ("rules", *(name for name, is_set in zip(JUDGES, named, strict=True) if is_set))
+    first = ("rules", "linters") if settings.check.linters else ("rules",)
+    return (*first, *(name for name, is_set in zip(JUDGES, named, strict=True) if is_set))
 
 
 def rules(state: DraftState, config: Config) -> Update:
@@ -44,7 +46,12 @@ def rules(state: DraftState, config: Config) -> Update:
         run.say("requesting outside links")
         dead = weighed(outside_links(run.snapshot, run.settings, run.post), run.snapshot, run.settings)
         found += relax_if_adopted(dead, run.snapshot, run.settings, run.subject)
-    update = {"files": run.hashes, "ruled": to_builtins(found), "may_judge": not errors(found, run.waived)}
+    # Linters cost as little as rules, and one revision can mend what both find.
+    linted = _lint(run) if run.settings.check.linters else None
+    may_judge = not errors(
+        [*found, *convert(linted["findings"] if linted else [], list[Finding])], run.waived
+    )
+    update = {"files": run.hashes, "ruled": to_builtins(found), "linted": linted, "may_judge": may_judge}
     return update | {"covers": run.subject.covers} | dict.fromkeys(JUDGES.values())
 
 
@@ -82,7 +89,8 @@ def tally(state: DraftState, config: Config) -> Update:
 
 def opinions(state: DraftState) -> dict[str, Opinion]:
     given = (state["checked"], state["reviewed"], state["seen"], state["built"])
-    return {name: opinion for name, opinion in zip(JUDGES, given, strict=True) if opinion}
+    named = {"linters": state.get("linted"), **dict(zip(JUDGES, given, strict=True))}
+    return {name: opinion for name, opinion in named.items() if opinion}
 
 
 def check_of(state: DraftState) -> Check:
@@ -95,6 +103,12 @@ def check_of(state: DraftState) -> Check:
         files=state["files"],
         findings=tuple(one.as_stored() for one in found if one.severity == "error" or one not in ruled),
     )
+
+
+def _lint(run: DraftRun) -> Opinion:
+    run.say("running the linters")
+    name = "linter" if all(one.command for one in run.settings.check.linters) else "vale"
+    return _opinion(run, name, lambda: (linter_findings(run.snapshot, run.settings, run.post), None))
 
 
 def _ask_model(run: DraftRun, name: str) -> Opinion | None:

@@ -48,6 +48,7 @@ class DraftState(TypedDict, total=False):
     left: int
     may_judge: bool
     ruled: Stored
+    linted: Opinion | None
     checked: Opinion | None
     reviewed: Opinion | None
     seen: Opinion | None
