@@ -26,7 +26,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-@INSTALL@
+      @INSTALL@
       # History has the approved version of an edited post, and the text of a deleted one.
       - uses: actions/checkout@v7
         with:

@@ -20,8 +20,9 @@ jobs:
   publish:
     runs-on: ubuntu-latest
     timeout-minutes: 45 # keep this above `site.verify_timeout`
+    environment: copydesk # limit it to the publishing branch, and keep the secrets there
     steps:
-@INSTALL@
+      @INSTALL@
       - uses: actions/checkout@v7
         with:
           ref: @BRANCH@
@@ -29,6 +30,5 @@ jobs:
       - name: Publish
         env:
           # A secret that you have not set is empty, which does no harm. Each channel has two lines here.
-          COPYDESK_DEPLOY_URL: ${{ secrets.COPYDESK_DEPLOY_URL }}
-          LINKEDIN_ACCESS_TOKEN: ${{ secrets.LINKEDIN_ACCESS_TOKEN }}@CHANNELS@
+          @SECRETS@
 @PUBLISH@

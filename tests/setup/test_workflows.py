@@ -1,14 +1,15 @@
-"""The GitHub workflows: linted, and their own commands run as a runner would run them."""
+"""The workflows: linted, and their own commands run as a runner would run them."""
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
+from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
 
+import jsonschema
 import pytest
 import yaml
 
@@ -17,22 +18,9 @@ from support.blog import Blog, post_text
 from support.existing import live_site
 from support.git import git, write
 from support.linkedin import SECRET
+from support.runners import SOURCE, Runner
 
-SOURCE = "git+https://forge.example/team/copydesk@" + "a" * 40
 TIDES = {"content/posts/tides.md": post_text(date="2024-05-04")}
-
-# GitHub Pages as its documentation describes it: a workflow's push builds nothing until it asks.
-GH = """#!/bin/sh
-case "$*" in
-    *"-X POST repos/team/blog/pages/builds")
-        git -C "$REMOTE" rev-parse gh-pages > "$WWW.built"
-        rm -rf "$WWW" && git clone -q --branch gh-pages "$REMOTE" "$WWW" ;;
-    *"repos/team/blog/pages/builds/latest "*) cat "$WWW.built" ;;
-    *"repos/team/blog/pages "*)
-        [ -z "$PAGES_OFF" ] && echo gh-pages || { echo '{"status":"404"}'; exit 1; } ;;
-    *) exit 64 ;;
-esac
-"""
 
 
 def steps_of(root, name):
@@ -41,64 +29,17 @@ def steps_of(root, name):
     ]
 
 
-class Runner:
-    """Runs a job's steps. Only `pip`, `gh` and the two actions are stood in for."""
-
-    def __init__(self, folder, **variables):
-        self.folder, self.variables, self.runs = folder, variables, 0
-        write(folder, {"bin/gh": GH, "bin/pip": f'#!/bin/sh\nprintf "%s\\n" "$@" > "{folder}/installed"\n'})
-        for program in (folder / "bin").iterdir():
-            program.chmod(0o755)
-
-    def run(self, steps, ref, source=SOURCE):
-        self.runs += 1
-        work = self.folder / f"run-{self.runs}"
-        work.mkdir()
-        values = {
-            "vars.COPYDESK_SOURCE": source,
-            "secrets.LINKEDIN_ACCESS_TOKEN": SECRET,
-            "secrets.COPYDESK_DEPLOY_URL": "",
-            "github.token": "t",
-            "inputs.artifact": "github-pages",
-        }
-        # A runner has no Git identity, and only the secrets that a step names.
-        machine = {name: value for name, value in os.environ.items() if name != "LINKEDIN_ACCESS_TOKEN"}
-        machine |= {"HOME": str(work), "PATH": f"{self.folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
-        machine |= {"GITHUB_REPOSITORY": "team/blog", "REMOTE": str(self.folder / "remote.git")}
-        for step in steps:
-            if step.get("uses", "").startswith("actions/checkout@"):
-                self.check_out(work, step["with"].get("ref", ref), step["with"]["fetch-depth"])
-            elif "run" in step:
-                given = step.get("env", {}).items()
-                env = {
-                    name: re.sub(r"\$\{\{ (.*) \}\}", lambda m: values[m[1]], value) for name, value in given
-                }
-                done = subprocess.run(
-                    ["bash", "-e", "-c", step["run"]],
-                    cwd=work,
-                    env=machine | self.variables | env,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                    text=True,
-                    check=False,
-                )
-                if done.returncode:
-                    break
-        return done
-
-    def check_out(self, work, ref, depth):
-        git(work, "init", "--quiet", "--template=")
-        git(work, "remote", "add", "origin", (self.folder / "remote.git").as_uri())
-        git(work, "fetch", "--quiet", *([f"--depth={depth}"] if depth else []), "origin", ref)
-        git(work, "checkout", "--quiet", "--detach", "FETCH_HEAD")
-
-
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on the PATH")
 def test_the_workflows_pass_actionlint(blog, tmp_path):
     blog.configure(version=2, channels={"bluesky": {"account": "ada.example"}})
     for one in (blog, live_site(tmp_path)):
+        one.ok("init", "--ci", "gitea")
         one.ok("init", "--ci", "github")
-        done = subprocess.run(["actionlint"], cwd=one.root, capture_output=True, text=True, check=False)
+        written = sorted(one.root.glob(".git*/workflows/*"))
+        assert len(written) >= 8
+        done = subprocess.run(
+            ["actionlint", *written], cwd=one.root, capture_output=True, text=True, check=False
+        )
         assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -155,7 +96,7 @@ def test_copydesk_is_installed_from_a_url_or_not_at_all(blog, tmp_path, monkeypa
     wheel = "https://files.example/c.whl"
     for variable, expected in (("", origin), ("copydesk", None), (wheel, wheel)):
         installed.unlink(missing_ok=True)
-        done = runner.run(install, None, variable)
+        done = runner.run(install, vars={"COPYDESK_SOURCE": variable})
         if expected:
             assert (done.returncode, installed.read_text().split()[-1]) == (0, expected)
         else:
@@ -183,7 +124,7 @@ def test_the_check_judges_a_pull_request_as_it_would_be_merged(tmp_path):
     site.commit(TIDES)
     site.configure(site={"kind": "builtin", "generator": None})
     done = checked()
-    assert done.returncode == 1 and "refused tides" in done.stdout
+    assert done.returncode == 1 and "::error file=content/posts/tides.md,line=1,title=gate::" in done.stdout
     site.git("revert", "--no-edit", "HEAD")
     site.ok("approve", "tides", "--yes")
     done = checked()
@@ -212,15 +153,13 @@ def test_the_check_sees_a_withdrawal_whose_entry_was_deleted_long_ago(tmp_path):
 
 
 @pytest.mark.ci
-def test_the_manuals_gitlab_recipe_gates_and_publishes(public, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/ci.md").read_text()
-    jobs = yaml.safe_load(re.search(r"(?s)## GitLab.*?```yaml(.*?)```", manual)[1])
+def test_the_gitlab_jobs_gate_and_publish(public, tmp_path):
+    blog, runner = public.blog, Runner(tmp_path, LINKEDIN_ACCESS_TOKEN=SECRET)
+    blog.ok("init", "--ci", "gitlab")
 
     def run(job, ref):
-        checkout = {"uses": "actions/checkout@", "with": {"fetch-depth": 0}}
-        return runner.run([checkout, *({"run": line} for line in jobs[job]["script"])], ref)
+        return runner.run_on_gitlab(yaml.safe_load(blog.read(".gitlab-ci.yml")), f"copydesk-{job}", ref)
 
-    blog, runner = public.blog, Runner(tmp_path, LINKEDIN_ACCESS_TOKEN=SECRET)
     blog.git("branch", "proposal")
     public.pushed()
     assert (run("publish", "main").returncode, public.sent()) == (0, (1, 1))
@@ -234,14 +173,48 @@ def test_the_manuals_gitlab_recipe_gates_and_publishes(public, tmp_path):
     blog.git("push", "origin", "proposal")
     done = run("gate", "proposal")
     assert done.returncode == 1 and "refused tides" in done.stdout
+    (finding, *_) = json.loads((runner.work / "copydesk-findings.json").read_text())
+    assert (finding["check_name"], finding["location"]["path"]) == ("gate", "content/posts/tides.md")
 
 
-def test_the_gitlab_recipe_gates_whichever_kind_of_pipeline_the_site_allows():
-    manual = (Path(__file__).parents[2] / "docs/ci.md").read_text()
-    gate = yaml.safe_load(re.search(r"(?s)## GitLab.*?```yaml(.*?)```", manual)[1])["gate"]
+def test_a_gitlab_sites_own_pipeline_is_kept_and_ours_fits_gitlabs_schema(blog):
+    blog.commit({".gitlab-ci.yml": "pages: {script: [hugo]}\n"})
+    assert "include: .gitlab/copydesk.yml" in blog.ok("init", "--ci", "gitlab")
+    assert blog.read(".gitlab-ci.yml") == "pages: {script: [hugo]}\n"
+    schema = json.loads(
+        files("check_jsonschema").joinpath("builtin_schemas/vendor/gitlab-ci.json").read_text()
+    )
+    jsonschema.Draft7Validator(schema).validate(yaml.safe_load(blog.read(".gitlab/copydesk.yml")))
+
+
+def test_on_gitea_a_sites_borrowed_github_workflows_keep_running(blog):
+    blog.commit({".github/workflows/deploy.yml": "on: push\n"})
+    assert "Wrote .github/workflows/copydesk-review.yml" in blog.ok("init", "--ci", "gitea")
+    assert not (blog.root / ".gitea").exists()
+
+
+@pytest.mark.parametrize("forge", ["github", "gitea"])
+def test_no_job_with_a_secret_runs_a_pull_requests_code_or_its_copy_of_a_workflow(blog, forge):
+    blog.ok("init", "--ci", forge)
+    trusted = {"pull_request_target", "workflow_run", "workflow_dispatch", "push", "schedule"}
+    with_secrets = [file for file in blog.root.glob(".git*/workflows/*") if "secrets." in file.read_text()]
+    assert {file.stem for file in with_secrets} == {"copydesk-review", "copydesk-publish"}
+    for workflow in (yaml.safe_load(file.read_text()) for file in with_secrets):
+        events = workflow[True]  # YAML reads `on` as true
+        assert events.keys() <= trusted and events.get("push", {"branches": ["main"]}) == {
+            "branches": ["main"]
+        }
+        for step in (step for job in workflow["jobs"].values() for step in job["steps"]):
+            assert step.get("with", {}).get("ref", "main") == "main"
+            assert "${{" not in step.get("run", "") and "refs/pull" not in step.get("run", "")
+
+
+def test_gitlab_gates_whichever_kind_of_pipeline_the_site_allows(blog):
+    blog.ok("init", "--ci", "gitlab")
+    gate = yaml.safe_load(blog.read(".gitlab-ci.yml"))["copydesk-gate"]
 
     def runs_with(**variables):
-        """GitLab's conditions, as far as the recipe uses them, read the same in Bash."""
+        """GitLab's conditions, as far as the job uses them, read the same in Bash."""
         script = " || ".join(f"[[ {rule['if']} ]]" for rule in gate["rules"])
         return subprocess.run(["bash", "-c", script], env=os.environ | variables, check=False).returncode == 0
 
@@ -262,7 +235,7 @@ def test_the_audit_workflow_stops_a_build_that_holds_a_draft(tmp_path):
     runner, steps = Runner(tmp_path), steps_of(site.root, "audit")
     for name, code in (("clean", 0), ("leaky", 1)):
         runner.variables["RUNNER_TEMP"] = str(tmp_path / name)
-        done = runner.run(steps, "main")
+        done = runner.run(steps, "main", inputs={"artifact": "github-pages"})
         assert done.returncode == code and ("someday" in done.stdout) == bool(code), done.stdout
 
 
@@ -285,7 +258,7 @@ def test_a_builtin_blog_goes_live_on_pages_while_the_publisher_waits(public, tmp
     blog.ok("init", "--ci", "github")
     public.pushed()
     steps = steps_of(blog.root, "publish")
-    done = runner.run(steps, "main")
+    done = runner.run(steps, "main", secrets={"LINKEDIN_ACCESS_TOKEN": SECRET})
     assert done.returncode == 0, done.stdout
     assert public.page() and public.sent() == (1, 1)
 

@@ -55,8 +55,6 @@ ISSUE_INDEXER_TYPE = db
 TYPE = channel
 [cron.update_checker]
 ENABLED = false
-[actions]
-ENABLED = false
 [packages]
 ENABLED = false
 [log]

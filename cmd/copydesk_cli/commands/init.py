@@ -12,16 +12,22 @@ from copydesk.setup.adoption import Adoption
 from copydesk.setup.init import Initialised
 from copydesk.setup.resigning import sign_again
 from copydesk.setup.sections import AddedSection, add_section, unguarded_folders
+from copydesk.setup.workflows import GITLAB_FILE, GITLAB_INCLUDE
 from copydesk.util.text import argument, count, one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.render.output import indented, next_step, say
 
 LISTED = 5  # posts that were not adopted; the rest are counted
+FORGES = {"github": "GitHub", "gitlab": "GitLab", "gitea": "Gitea"}
 
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
-@click.option("--ci", type=click.Choice(["github"]), help="Also write workflows that gate and publish.")
+@click.option(
+    "--ci",
+    type=click.Choice(list(FORGES), case_sensitive=False),
+    help="Also write workflows that gate, report, approve from a review and publish.",
+)
 @click.option("--sign", metavar="REV", help="After `approvers` changed, sign what counted at this commit.")
 @click.option(
     "--section",
@@ -43,7 +49,7 @@ def init(folder: Path, ci: str | None, sign: str | None, sections: tuple[Path, .
             raise click.UsageError(f"--sign and {other} are two steps: run one after the other.")
         _sign_again(folder, sign)
         return
-    done = setup.init(folder, ci=ci is not None)
+    done = setup.init(folder, ci=ci)
     if done.adoption:
         _show_detected(done)
         _show_adoption(done.adoption)
@@ -53,6 +59,8 @@ def init(folder: Path, ci: str | None, sign: str | None, sections: tuple[Path, .
         say("  A push publishes to a rehearsal on this machine, so nothing is public yet.")
     else:
         say(f"{done.repo.root} has its settings already. The hooks are installed.")
+    if done.is_new and done.settings.check.linters:
+        say("Your linters run in each check; see `check.linters` in copydesk.yaml.")
     for hook in done.chained:
         say(f"Your own hook still runs: {os.path.relpath(hook)}")
     for path in done.ci.new if done.ci else []:
@@ -145,6 +153,8 @@ def _steps(done: Initialised, *, has_commits: bool) -> list[str]:
             "This copy of Copydesk came from a place that a runner cannot reach. Set the repository"
             " variable COPYDESK_SOURCE to a Git URL or a wheel's URL that pip can install"
         )
+    if done.ci and GITLAB_INCLUDE in done.ci.new:
+        steps.append(f"Add `include: {GITLAB_INCLUDE}` to {GITLAB_FILE}, and commit")
     if goes_public:
         remote = "origin" if is_rehearsal else settings.remote
         push = push_command(done.repo, remote, settings.branch)
@@ -160,18 +170,25 @@ def _steps(done: Initialised, *, has_commits: bool) -> list[str]:
 
 def _hosting_steps(done: Initialised) -> list[str]:
     login = "To share in public, sign in to each channel with `copydesk login NAME`"
-    if done.ci:
-        protect = "On GitHub, make `gate` a required check, and protect `copydesk-ledger` from force pushes"
-        site = done.settings.site
-        # GitHub offers only a branch that exists.
-        branch = site.branch or "gh-pages"
-        serve = f"Once the workflow has pushed `{branch}`, have GitHub Pages serve that branch"
-        secret = f"{login}, and store its secret on GitHub under the name that the publish workflow gives it"
-        return [*[serve] * (site.kind == "builtin"), protect, secret]
-    return [
-        "Your host builds whatever is pushed, so run the gate in CI too: copydesk init --ci github",
-        login,
+    if not done.ci:
+        gate = "Your host builds whatever is pushed, so run the gate in CI too"
+        return [f"{gate}: copydesk init --ci github (or gitlab, or gitea)", login]
+    forge, site = FORGES[done.ci.forge], done.settings.site
+    host = "GitHub Pages" if done.ci.forge == "github" else "your host"
+    # GitHub offers only a branch that exists.
+    serve = f"Once the workflow has pushed `{site.branch or 'gh-pages'}`, have {host} serve that branch"
+    steps = [
+        *[serve] * (site.kind == "builtin"),
+        f"On {forge}, make the gate a required check, and protect `copydesk-ledger` from force pushes",
+        f"{login}, and store its secret on {forge} under the name that the publish workflow gives it",
     ]
+    if not done.settings.forge:
+        setting = f"forge: {{kind: {done.ci.forge}, repo: OWNER/NAME, reviewers: {{NAME: }}}}"
+        steps.append(
+            f"For an editor to approve on {forge}, add `{setting}` to copydesk.yaml. `copydesk doctor`"
+            " finds her id. Then store a bot's token there as COPYDESK_FORGE_TOKEN"
+        )
+    return steps
 
 
 def _with_cd(done: Initialised, steps: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from copydesk import config
+from copydesk.checks.judges.linters import vale_settings
 from copydesk.config import Settings
 from copydesk.config.parse import parse_settings
 from copydesk.errors import BadInput, Held
@@ -24,7 +25,7 @@ from copydesk.repo.worktree import Worktree
 from copydesk.setup import git_hooks
 from copydesk.setup.adoption import Adoption, adopt, live_files, with_publishing_place
 from copydesk.setup.detect import Detected, detect_site
-from copydesk.setup.workflows import WorkflowFiles, write_github_workflows
+from copydesk.setup.workflows import WorkflowFiles, write_workflows
 from copydesk.util import yamlfile
 from copydesk.util.bundled import bundled, fill_template
 from copydesk.util.text import argument
@@ -42,7 +43,7 @@ class Initialised:
     ci: WorkflowFiles | None = None
 
 
-def init(folder: Path, *, ci: bool = False) -> Initialised:
+def init(folder: Path, *, ci: str | None = None) -> Initialised:
     repo = _repository(folder.resolve())
     if not is_taken(repo, config.FILE):
         done = _start(repo, folder.resolve())
@@ -52,7 +53,7 @@ def init(folder: Path, *, ci: bool = False) -> Initialised:
         done = Initialised(repo, settings, is_new=False)
     settings = done.settings
     if ci:
-        done.ci = write_github_workflows(repo, settings)
+        done.ci = write_workflows(repo, settings, ci)
     if settings.remote == config.LOCAL:
         _make_local_target(repo, settings, first_push=done.is_new)
     done.chained = git_hooks.install(repo)
@@ -86,6 +87,8 @@ def _start(repo: Repo, folder: Path) -> Initialised:
         title = repo.root.name.replace("-", " ").replace("_", " ").strip().capitalize()
         author = identity(repo).rpartition(" <")[0]
         text = _new_blog_settings(title or "Blog", author, repo.branch() or "main")
+    if vale_settings(repo.root, detected.settings if detected else Settings()):
+        text = text.replace(b"version: 1", b"version: 2") + b"check:\n  linters: [vale]\n"
     return _set_up(repo, text, detected)
 
 

@@ -1,6 +1,7 @@
 """The starter files and hook templates that ship with the package."""
 
 import re
+import textwrap
 from pathlib import Path
 
 
@@ -10,5 +11,9 @@ def bundled(name: str) -> str:
 
 
 def fill_template(name: str, **values: str) -> str:
-    """A template with each `@NAME@` replaced."""
-    return re.sub("@([A-Z]+)@", lambda field: values[field[1]], bundled(name))
+    """A template with each `@NAME@` replaced. All lines of a value take the indentation of its place."""
+
+    def filled(field: re.Match[str]) -> str:
+        return textwrap.indent(values[field[2]], field[1] or "")
+
+    return re.sub("(^ +)?@([A-Z]+)@", filled, bundled(name), flags=re.MULTILINE)
