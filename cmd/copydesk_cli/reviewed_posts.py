@@ -27,7 +27,7 @@ def _show(outcome: ReviewOutcome) -> None:
         elif post.outcome == "skipped":
             say(f"{slug}: {post.reason}")
         else:
-            fail(CopydeskError(f"{slug} gets no entry: {post.reason}", fix=post.fix))
+            fail(CopydeskError(f"{slug} is not approved: {post.reason}", fix=post.fix))
     if outcome.merge:
         say(f"Pushed {outcome.commit[:10]}." if outcome.commit else "That is on record already.")
     if outcome.reason is None:

@@ -70,7 +70,7 @@ class GiteaForge:
 
     def dismiss(self, number, who):
         reviews = self.call("admin", "GET", f"/pulls/{number}/reviews")
-        *_, last = (one["id"] for one in reviews if one["user"]["login"] == who)
+        *_, last = (one["id"] for one in reviews if one["user"]["login"] == who and one["state"] != "COMMENT")
         self.call("admin", "POST", f"/pulls/{number}/reviews/{last}/dismissals", message="No longer.")
 
     def retarget(self, number, base):

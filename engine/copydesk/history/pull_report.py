@@ -125,7 +125,8 @@ def _shares(fetched: FetchedPull, post: ProposedPost) -> Iterator[str]:
             # Two spaces end a line on every forge.
             yield "\n".join(f"> {_span(line)}  " if line.strip() else ">" for line in lines)
     for skipped in plan.skipped:
-        yield f"**Not on** {_span(skipped.channel)}: {_span(skipped.reason)}"
+        how = f". To add it: {_span(skipped.command)}" if skipped.command else ""
+        yield f"**Not on** {_span(skipped.channel)}: {_span(skipped.reason)}{how}"
 
 
 def _changes(fetched: FetchedPull, post: ProposedPost) -> list[str]:

@@ -99,8 +99,8 @@ def _proposed(
         if known.approval:
             return ProposedPost(state, former, "withdraw", problem=moved_on)
         return ProposedPost(state, former, None, "it stays a draft" if subject else "it is removed")
-    if not known.approval and not _is_put_forward(start, files, settings, subject, known):
-        return ProposedPost(state, former, None, "it stays a draft, as only a file that it shows has changed")
+    if not known.approval and not _is_put_forward(start, files, settings, subject):
+        return ProposedPost(state, former, None, "it stays a draft, as its own text is unchanged")
 
     asked = PostState(slug, subject, _with_requests(settings, state, written, then), state.record)
     choice = choose_shares(files.repo, settings, asked)
@@ -138,11 +138,10 @@ def _decisions(entry: Entry | None) -> Entry | None:
     )
 
 
-def _is_put_forward(
-    start: Committed, files: Committed, settings: Settings, post: Subject, known: Entry
-) -> bool:
+def _is_put_forward(start: Committed, files: Committed, settings: Settings, post: Subject) -> bool:
     """A new logo must not publish each draft that shows it, nor a new check a post that was withdrawn."""
-    own = [post.path] if known.withdrawal else [post.path, settings.entry_path(post.slug)]
+    entry = read_entry(files, settings, post.slug)
+    own = [post.path] if entry and entry.withdrawal else [post.path, settings.entry_path(post.slug)]
     return any(start.blob(path) != files.blob(path) for path in own)
 
 

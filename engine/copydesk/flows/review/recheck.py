@@ -55,8 +55,8 @@ def _recheck(fetched: FetchedPull, files: Committed, post: ProposedPost) -> Rech
 
 def has_approved_bytes(post: ProposedPost) -> bool:
     """Whether the publishing branch has approved just these bytes, perhaps under another name."""
-    entry, hashes = post.state.entry, post.state.hashes
-    return bool(entry and entry.approval and sorted(entry.approval.files.values()) == sorted(hashes.values()))
+    approval, subject = post.state.entry and post.state.entry.approval, post.state.subject
+    return bool(approval and subject and sorted(approval.files.values()) == sorted(subject.hashes.values()))
 
 
 def _judges_findings(fetched: FetchedPull, post: ProposedPost) -> list[Finding]:

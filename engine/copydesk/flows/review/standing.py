@@ -21,9 +21,11 @@ class PullReviews:
 
     def approving(self, post: ProposedPost) -> ForgeReview:
         """The latest review that approves this post. If none does, this raises and says why."""
-        reviewers = some_of([name for name, number in self._listed.items() if number])
-        if not reviewers:
-            raise Held("`forge.reviewers` on the publishing branch has nobody's id", fix="copydesk doctor")
+        author = self._fetched.pull.author
+        others = [name for name, one in self._listed.items() if one and one != (author and author.id)]
+        if not (reviewers := some_of(others)):
+            cause = "`forge.reviewers` on the publishing branch has the id of nobody but the author"
+            raise Held(cause, fix="List a reviewer there. `copydesk doctor` looks up the id.")
         # A person's last word replaces their earlier ones.
         latest = {one.reviewer.id if one.reviewer else None: one for one in self.all}.values()
         if objectors := [_name(one) for one in latest if one.verdict == "changes"]:
