@@ -6,7 +6,7 @@ from urllib.parse import unquote
 import pytest
 from lxml import etree, html
 
-from copydesk.posts import frontmatter
+from copydesk.posts import cjk, frontmatter
 from copydesk.posts.markdown import render
 from support.site import corpus_posts
 
@@ -32,7 +32,8 @@ SAMPLES = [
 def on_github(body):
     options = cmarkgfm.Options.CMARK_OPT_UNSAFE | cmarkgfm.Options.CMARK_OPT_FOOTNOTES
     extensions = ["table", "autolink", "strikethrough", "tasklist"]
-    return cmarkgfm.markdown_to_html_with_extensions(body, options, extensions)
+    # GitHub shows a space where a Japanese line was wrapped, and the site on purpose does not.
+    return cjk.unwrapped(cmarkgfm.markdown_to_html_with_extensions(body, options, extensions))
 
 
 def without_alerts(body):

@@ -17,7 +17,7 @@ from copydesk.checks.weights import weighed
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.ledger.progress import Share
-from copydesk.posts import markdown
+from copydesk.posts import markdown, python_markdown
 from copydesk.posts.frontmatter import Document
 from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import Post, document_of
@@ -110,6 +110,8 @@ def _text_findings(snapshot: Snapshot, settings: Settings, post: Post) -> Iterat
         yield from conflict_findings(post.path, text)
         return
     try:
+        if (settings.site.kind, settings.site.markdown) == ("builtin", "python-markdown"):
+            python_markdown.refuse_slow(document.body, markdown.blocks(document.body, "python-markdown"))
         parsed = _parsed(snapshot, settings, post, text, document)
     except BadInput as error:
         yield MARKDOWN.from_error(error, post.path, document.body_line - 1 + (error.line or 1))

@@ -7,6 +7,7 @@ No list of limits would cover them all, so a body that could be slow goes to a p
 import subprocess
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from copydesk.errors import BadInput
@@ -47,6 +48,7 @@ def _is_quick(body: str) -> bool:
     return len(body) <= _QUICK_LETTERS and sum(map(body.count, "<[|#`~\n")) <= _QUICK_MARKS
 
 
+@lru_cache(maxsize=1)  # the page, the feed and the verification ask in turn
 def render(body: str) -> str:
     page = _convert(body) if _is_quick(body) else _convert_in_subprocess(body)
     if page is None:

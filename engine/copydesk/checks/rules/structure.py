@@ -7,7 +7,6 @@ from copydesk.approval.finding import Finding
 from copydesk.checks.rule import ParsedPost, Rule, sentences
 from copydesk.checks.rules.placeholders import HTML_COMMENT
 from copydesk.errors import BadInput
-from copydesk.posts import python_markdown
 from copydesk.posts.paths import is_markdown
 from copydesk.posts.post import body_of
 from copydesk.posts.urls import url_path
@@ -70,12 +69,6 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
     elif str(document.get("draft")).lower() in ("true", "yes", "on"):
         message = "`draft` hides nothing here: an approval alone decides what is published. Remove it."
         yield DRAFT.finding(post.path, document.line("draft"), message)
-    if settings.site.markdown == "python-markdown" and parsed.blocks:
-        try:
-            python_markdown.refuse_slow(document.body, parsed.blocks)
-        except BadInput as error:
-            message, is_external = sentences(error.cause, error.fix), settings.site.kind == "external"
-            yield MARKDOWN.finding(post.path, error.line or 1, message, warn_only=is_external)
     if settings.site.markdown == "commonmark" and not settings.generator.allows_spaced_paths:
         message = "A path with a space is shown as text. Write each space as %20."
         for line, passage in parsed.passages:
