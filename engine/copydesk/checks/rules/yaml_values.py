@@ -92,7 +92,7 @@ def _fault(
         and f"*{mark[1:]}" not in text[: parsed.document.span[1]]
     ):
         return (span[0], span[0] + len(mark)), f"YAML takes `{mark}` for a label, and drops it", True
-    if field == "title" and (comment := re.compile(r"[ \t]+(# .*)").match(text, span[1])):
+    if field == "title" and (comment := re.compile(r"[ \t]+(# (?!copydesk-ignore).*)").match(text, span[1])):
         return comment.span(1), f"YAML takes `{comment[1][:60]}` for a comment, and drops it", False
     if is_text and not (is_whole and field != "title") and written.lower() == "null":
         return span, f"YAML takes `{written}` for no value at all", False
