@@ -110,8 +110,6 @@ def _text_findings(snapshot: Snapshot, settings: Settings, post: Post) -> Iterat
         yield from conflict_findings(post.path, text)
         return
     try:
-        if (settings.site.kind, settings.site.markdown) == ("builtin", "python-markdown"):
-            python_markdown.refuse_slow(document.body, markdown.blocks(document.body, "python-markdown"))
         parsed = _parsed(snapshot, settings, post, text, document)
     except BadInput as error:
         yield MARKDOWN.from_error(error, post.path, document.body_line - 1 + (error.line or 1))
@@ -123,6 +121,8 @@ def _parsed(snapshot: Snapshot, settings: Settings, post: Post, text: str, docum
     # Another markup gets no links, prose or blocks, so only the rules that need no parser find anything.
     body = document.body if is_markdown(post.path) else ""
     dialect, above = settings.site.markdown, document.body_line - 1
+    if (settings.site.kind, dialect) == ("builtin", "python-markdown"):
+        python_markdown.refuse_slow(body, markdown.blocks(body, dialect))
     links = [(above + link.line, link) for link in references(body, dialect, post.path)]
     codeless = without_code(text, document, dialect, post.path)
     passages = [(above + line, said) for line, said in markdown.passages(body, dialect, code_spans=False)]
