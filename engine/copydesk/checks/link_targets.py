@@ -9,6 +9,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from copydesk.checks.site_index import SiteIndex, SitePage, address_key
 from copydesk.posts.covered import resolve
+from copydesk.posts.linked_posts import LinkedPosts
 from copydesk.posts.paths import is_markdown, split_language
 from copydesk.posts.post import Post
 from copydesk.posts.urls import DATE_FIELDS
@@ -109,6 +110,8 @@ def _on_own_host(index: SiteIndex, link: str) -> str:
 
 def _markdown_file(index: SiteIndex, post: Post, link: str) -> Target:
     path = resolve(index.snapshot, index.settings, post, link)
+    if path is None and index.settings.site.kind == "builtin":
+        path = LinkedPosts(index.snapshot, index.settings).find(post, link)
     if path is None:
         return Missing("names no file of the site") if not index.rules.has_other_pages else None
     page = index.page(path)

@@ -46,3 +46,5 @@ def test_posts_of_one_day_keep_their_order_and_links_through_a_correction_and_re
     assert list(published(public.clone("runner", "--depth=1"))[1].values()) == list(corrected.values())
     found = html.fromstring(public.page("sea/buoys")).xpath("//div[@class='prose']//@href")
     assert found == ["../../../posts/ebb/#top", "../../../posts/ebb/", "../../../posts/ebb/"]
+    said = blog.ok("check", "sea/buoys", "--no-commit")
+    assert "broken-link" not in said and "missing-page" not in said

@@ -16,7 +16,8 @@ from copydesk.checks.rules.secrets import SECRET
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
 from copydesk.posts.covered import candidates, covered_files, resolve
-from copydesk.posts.paths import is_desk_file, is_inside, locate, slug_of
+from copydesk.posts.linked_posts import LinkedPosts
+from copydesk.posts.paths import is_desk_file, is_inside, is_markdown, locate, slug_of
 from copydesk.posts.post import Post
 from copydesk.posts.references import is_local
 from copydesk.posts.share_texts import text_paths
@@ -188,7 +189,9 @@ def _names_a_file(settings: Settings, path: str) -> bool:
 
 
 def _is_page(snapshot: Snapshot, settings: Settings, post: Post, target: str) -> bool:
-    """Whether a link names another post by its slug, as in `tides` or `notes/v1.beta`."""
+    """Whether a link names another post by its slug, as in `tides` or `notes/v1.beta`, or by an old name."""
+    if settings.site.kind == "builtin" and is_markdown(re.split("[?#]", target)[0]):
+        return LinkedPosts(snapshot, settings).find(post, target) is not None
     slugs = (
         slug_of(settings, f"{path.removesuffix('.html')}.md") for path in candidates(settings, post, target)
     )
