@@ -65,7 +65,8 @@ class Lettering:
             (levels[at], self.faces.get(letter, BUNDLED), letter)
             for at, letter in zip(starts, letters, strict=False)
         ]
-        runs = [(*key, "".join(one[2] for one in run)) for key, run in groupby(marked, lambda one: one[:2])]
+        groups = (list(group) for _, group in groupby(marked, lambda one: one[:2]))
+        runs = [(group[0][0], group[0][1], "".join(one[2] for one in group)) for group in groups]
         for level in range(max(levels, default=0), 0, -1):
             runs = _reversed_from(level, runs)
         return [_run(text, face, level % 2 == 1) for level, face, text in runs]
