@@ -82,9 +82,8 @@ def _decide(fetched: FetchedPull) -> ReviewOutcome:
             continue
         entries |= {settings.entry_path(post.former_slug): None} | {settings.entry_path(slug): encode(entry)}
         decision = entry.approval or entry.withdrawal
-        outcomes.append(
-            PostOutcome(slug, "approved" if entry.approval else "withdrawn", decision and decision.by)
-        )
+        by = decision.by if decision else None
+        outcomes.append(PostOutcome(slug, "approved" if entry.approval else "withdrawn", by))
     held = [f"{one_line(one.slug)}: {one.reason}" for one in outcomes if one.outcome == "held"]
     commit = merge = None
     if entries:
