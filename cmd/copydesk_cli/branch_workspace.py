@@ -10,6 +10,7 @@ from copydesk.channels.share_status import share_statuses
 from copydesk.flows.approve_branch import branch_states
 from copydesk.flows.queue import advise_on_branch, changed_slugs
 from copydesk.ledger.store import LedgerView
+from copydesk.repo.worktree import Worktree
 from copydesk.workspace import Name, PostStatus, Workspace
 
 
@@ -21,10 +22,12 @@ class BranchWorkspace(Workspace):
         self.branch = open_branch(self.repo, self.settings, name)
         self.settings = self.branch.settings
 
-    def slugs(self, names: Iterable[Name]) -> list[str]:
+    def slugs(self, names: Iterable[Name], worktree: Worktree | None = None) -> list[str]:
         return slugs_among(self.branch.files, self.settings, map(str, names))
 
-    def standings(self, names: Iterable[Name] = (), ledger: LedgerView | None = None) -> list[PostState]:
+    def standings(
+        self, names: Iterable[Name] = (), ledger: LedgerView | None = None, worktree: Worktree | None = None
+    ) -> list[PostState]:
         """With no names, the posts that the branch changes."""
         tip = self.branch.files.commit or ""
         slugs = self.slugs(names) or changed_slugs(self.branch.base, self.settings, [tip]).get(tip, [])

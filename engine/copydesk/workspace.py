@@ -74,9 +74,9 @@ class Workspace:
     def root(self) -> Path:
         return self.repo.root
 
-    def slugs(self, names: Iterable[Name]) -> list[str]:
+    def slugs(self, names: Iterable[Name], worktree: Worktree | None = None) -> list[str]:
         given = [names] if isinstance(names, str | Path) else names
-        return resolve_slugs(Worktree(self.repo), self.settings, map(str, given), self.ledger)
+        return resolve_slugs(worktree or Worktree(self.repo), self.settings, map(str, given), self.ledger)
 
     def ledger(self, *, fetch: bool = False) -> LedgerView:
         if fetch:
@@ -85,10 +85,11 @@ class Workspace:
             return checked_view(remote, tip)
         return last_known(self._remote, self.repo)
 
-    def standings(self, names: Iterable[Name] = (), ledger: LedgerView | None = None) -> list[PostState]:
-        slugs = self.slugs(names) or None
-        ledger = ledger or self.ledger()
-        worktree = Worktree(self.repo)
+    def standings(
+        self, names: Iterable[Name] = (), ledger: LedgerView | None = None, worktree: Worktree | None = None
+    ) -> list[PostState]:
+        worktree = worktree or Worktree(self.repo)
+        slugs, ledger = self.slugs(names, worktree) or None, ledger or self.ledger()
         states = with_objections(
             working_states(worktree, self.settings, ledger, slugs), worktree, self.settings
         )

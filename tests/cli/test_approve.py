@@ -141,3 +141,17 @@ def test_a_waiver_must_name_a_rule(blog):
 def test_declining_a_cover_is_no_cause_for_a_warning(blog):
     assert "no-cover" not in blog.ok("check", blog.draft(cover="false"))
     assert "no-cover" in blog.ok("check", blog.draft(cover=""))
+
+
+def test_many_posts_share_a_commit_and_one_that_is_held_stops_no_other(blog, monkeypatch):
+    monkeypatch.setattr("copydesk_cli.commands.approve._ONE_BY_ONE", 1)
+    for slug in "abcde":
+        blog.draft(slug)
+    blog.draft("unfinished", body="TODO: write it.\n")
+    assert blog.run("approve", "a", "unfinished", "b", "--yes").exit_code == 1
+    assert blog.git("log", "-2", "--format=%s").split("\n")[:2] == ["Approve 2 posts", "Edit 2 posts"]
+    hook = blog.root / ".git/hooks/pre-commit"
+    hook.write_text("#!/bin/sh\n! git diff --cached --name-only | grep -q /d.md\n")
+    hook.chmod(0o755)
+    assert blog.run("approve", "c", "d", "e", "--yes").exit_code == 1
+    assert [slug for slug in [*"abcde", "unfinished"] if blog.stage(slug) == "approved"] == [*"abce"]

@@ -2,17 +2,21 @@
 
 import sys
 from contextlib import suppress
+from typing import NamedTuple
 
 import click
 
 from copydesk.approval.hide_post import restore_pictures
 from copydesk.approval.resemblance import lookalike_error
-from copydesk.approval.status import page_address
+from copydesk.approval.status import PostState, page_address
 from copydesk.checks.catalogue import UNWAIVABLE
+from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError, Held
-from copydesk.flows.approve import Proposal, accept, propose
+from copydesk.flows.approve import Proposal, propose_in, require_able_to_approve
+from copydesk.flows.approve_changed import accept_all
 from copydesk.history.file_diff import changes_between
 from copydesk.history.revisions import PostHistory
+from copydesk.ledger.store import LedgerView
 from copydesk.repo.worktree import Worktree
 from copydesk.setup.git_hooks import off_warning
 from copydesk.util.text import argument, command, count, decode, one_line
@@ -25,6 +29,8 @@ from copydesk_cli.render.output import fail, indented, next_step, progress, say,
 from copydesk_cli.render.shares import show_plan, show_skipped
 
 PREVIEW_LINES = 12  # lines of a new post that are printed when nobody is asked
+# With --yes, more posts than the first go into commits of up to the second, so Ctrl-C loses little.
+_ONE_BY_ONE, _TOGETHER = 10, 250
 
 
 @click.command()
@@ -73,17 +79,11 @@ def approve(
     if changed:
         codes = approve_changed(blog, named, waive, _show_failure, ask=not yes, commit=not no_commit)
     else:
-        codes = []
-        for slug in named:
-            try:
-                codes.append(
-                    _approve(
-                        blog, slug, waive, channels, ask=not yes, commit=not no_commit, share=not no_share
-                    )
-                )
-            except CopydeskError as error:
-                fail(error)
-                codes.append(error.exit_code)
+        size, codes = _TOGETHER if yes and len(named) > _ONE_BY_ONE else 1, []
+        asked = _Asked(waive, channels, ask=not yes, commit=not no_commit, share=not no_share)
+        for start in range(0, len(named), size):
+            codes += _approve_together(blog, named[start : start + size], asked)
+    blog.repo.cache.save()
     if 0 in codes:
         if warning := off_warning(blog.repo):
             warn(warning)
@@ -93,21 +93,58 @@ def approve(
     sys.exit(max(codes))
 
 
-def _approve(
-    blog: Workspace,
-    slug: str,
-    waive: tuple[str, ...],
-    channels: tuple[str, ...],
-    *,
-    ask: bool,
-    commit: bool,
-    share: bool,
-) -> int:
-    restore_pictures(Worktree(blog.repo), blog.settings, slug, commit=commit)
-    ledger = blog.ledger()
-    (state,) = blog.standings([slug], ledger)
-    with progress() as tell:
-        proposal = propose(blog.repo, blog.settings, state, waive, tell, channels, share=share)
+class _Asked(NamedTuple):
+    waive: tuple[str, ...]
+    channels: tuple[str, ...]
+    ask: bool
+    commit: bool
+    share: bool
+
+
+def _approve_together(blog: Workspace, slugs: list[str], asked: _Asked) -> list[int]:
+    """An exit code for each post. They share one look at the repository, and one commit."""
+    repo, settings, worktree = blog.repo, blog.settings, Worktree(blog.repo)
+    codes, agreed = [], []
+    try:
+        for slug in slugs:
+            if restore_pictures(worktree, settings, slug, commit=asked.commit):
+                worktree = Worktree(repo)
+        ledger = blog.ledger()
+        states = blog.standings(slugs, ledger, worktree)
+        require_able_to_approve(repo, settings, slugs[0])
+        for state in states:
+            outcome = _consider(worktree, settings, state, ledger, asked)
+            if isinstance(outcome, Proposal):
+                agreed.append(outcome)
+            else:
+                codes.append(outcome)
+        if agreed:
+            accept_all(worktree, settings, agreed, commit=asked.commit)
+    except CopydeskError as error:
+        if slugs[1:]:
+            # One post's trouble must not hold the others.
+            return [code for slug in slugs for code in _approve_together(blog, [slug], asked)]
+        fail(error)
+        return [error.exit_code]
+    for proposal in agreed:
+        done = "Approved" if asked.commit else "Staged the approval of"
+        say(f"\n{done} {one_line(proposal.slug)}.", colour="green", bold=True)
+    return codes + [0] * len(agreed)
+
+
+def _consider(
+    worktree: Worktree, settings: Settings, state: PostState, ledger: LedgerView, asked: _Asked
+) -> Proposal | int:
+    """Shows a post. The proposal that is to be approved, or else an exit code."""
+    slug, (waive, channels, ask, _, share) = state.slug, asked
+    try:
+        with progress(at_once=False) as tell:
+            proposal = propose_in(
+                worktree, settings, state, waive, tell, channels, share=share, ledger=ledger
+            )
+    except CopydeskError as error:
+        fail(error)
+        return error.exit_code
     if proposal.check is None:
         say(f"{one_line(slug)} is approved already, for exactly these bytes.")
         show_skipped(proposal.plan)
@@ -116,16 +153,13 @@ def _approve(
     if not proposal.passed:
         _show_failure(proposal, channels)
         return 1
-    _show_text(PostHistory(blog.repo, blog.settings, state, ledger), whole=ask)
-    _show(proposal, page_address(blog.settings, state))
+    _show_text(PostHistory(worktree.repo, settings, state, ledger, worktree=worktree), whole=ask)
+    _show(proposal, page_address(settings, state))
     if ask and not click.confirm(f"\nApprove {one_line(slug)}?"):
         say("Not approved, and nothing was changed.")
         next_step(f"edit it, then run `{command('approve', slug, flags=_flags(channels))}` again")
         return 1
-    accept(blog.repo, blog.settings, proposal, commit=commit)
-    done = f"Approved {one_line(slug)}." if commit else f"Staged the approval of {one_line(slug)}."
-    say(f"\n{done}", colour="green", bold=True)
-    return 0
+    return proposal
 
 
 def _flags(channels: tuple[str, ...]) -> str:

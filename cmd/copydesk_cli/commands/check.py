@@ -28,7 +28,7 @@ def check(slugs: tuple[str, ...], evidence: bool, no_commit: bool, form: str | N
     if form and (as_json or evidence):
         raise click.UsageError("--format prints only findings, so it takes no --json or --evidence.")
     blog = Workspace()
-    with progress() as tell:
+    with progress(at_once=False) as tell:
         results = blog.check(slugs, commit=not no_commit, tell=tell)
     claims = claims_by_post(blog, results) if evidence else {}
     if form:

@@ -1,6 +1,8 @@
 """A post that is a shared one under a new id: moved, copied or brought back from history."""
 
 from contextlib import suppress
+from functools import partial
+from weakref import WeakKeyDictionary
 
 from copydesk.approval.entry import Approval
 from copydesk.errors import Held
@@ -9,6 +11,7 @@ from copydesk.ledger.record import Record, decode, is_same_account, verdict_of
 from copydesk.ledger.store import LedgerView, record_path
 from copydesk.posts.fingerprints import fingerprint_at
 from copydesk.repo import history
+from copydesk.repo.read_ahead import map_reading_ahead
 from copydesk.repo.snapshot import BlobSnapshot
 from copydesk.search.fingerprint import Fingerprint, resembles
 from copydesk.util.text import command
@@ -18,6 +21,8 @@ WAIVER = "resembles"  # in an approval's `waived`: a person says that it is a po
 # A hold is kept in the ledger as a sentence. These two last until the post is approved again.
 SAME_TEXT = "the same text was already shared for"
 LOOKS_ALIKE = "it closely resembles"
+
+_SHARED: WeakKeyDictionary[LedgerView, list[tuple[Record, list[Fingerprint]]]] = WeakKeyDictionary()
 
 
 def shared_elsewhere(ledger: LedgerView, progress: Progress) -> list[tuple[Record, list[str]]]:
@@ -37,11 +42,14 @@ def shared_lookalike(ledger: LedgerView, progress: Progress, post: Fingerprint) 
     """The slug of a post like this one that the share's account has had. A further share was asked for."""
     if progress.share.number > 1:
         return None
-    for other, _ in shared_elsewhere(ledger, progress):
+    alike = {
+        other.id
+        for other, versions in _shared_versions(ledger)
         # The next of a series does not take the last one down.
-        if any(resembles(post, one, spare_series=bool(other.page)) for one in _versions(ledger, other)):
-            return other.slug
-    return None
+        if any(resembles(post, one, spare_series=bool(other.page)) for one in versions)
+    }
+    others = shared_elsewhere(ledger, progress) if alike else ()
+    return next((other.slug for other, _ in others if other.id in alike), None)
 
 
 def lookalike_error(slug: str, other: str) -> Held:
@@ -63,6 +71,15 @@ def waiver_command(slug: str) -> str:
 def needs_approval(hold: str, approval: Approval) -> bool:
     """Whether publishing again would only meet the same hold."""
     return hold.startswith(SAME_TEXT) or (hold.startswith(LOOKS_ALIKE) and WAIVER not in approval.waived)
+
+
+def _shared_versions(ledger: LedgerView) -> list[tuple[Record, list[Fingerprint]]]:
+    """Gathered once for a ledger, however many posts are held against it."""
+    if ledger not in _SHARED:
+        records, cache = [one for one in ledger.records.values() if one.attempts], ledger.files.repo.cache
+        versions = map_reading_ahead(cache, partial(_versions, ledger), records, "Reading shared posts")
+        _SHARED[ledger] = list(zip(records, versions, strict=True))
+    return _SHARED[ledger]
 
 
 def _versions(ledger: LedgerView, record: Record) -> list[Fingerprint]:

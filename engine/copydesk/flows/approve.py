@@ -21,7 +21,7 @@ from copydesk.flows.draft.check_nodes import judges_of
 from copydesk.flows.draft.drafter import examine
 from copydesk.flows.share_previews import SharePlan, plan_shares
 from copydesk.ledger.progress import Share, progress_of
-from copydesk.ledger.store import known_ledger
+from copydesk.ledger.store import LedgerView, known_ledger
 from copydesk.posts.fingerprints import fingerprint_at
 from copydesk.posts.share_texts import read_share_text
 from copydesk.repo.commits import require_ready
@@ -63,9 +63,13 @@ def propose(
     *,
     share: bool = True,
 ) -> Proposal:
-    require_ready(repo)
-    require_approver(repo, settings, approvers_in(snapshot_at(repo), settings), command("submit", state.slug))
+    require_able_to_approve(repo, settings, state.slug)
     return propose_in(worktree or Worktree(repo), settings, state, waive, tell, channels, share=share)
+
+
+def require_able_to_approve(repo: Repo, settings: Settings, slug: str) -> None:
+    require_ready(repo)
+    require_approver(repo, settings, approvers_in(snapshot_at(repo), settings), command("submit", slug))
 
 
 def propose_in(
@@ -77,6 +81,7 @@ def propose_in(
     channels: Collection[str] = (),
     *,
     share: bool = True,
+    ledger: LedgerView | None = None,
 ) -> Proposal:
     """For the post as these files have it."""
     repo, slug, subject = files.repo, state.slug, approvable(files, settings, state)
@@ -87,7 +92,7 @@ def propose_in(
     # What a person has waived stands as long as the bytes do.
     before = state.approval.waived if state.approval else ()
     waive = {*waive, *before}
-    lookalike = None if WAIVER in waive else _lookalike(files, settings, state, shares)
+    lookalike = None if WAIVER in waive else _lookalike(files, settings, state, shares, ledger)
     if is_approved_as(state, choice) and (WAIVER in waive) == (WAIVER in before):
         return Proposal(slug, subject, None, plan=plan, lookalike=lookalike)
     check = state.entry.check if state.entry else None
@@ -103,12 +108,16 @@ def propose_in(
 
 
 def _lookalike(
-    files: Snapshot, settings: Settings, state: PostState, shares: Collection[Share]
+    files: Snapshot,
+    settings: Settings,
+    state: PostState,
+    shares: Collection[Share],
+    ledger: LedgerView | None,
 ) -> str | None:
     """A warning, by the ledger as it is known here. The publisher decides."""
     if not (state.subject and shares):
         return None
-    ledger, post = known_ledger(files.repo, settings), fingerprint_at(files, state.subject.path)
+    ledger, post = ledger or known_ledger(files.repo, settings), fingerprint_at(files, state.subject.path)
     found = (shared_lookalike(ledger, progress_of(state.record, share), post) for share in shares)
     return next(filter(None, found), None)
 

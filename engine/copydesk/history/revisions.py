@@ -51,12 +51,13 @@ class PostHistory:
         state: PostState,
         ledger: LedgerView,
         branch: ReviewBranch | None = None,
+        worktree: Worktree | None = None,
     ) -> None:
         self.repo, self.settings, self.state, self.ledger = repo, settings, state, ledger
         self.slug = state.slug
         self.branch, self._tip = branch, branch.files.commit if branch else repo.resolve("HEAD")
         self.present = version_of(
-            "", "the present text", branch.files if branch else Worktree(repo), state.subject
+            "", "the present text", branch.files if branch else worktree or Worktree(repo), state.subject
         )
         self.nothing = Version("", "nothing", Committed(repo, None), "", {})
         self._by_commit: dict[tuple[str | None, str], PostAtCommit] = {}
