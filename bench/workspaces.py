@@ -112,6 +112,17 @@ def approval_of(slug, covered):
     return encode(replace(new_entry(slug, ()), check=check, approval=approval)).decode()
 
 
+def publish_unseen(blog):
+    """A first publish that takes each page for live without fetching it, which saves minutes of set-up."""
+    script = """
+from copydesk import Workspace
+from copydesk.flows.publish import verify
+verify._look_at = lambda run, pages: [verify.Sighting(page.url, None) for _, page in pages]
+assert not Workspace().publish().held
+"""
+    run(blog, sys.executable, "-c", script)
+
+
 def push_adoption(site):
     """The steps that `init` leaves to its user."""
     run(site, "copydesk", "ledger", "init")

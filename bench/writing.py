@@ -40,6 +40,7 @@ class Written(NamedTuple):
     image: str | None  # its path below the site's static folder
 
 
+@cache
 def written(number: int, among: int | None = None) -> Written:
     """One in four shows an image. Each links to many outside pages, and to three of the first `among`."""
     chance, (words, weights) = random.Random(number), _vocabulary()
