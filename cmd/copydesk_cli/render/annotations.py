@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
-from importlib.metadata import version
 from urllib.parse import quote
 
 from msgspec.structs import replace
@@ -35,6 +34,8 @@ def _escaped(words: str, special: str) -> str:
 
 
 def _sarif(findings: Sequence[Finding]) -> dict[str, object]:
+    from importlib.metadata import version  # slow to load
+
     rules = [
         {"id": name, "shortDescription": {"text": RULES[name].description if name in RULES else name}}
         for name in sorted({one.rule for one in findings})

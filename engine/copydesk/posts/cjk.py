@@ -12,16 +12,16 @@ _UNSPACED = f"{_PUNCTUATION}\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff10-\uff9f
 LETTER = re.compile(f"[{_UNSPACED}\uac00-\ud7af]")
 
 _TAGS = r"(?:</?(?:a|b|code|del|em|i|s|span|strong)\b[^<>]*+>)*+"
-_WRAP = re.compile(
-    r"(?P<code><(pre|script|style|textarea)\b.*?(?:</\2>|\Z))"
-    rf"|(?P<end>[{_UNSPACED}]{_TAGS}(?=\n{_TAGS}[{_UNSPACED}])|[{_PUNCTUATION}]{_TAGS}(?=\n{_TAGS}\w))\n",
-    re.DOTALL,
+# Not compiled here: that takes 10 ms, and the gate loads this module.
+_WRAP = (
+    r"(?s)(?P<code><(pre|script|style|textarea)\b.*?(?:</\2>|\Z))"
+    rf"|(?P<end>[{_UNSPACED}]{_TAGS}(?=\n{_TAGS}[{_UNSPACED}])|[{_PUNCTUATION}]{_TAGS}(?=\n{_TAGS}\w))\n"
 )
 
 
 def unwrapped(text: str) -> str:
     """HTML or plain text, without the line breaks that a browser would show as a space inside a sentence."""
-    return _WRAP.sub(lambda found: found["code"] or found["end"], text) if LETTER.search(text) else text
+    return re.sub(_WRAP, lambda found: found["code"] or found["end"], text) if LETTER.search(text) else text
 
 
 def emphasis_rule(state: "StateInline", silent: bool) -> bool:

@@ -122,7 +122,9 @@ def _is_post(snapshot: Snapshot, settings: Settings, slug: str, path: str) -> bo
 
 def enclosing_bundle(snapshot: Snapshot, settings: Settings, path: str) -> str | None:
     """The bundle of which this text is only a part, on a site that builds no page from such a text."""
-    if not settings.generator.bundles_texts:
+    folder, _, name = path.rpartition("/")
+    # Most posts lie straight in their folder.
+    if not settings.generator.bundles_texts or (folder == settings.posts and name[:6].lower() != "index."):
         return None
     languages = build_options(snapshot, settings).languages
 

@@ -1,7 +1,6 @@
 """Uploading the files of Git LFS, which cannot install its own pre-push hook where another one is."""
 
 import os
-import shutil
 
 from copydesk.errors import Held
 from copydesk.repo.git import Repo, without_credentials
@@ -15,7 +14,11 @@ def uses_lfs(repo: Repo) -> bool:
 def upload(remote: Remote, hook_input: bytes) -> None:
     """What LFS's own hook does. If that has run too, this finds nothing left to send."""
     repo = remote.repo
-    if not (uses_lfs(repo) and shutil.which("git-lfs")):
+    if not uses_lfs(repo):
+        return
+    import shutil  # slow to load, and every push comes here
+
+    if not shutil.which("git-lfs"):
         return
     # The local target's relative address leads nowhere from a linked worktree.
     there = remote.on_this_machine()
