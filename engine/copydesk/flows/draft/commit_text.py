@@ -26,6 +26,10 @@ def commit_user_edits(run: DraftRun) -> None:
     found = rule_findings(run.snapshot, run.settings, run.slug)
     if run.subject.problem or any(finding.rule in ("front-matter", "secret") for finding in errors(found)):
         raise Uncommittable(found)
+    # History is forever, and is often public.
+    placed = (finding.file for finding in errors(found) if finding.rule == "photo-position")
+    if any(run.snapshot.blob(path) != snapshot_at(run.repo).blob(path) for path in placed):
+        raise Uncommittable(found)
     if run.hashes == hashes_in(snapshot_at(run.repo), run.settings, run.slug):
         return
     with run.committing():
