@@ -1,5 +1,6 @@
 """What a share text or a title card still says, though its post no longer does."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,9 +15,11 @@ from copydesk.posts.covered import cover_path
 from copydesk.posts.paths import is_markdown, locate
 from copydesk.posts.post import Post, body_of, parse_post
 from copydesk.posts.prose import prose_of_share
-from copydesk.repo.file_origin import edits_of, generating_edit
-from copydesk.repo.snapshot import Snapshot
+from copydesk.repo.file_origin import edits_of, last_edit
+from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.search.quotes import Searchable
+from copydesk.search.sentences import sentence_spans
+from copydesk.util.text import one_line
 
 _VERSIONS = 30  # how far back a post's history is read
 
@@ -34,7 +37,8 @@ def outdated_in(text: str, snapshot: Snapshot, settings: Settings, post: Post) -
         return []
     now = wording_of(settings, post.path, snapshot.read(post.path))
     lacking, found = _lacking(text, now), []
-    for old in _earlier_wordings(snapshot, settings, post) if lacking else ():
+    for version in _versions(snapshot, post) if lacking else ():
+        old = wording_of(settings, *version)
         for span in lacking.keys() - _lacking(text, old).keys():
             what = lacking.pop(span)
             found.append(Outdated(span, what, "“" in what or bool(numbers_in(now) - numbers_in(old))))
@@ -43,16 +47,43 @@ def outdated_in(text: str, snapshot: Snapshot, settings: Settings, post: Post) -
     return sorted(found)
 
 
+def outdated_since(text: str, sha256: str, snapshot: Snapshot, settings: Settings, post: Post) -> list[str]:
+    """What a share took from the version with this hash, and the post no longer has."""
+    lost = [one.what for one in outdated_in(text, snapshot, settings, post)]
+    if lost or snapshot.sha256(post.path) == sha256:
+        return list(dict.fromkeys(lost))
+    versions = (one for one in _versions(snapshot, post) if hashlib.sha256(one[1]).hexdigest() == sha256)
+    if (then := next(versions, None)) is None:
+        return []
+    before = one_line(wording_of(settings, *then))
+    now = one_line(wording_of(settings, post.path, snapshot.read(post.path)))
+    said = (line[slice(*span)] for line in text.split("\n") for span in sentence_spans(line, 1_000))
+    lost = [f"“{sentence}”" for sentence in said if sentence in before and sentence not in now]
+    title = parse_post(settings, *then).title
+    has_old_card = title != post.title and _card(snapshot, settings, post)
+    return lost or ([f"the title on its cover, “{title}”"] if has_old_card else [])
+
+
 def outdated_card(snapshot: Snapshot, settings: Settings, post: Post) -> tuple[str, str] | None:
     """The path and the title of a cover that was drawn for another title, and that nobody has touched."""
+    card = _card(snapshot, settings, post)
+    return card if card and post.title not in ("", card[1]) else None
+
+
+def _card(snapshot: Snapshot, settings: Settings, post: Post) -> tuple[str, str] | None:
     path = cover_path(snapshot, settings, post)
-    edit = generating_edit(snapshot, path) if path and path.endswith(".png") and post.title else None
-    trailers = edit.commit.trailers if edit else {}
-    if not path or trailers.get("Title", post.title) == post.title:
+    if not (path and path.endswith(".png") and snapshot.has(path)):
         return None
+
+    def trailers(_: bytes) -> dict[str, str]:
+        edit = last_edit(snapshot, path)
+        return edit.commit.trailers if edit and edit.commit.trailers.get("Step") == "cover" else {}
+
+    is_committed = snapshot_at(snapshot.repo).blob(path) == snapshot.blob(path)
+    drawn = snapshot.remember(f"card {is_committed}", path, dict[str, str], trailers)
     # A copy of a post may still show the first one's card.
-    owner = trailers.get("Post", post.slug)
-    return None if owner != post.slug and locate(snapshot, settings, owner) else (path, trailers["Title"])
+    is_borrowed = drawn.get("Post", post.slug) != post.slug and locate(snapshot, settings, drawn["Post"])
+    return (path, drawn["Title"]) if "Title" in drawn and not is_borrowed else None
 
 
 def wording_of(settings: Settings, path: str, data: bytes) -> str:
@@ -69,10 +100,10 @@ def wording_of(settings: Settings, path: str, data: bytes) -> str:
     return ""
 
 
-def _earlier_wordings(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[str]:
-    for edit in islice(edits_of(snapshot.repo, post.path), _VERSIONS):
+def _versions(snapshot: Snapshot, post: Post) -> Iterator[tuple[str, bytes]]:
+    for edit in islice(edits_of(snapshot, post.path), _VERSIONS):
         with suppress(BadInput):
-            yield wording_of(settings, edit.path, snapshot.repo.objects.read(edit.blob, edit.path))
+            yield edit.path, snapshot.repo.objects.read(edit.blob, edit.path)
 
 
 def _lacking(text: str, wording: str) -> dict[tuple[int, int], str]:

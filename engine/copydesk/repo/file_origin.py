@@ -5,7 +5,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from copydesk.repo import history
-from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Committed, Snapshot
 
 _GENERATING_STEPS = ("cover", "share-text", "revise")
@@ -17,9 +16,10 @@ class FileEdit(NamedTuple):
     blob: str
 
 
-def edits_of(repo: Repo, path: str) -> Iterator[FileEdit]:
+def edits_of(snapshot: Snapshot, path: str) -> Iterator[FileEdit]:
     """The commits that changed a file's bytes, newest first, followed through moves that changed none."""
-    tip = repo.resolve("HEAD")
+    repo = snapshot.repo
+    tip = snapshot.commit if isinstance(snapshot, Committed) else repo.resolve("HEAD")
     while tip and (found := repo.ask("rev-list", "--max-count=1", tip, "--", path)):
         commit, after = history.log(repo, [], f"{found}^!")[0], Committed(repo, found)
         if (blob := after.blob(path)) is None:
@@ -37,14 +37,8 @@ def edits_of(repo: Repo, path: str) -> Iterator[FileEdit]:
 
 def last_edit(snapshot: Snapshot, path: str) -> FileEdit | None:
     """The commit that gave a file its present bytes, but for mended slips. None if they are not committed."""
-    edits = edits_of(snapshot.repo, path)
+    edits = edits_of(snapshot, path)
     edit = next(edits, None)
     if edit is None or edit.blob != snapshot.blob(path):
         return None
     return next((one for one in chain([edit], edits) if one.commit.trailers.get("Step") != "mend"), None)
-
-
-def generating_edit(snapshot: Snapshot, path: str) -> FileEdit | None:
-    """As `last_edit`, if Copydesk made those bytes."""
-    edit = last_edit(snapshot, path)
-    return edit if edit and edit.commit.trailers.get("Step") in _GENERATING_STEPS else None
