@@ -9,7 +9,7 @@ from copydesk.channels.connection import channel_errors
 from copydesk.channels.content import content_of
 from copydesk.channels.registry import channel_of, share_link
 from copydesk.channels.wanted_shares import first_shares, takes_text
-from copydesk.checks.outdated import outdated_in
+from copydesk.checks.outdated import outdated_since
 from copydesk.config import UNNAMED_AUTHOR, Settings
 from copydesk.errors import CopydeskError
 from copydesk.flows.choose_shares import share_command
@@ -65,7 +65,7 @@ def _preview(
         rest = progress.parts[len(progress.confirmed) :] if takes_text(share) else ()
         correction = _correction(snapshot, settings, post, progress)
         parts = tuple(PartPreview(part.text, "") for part in rest)
-        return SharePreview(share, correction or _outcome(progress), parts, is_wrong=bool(correction))
+        return SharePreview(share, _outcome(progress) + correction, parts, is_wrong=bool(correction))
     if not is_served(settings, share):
         if share.is_rehearsal:
             return SharePreview(share, "it was approved as a rehearsal, so nothing is sent")
@@ -102,18 +102,17 @@ def _outcome(progress: Progress) -> str:
     return "it may have gone already, and is not sent again until that is settled"
 
 
-def _correction(snapshot: Snapshot, settings: Settings, post: Post, progress: Progress) -> str | None:
+def _correction(snapshot: Snapshot, settings: Settings, post: Post, progress: Progress) -> str:
     """Judged by the text on record, since its file may have been edited after it went."""
-    share = progress.share
-    sent = "\n".join(part.text for part in progress.parts or progress.possibly_posted(0))
-    faults = outdated_in(sent, snapshot, settings, post) if takes_text(share) else []
-    if not faults:
-        return None
-    went = "has gone" if progress.confirmed else "may have gone"
-    lost = " or ".join(dict.fromkeys(fault.what for fault in faults))
-    place = share_link(progress) or f"{share.channel}, as {share.account}"
-    step = "It was only a rehearsal." if share.is_rehearsal else f"Edit or delete it yourself: {place}"
-    return f"it {went} already, and is now wrong: the post no longer has {lost}. {step}"
+    if not takes_text(progress.share):
+        return ""
+    attempt = progress.possibly_posted(0)[0]
+    sent = "\n".join(part.text for part in progress.parts or [attempt])
+    live = [one.sha256 for one in progress.record.events if one.what == "verified" and one.at <= attempt.at]
+    if not (lost := outdated_since(sent, "".join(live[-1:]), snapshot, settings, post)):
+        return ""
+    step = "" if progress.share.is_rehearsal else " Edit or delete it there yourself."
+    return f" - it is now wrong: the post no longer has {' or '.join(lost)}.{step}"
 
 
 def _audience(settings: Settings, share: Share) -> str:
