@@ -13,7 +13,7 @@ from copydesk_cli.error_handler import handled
 SECTIONS = {
     "Set up": ["init", "demo", "login", "doctor", "hooks", "approvers", "ledger"],
     "Find a subject": ["scan", "ideas", "brief", "research"],
-    "Write and approve": ["new", "check", "advance", "approve", "withdraw", "rename"],
+    "Write and approve": ["new", "check", "photos", "advance", "approve", "withdraw", "rename"],
     "Review as a team": ["submit", "queue", "comment", "resolve"],
     "Publish": ["gate", "audit", "publish", "schedule", "share", "reconcile"],
     "Look": ["status", "calendar", "log", "diff", "serve", "lsp", "graph", "rules", "eval", "report"],

@@ -1,0 +1,36 @@
+"""`copydesk photos`."""
+
+import click
+
+from copydesk.flows.photos import mend_photos
+from copydesk.util.text import command, one_line
+from copydesk.workspace import Workspace
+from copydesk_cli.options import complete_slug
+from copydesk_cli.render.output import next_step, say, warn
+
+
+@click.command()
+@click.argument("slug", shell_complete=complete_slug)
+def photos(slug: str) -> None:
+    """Make a post's photos fit for the web.
+
+    Each loses its GPS position, is turned upright and is scaled down as needed, and a HEIC becomes a JPEG.
+    The originals are kept in .git/copydesk/originals.
+    """
+    done = {
+        "position": "position removed",
+        "heic": "now a JPEG",
+        "sideways": "turned",
+        "size": "made smaller",
+    }
+    blog, photo = Workspace(), None
+    (slug,) = blog.slugs([slug])
+    for photo in mend_photos(blog.repo, blog.settings, slug):
+        moved = f" -> {photo.now or 'removed'}" * (photo.now != photo.path)
+        say(one_line(f"{photo.path}{moved}: {', '.join(done[fault] for fault in photo.faults)}"))
+        say(f"  The original is kept at {photo.original}")
+        if photo.is_in_history and "position" in photo.faults:
+            warn("an earlier commit has this photo, so whoever can read the repository may find its position")
+    if photo is None:
+        say("Its photos are fit for the web already.")
+    next_step(command("advance" if photo else "status", slug))
