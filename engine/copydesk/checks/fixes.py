@@ -24,7 +24,7 @@ _QUOTATION = re.compile(
                 left + _INSIDE.format(left + right) + right
                 for left, right in ('""', "“”", "„“", "«»", "「」")
             ),
-            r"(?<!\w)['‘](?:[^'‘’\n]|\n(?!\n)|['’](?=\w))*+['’]",
+            r"(?<!\w)['‘](?:[^'‘’\n]|\n(?!\n)|['’](?=\w)){0,600}+['’]",
         ]
     )
 )

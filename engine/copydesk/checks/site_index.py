@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import unquote, urljoin, urlsplit
 
 from msgspec import Struct
@@ -98,13 +98,15 @@ class SiteIndex:
 
     def anchors(self, path: str) -> Anchors | None:
         """None for a page that cannot be read as Markdown."""
-        settings, usual = self.settings, self.rules.usual_ids
+        settings = self.settings
 
         def read(data: bytes) -> Anchors:
-            return anchors_of(settings, path, decode(data, path), usual)
+            return anchors_of(settings, path, decode(data, path), self.rules)
 
         with suppress(BadInput):
-            kind = f"anchors {settings.site.kind, settings.site.generator, settings.site.markdown, usual}"
+            kind = (
+                f"anchors {settings.site.kind, settings.site.generator, settings.site.markdown, self.rules}"
+            )
             return self.snapshot.remember(kind, path, Anchors, read) if is_markdown(path) else None
         return None
 
@@ -184,3 +186,16 @@ class SiteIndex:
             if own := settings.generator.read_config(self.site, marker).permalink(section):
                 folder, permalink = f"{folder}/{section}", own
         return replace(settings, posts=folder, sections={}, site=replace(settings.site, permalink=permalink))
+
+
+def site_index(snapshot: Snapshot, settings: Settings) -> SiteIndex:
+    """One index for as long as the same snapshot is asked about, as by an editor or by pass after pass."""
+    known, key = _indexes_of(snapshot), repr(settings)
+    if key not in known:
+        known[key] = SiteIndex(snapshot, settings)
+    return known[key]
+
+
+@lru_cache(maxsize=2)
+def _indexes_of(snapshot: Snapshot) -> dict[str, SiteIndex]:
+    return {}

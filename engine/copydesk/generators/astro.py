@@ -56,7 +56,7 @@ class Astro(Generator):
     def slug_in_url(self, folder: str, filename: str, given: str | None, is_bundle: bool) -> str:
         return given or super().slug_in_url(folder, filename, given, is_bundle)
 
-    def heading_id(self, said: str, written: str) -> str | None:
+    def heading_id(self, said: str) -> str | None:
         return github_heading_id(said)
 
     def new_fields(self, latest: FrontMatter | None) -> dict[str, str]:

@@ -193,8 +193,8 @@ class Generator:
         """How the address of a tag's page spells it."""
         return self.name_in_url(term)
 
-    def heading_id(self, said: str, written: str) -> str | None:
-        """From a heading's words, or from its Markdown. None if that is left to a plug-in, or not known."""
+    def heading_id(self, said: str) -> str | None:
+        """From a heading's words. None if that is left to a plug-in, or not known."""
         return None
 
     def link_rules(self, site: SiteFolder) -> LinkRules:

@@ -41,7 +41,7 @@ class Docusaurus(Generator):
             ),
         )
 
-    def heading_id(self, said: str, written: str) -> str | None:
+    def heading_id(self, said: str) -> str | None:
         return github_heading_id(said)
 
     def includes(self, text: str) -> Iterable[str]:

@@ -116,8 +116,9 @@ class Hexo(Generator):
     def explicit_path(self, given: str, posts: str, fill: Callable[[str], str]) -> str:
         return given
 
-    def heading_id(self, said: str, written: str) -> str | None:
-        return self.category_in_url(said) or None
+    def heading_id(self, said: str) -> str | None:
+        # Its quotation marks are made curly first, and it has a table of its own for Latin letters.
+        return None if re.search(r"""['"\xc0-\u024f]|\.{3}""", said) else self.category_in_url(said)
 
     def link_rules(self, site: SiteFolder) -> LinkRules:
         is_usual = "hexo-renderer-marked" in site.text("package.json") and "modifyAnchors" not in site.text(

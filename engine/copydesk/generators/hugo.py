@@ -146,7 +146,7 @@ class Hugo(Generator):
     def term_in_url(self, term: str) -> str:
         return self.folder_in_url(term).lower()
 
-    def heading_id(self, said: str, written: str) -> str:
+    def heading_id(self, said: str) -> str:
         return re.sub(r"[^\w-]", "", said.strip().lower().replace(" ", "-")) or "heading"
 
     def link_rules(self, site: SiteFolder) -> LinkRules:
@@ -179,6 +179,7 @@ class Hugo(Generator):
             is_complete=is_seen and is_usual,
             has_other_pages=has_other_pages,
             as_written=is_seen and not has_hooks,
+            drops_html=not re.search("unsafe|_merge", said),
             usual_ids=not re.search("auto(heading)?idtype|autodefinitiontermid", said),
         )
 

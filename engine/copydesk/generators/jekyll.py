@@ -149,7 +149,7 @@ class Jekyll(Generator):
     def explicit_path(self, given: str, posts: str, fill: Callable[[str], str]) -> str:
         return fill(_permalink(given))
 
-    def heading_id(self, said: str, written: str) -> str | None:
+    def heading_id(self, said: str) -> str | None:
         return github_heading_id(said) or None
 
     def new_date(self, now: datetime) -> str:

@@ -88,10 +88,10 @@ class MkDocs(Generator):
     def title_in_url(self, title: str) -> str:
         return github_slug(title.replace("/", ""))
 
-    def heading_id(self, said: str, written: str) -> str | None:
+    def heading_id(self, said: str) -> str | None:
         from markdown.extensions.toc import slugify
 
-        return slugify(said, "-") or None
+        return slugify(said, "-")
 
     def includes(self, text: str) -> Iterable[str]:
         # The tags are those of the plug-ins macros and include-markdown.

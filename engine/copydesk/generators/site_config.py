@@ -96,6 +96,7 @@ class LinkRules(NamedTuple):
     is_complete: bool = False  # nothing else is served
     has_other_pages: bool = False  # it takes pages from elsewhere, as from a module
     as_written: bool = False  # nothing turns a link to a `.md` into an address, or adds the site's folder
+    drops_html: bool = False  # HTML in a post does not reach its page
     usual_ids: bool = True  # no setting changes the ids of headings
 
 

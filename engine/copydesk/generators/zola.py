@@ -58,7 +58,7 @@ class Zola(Generator):
     def explicit_path(self, given: str, posts: str, fill: Callable[[str], str]) -> str:
         return f"{given}/"
 
-    def heading_id(self, said: str, written: str) -> str | None:
+    def heading_id(self, said: str) -> str | None:
         return self.name_in_url(said) if said.isascii() else None
 
     def includes(self, text: str) -> Iterable[str]:

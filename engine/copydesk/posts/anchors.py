@@ -9,6 +9,7 @@ from unicodedata import combining, normalize
 from msgspec import Struct
 
 from copydesk.config import Settings
+from copydesk.generators.site_config import LinkRules
 from copydesk.posts import markdown, shortcodes
 from copydesk.posts.post import document_of
 from copydesk.posts.prose import without_code
@@ -20,6 +21,7 @@ _GIVEN_ID = re.compile(
 )
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _ATTRIBUTES = re.compile(r"\s*\{(?:[#.:]|/\*|\w+=)[^{}]*\}$")
+_SET_BY_SITE = re.compile(r"\{|^[^`]*--")  # a template, or hyphens that may become a dash
 # A shortcode or a component may make ids, unless it is one of these.
 _MAKES_IDS = re.compile(
     r"\{(?:%-?|\{[<%]?)\s*+(?!/|end|(?:(?:rel)?ref|figure|highlight|youtube|raw|link|post_url|site)\b)|<[A-Z][a-z]"
@@ -40,8 +42,8 @@ class Anchors(Struct, frozen=True):
         )
 
 
-def anchors_of(settings: Settings, path: str, text: str, usual_ids: bool) -> Anchors:
-    """Without `usual_ids`, the site has its own way to spell a heading. Raises BadInput."""
+def anchors_of(settings: Settings, path: str, text: str, rules: LinkRules) -> Anchors:
+    """Raises BadInput for a page that cannot be read."""
     generator, dialect, document = (
         settings.generator,
         settings.site.markdown,
@@ -52,16 +54,23 @@ def anchors_of(settings: Settings, path: str, text: str, usual_ids: bool) -> Anc
         markdown.render(document.body, dialect) if is_builtin else without_code(text, document, dialect, path)
     )
     source = _COMMENT.sub("", re.sub(r"(<pre\b[^<>]*>).*?</pre>", r"\1", source, flags=re.DOTALL))
+    is_open = _MAKES_IDS.search(source) or any(generator.includes(text))
+    if rules.drops_html and not is_open:
+        source = re.sub(r"(?<!\{)<[A-Za-z][^<>]*>", "", source)
     ids = [html.unescape("".join(given)) for given in _GIVEN_ID.findall(source)]
     if is_builtin:
         return Anchors(tuple(ids))
-    unspelt, made = [], set[str]()
+    unspelt, made = [], {""}
     for written, said in _headings(settings, path, document.body):
         if _GIVEN_ID.search(written[-200:]) and _ATTRIBUTES.search(written):
             made.update(map("".join, _GIVEN_ID.findall(written)))
             # Not every generator reads such an id, and one that does not takes it for words.
-            unspelt += [said] * (not generator.reads_heading_attributes)
-        elif not usual_ids or "{" in written or (name := generator.heading_id(said, written)) is None:
+            unspelt += [said, written] * (not generator.reads_heading_attributes)
+        elif (
+            not rules.usual_ids
+            or _SET_BY_SITE.search(written)
+            or (name := generator.heading_id(said)) is None
+        ):
             unspelt += [said, written]
         else:
             repeats = (generator.repeated_id.format(name, number) for number in range(1, len(made) + 2))
@@ -69,8 +78,7 @@ def anchors_of(settings: Settings, path: str, text: str, usual_ids: bool) -> Anc
     notes = dict.fromkeys(re.findall(r"\[\^([^\[\]\s]+)\]", source))
     for number, name in enumerate(notes, 1):
         ids += (pattern.format(name=name, number=number) for pattern in generator.footnote_ids)
-    is_open = _MAKES_IDS.search(source) or any(generator.includes(text))
-    return Anchors((*sorted(made), *ids), tuple(unspelt), not is_open)
+    return Anchors((*sorted(made - {""}), *ids), tuple(unspelt), not is_open)
 
 
 def _headings(settings: Settings, path: str, body: str) -> Iterator[tuple[str, str]]:

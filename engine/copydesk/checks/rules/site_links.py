@@ -13,7 +13,7 @@ from copydesk.approval.left_alone import last_pushed
 from copydesk.checks.link_targets import Missing, Target, named_page, target_of
 from copydesk.checks.rule import ParsedPost, Rule, did_you_mean
 from copydesk.checks.rules.local_files import file_link_findings
-from copydesk.checks.site_index import SiteIndex, SitePage
+from copydesk.checks.site_index import SiteIndex, SitePage, site_index
 from copydesk.errors import BadInput
 from copydesk.posts.paths import locate, slug_of
 from copydesk.posts.post import Post, read_post
@@ -29,7 +29,7 @@ _MOST = 100
 # What browsers, scripts and nearly all themes answer to.
 _NO_HEADING = re.compile(
     r"(?i)(top|main|(main-)?content|comments?|disqus_thread|toc|table-?of-?contents|footnotes|footer|header)?"
-    r"|[!/].*|.*(:~:|=).*"
+    r"|footnote-label|user-content-fn.*-[0-9a-f]{6}|[!/].*|.*(:~:|=).*"
 )
 _TEMPLATE = re.compile(
     r"(^|/)_?(layouts?|includes|templates|theme|components|overrides)/.*\.(html|njk|liquid|ejs|astro|[jt]sx?)$"
@@ -48,7 +48,7 @@ def _findings(parsed: ParsedPost) -> Iterator[Finding]:
     tags = list(re.finditer(tag, parsed.without_code)) if tag else []
     if not (links or tags):
         return
-    index = SiteIndex(snapshot, settings)
+    index = site_index(snapshot, settings)
     for link, line in reversed(links.items()):
         if "{" in link or any(file_link_findings(snapshot, settings, post, link, line)):
             continue
