@@ -1,0 +1,148 @@
+"""An entailment model on this machine: does a passage bear a claim out, or contradict it?
+
+The libraries are those of the extra `claims`. They take seconds to load, so only a new pair loads them.
+"""
+
+import hashlib
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from copydesk.errors import Held
+from copydesk.repo.cache import Cache
+from copydesk.util.text import one_line
+
+Pair = tuple[str, str]  # a passage and a claim
+
+_LIBRARIES = ("torch", "transformers", "huggingface_hub")
+# Neither code nor a pickle is ever fetched.
+_FILES = ["config.json", "model*.safetensors*", "*token*.json", "vocab.*", "merges.txt"]
+_LABELS = ("entailment", "neutral", "contradiction")
+_BATCH = 6
+_TOKENS = 512
+_OR_OFF = "or set `check.claims: false`."
+_MEND_SETTING = f"Set `check.claims_model` to an entailment model with safetensors weights, {_OR_OFF}"
+
+# Posts are checked in parallel, and one reading already uses every core.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class Odds(NamedTuple):
+    entailment: float
+    neutral: float
+    contradiction: float
+
+
+class EntailmentModel:
+    """`name` is a folder, which may be relative to `root`, or else a model on the Hugging Face hub."""
+
+    def __init__(self, name: str, root: Path, answers: Cache, tell: Callable[[str], None]) -> None:
+        require_extra()
+        self._name, self._root, self._answers, self._tell = name, root, answers, tell
+
+    def read(self, pairs: Sequence[Pair]) -> list[Odds]:
+        if not pairs:
+            return []
+        with _ONE_AT_A_TIME:
+            folder = _model_folder(self._name, self._root, self._tell)
+            version = _version(folder)
+            known = {pair: self._answers.find("claims", _digest(pair), version, Odds) for pair in pairs}
+            odds = {pair: answer for pair, answer in known.items() if answer}
+            # A batch costs as much as if all its pairs were as long as its longest.
+            new = sorted(known.keys() - odds.keys(), key=lambda pair: (len("".join(pair)), pair))
+            for done in range(0, len(new), _BATCH):
+                self._tell(f"comparing sentences with their sources: {done} of {len(new)}")
+                batch = new[done : done + _BATCH]
+                for pair, answer in zip(batch, _run(folder, batch), strict=True):
+                    odds[pair] = answer
+                    self._answers.put("claims", _digest(pair), version, answer)
+                self._answers.save()
+        return [odds[pair] for pair in pairs]
+
+
+def require_extra() -> None:
+    if not all(map(find_spec, _LIBRARIES)):
+        raise Held(
+            "`check.claims` is set, and the extra `copydesk[claims]` is not installed",
+            fix=f"In Copydesk's own folder run `pip install '.[claims]'`, {_OR_OFF}",
+        )
+
+
+def _model_folder(name: str, root: Path, tell: Callable[[str], None]) -> Path:
+    folder = root / Path(name).expanduser()
+    if not folder.is_dir():
+        if name.startswith((".", "/", "~")) or name.count("/") > 1:
+            raise Held(f"the model's folder {name} does not exist", fix=_MEND_SETTING)
+        folder = _from_hub(name, tell)
+    if not any(folder.glob("model*.safetensors")):
+        raise Held(f"the model {name} has no safetensors weights, and no others are loaded", fix=_MEND_SETTING)
+    return folder
+
+
+def _from_hub(name: str, tell: Callable[[str], None]) -> Path:
+    """Once the model is here, the hub is not asked again."""
+    from huggingface_hub import snapshot_download
+
+    fetch = partial(snapshot_download, name, allow_patterns=_FILES, ignore_patterns="*/*")
+    with suppress(OSError, ValueError):
+        return Path(fetch(local_files_only=True))
+    tell(f"downloading the model {name}, this once")
+    try:
+        return Path(fetch())
+    except Exception as error:  # the hub's client passes on those of each of its transports
+        status = getattr(getattr(error.__cause__ or error, "response", None), "status_code", None)
+        if status in (401, 403, 404) or isinstance(error, ValueError):
+            raise Held(f"the hub has no model {name} that you may read", fix=_MEND_SETTING) from error
+        raise Held(
+            f"the model {name} could not be downloaded: {_first_line(error.__cause__ or error)}",
+            fix=f"Try again when the hub can be reached, name a folder in `check.claims_model`, {_OR_OFF}",
+        ) from error
+
+
+def _run(folder: Path, pairs: Sequence[Pair]) -> list[Odds]:
+    import torch
+
+    tokenizer, model, order = _load(folder)
+    passages, claims = map(list, zip(*pairs, strict=True))
+    given = tokenizer(passages, claims, padding=True, truncation=True, max_length=_TOKENS, return_tensors="pt")
+    with torch.inference_mode():
+        return [Odds(*row) for row in model(**given).logits.softmax(-1)[:, order].tolist()]
+
+
+@cache
+def _load(folder: Path) -> tuple[Any, Any, list[int]]:
+    """The tokenizer, the model, and where its outputs hold each of the odds."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    safely = {"trust_remote_code": False, "local_files_only": True}
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
+        # Half precision is slow on a CPU, and a model's own choice of attention may name code to fetch.
+        model = transformers.AutoModelForSequenceClassification.from_pretrained(
+            folder, use_safetensors=True, dtype="float32", attn_implementation="eager", **safely
+        )
+    except Exception as error:  # a damaged file raises whatever its reader does
+        raise Held(f"the model in {folder} does not load: {_first_line(error)}", fix=_MEND_SETTING) from error
+    places = {label.lower(): place for place, label in model.config.id2label.items()}
+    if set(places) != set(_LABELS):
+        raise Held(f"the model in {folder} lacks the labels {', '.join(_LABELS)}", fix=_MEND_SETTING)
+    return tokenizer, model, [places[label] for label in _LABELS]
+
+
+def _version(folder: Path) -> str:
+    files = sorted(file for pattern in _FILES for file in folder.glob(pattern))
+    return _digest([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
+
+
+def _first_line(error: BaseException) -> str:
+    return one_line(str(error).strip().partition("\n")[0])[:200] or type(error).__name__
