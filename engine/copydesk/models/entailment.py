@@ -50,16 +50,17 @@ class EntailmentModel:
         with _ONE_AT_A_TIME:
             folder = _model_folder(self._name, self._root, self._tell)
             version = _version(folder)
-            known = {pair: self._answers.find("claims", _digest(pair), version, Odds) for pair in pairs}
-            odds = {pair: answer for pair, answer in known.items() if answer}
+            odds = {}
+            for pair in pairs:
+                with suppress(LookupError):
+                    odds[pair] = self._answers.get("claims", _digest(pair), version, Odds, _not_kept)
             # A batch costs as much as if all its pairs were as long as its longest.
-            new = sorted(known.keys() - odds.keys(), key=lambda pair: (len("".join(pair)), pair))
+            new = sorted(set(pairs) - odds.keys(), key=lambda pair: (len("".join(pair)), pair))
             for done in range(0, len(new), _BATCH):
                 self._tell(f"comparing sentences with their sources: {done} of {len(new)}")
                 batch = new[done : done + _BATCH]
-                for pair, answer in zip(batch, _run(folder, batch), strict=True):
-                    odds[pair] = answer
-                    self._answers.put("claims", _digest(pair), version, answer)
+                for pair, row in zip(batch, _run(folder, batch), strict=True):
+                    odds[pair] = self._answers.get("claims", _digest(pair), version, Odds, partial(Odds, *row))
                 self._answers.save()
         return [odds[pair] for pair in pairs]
 
@@ -103,14 +104,14 @@ def _from_hub(name: str, tell: Callable[[str], None]) -> Path:
         ) from error
 
 
-def _run(folder: Path, pairs: Sequence[Pair]) -> list[Odds]:
+def _run(folder: Path, pairs: Sequence[Pair]) -> list[list[float]]:
     import torch
 
     tokenizer, model, order = _load(folder)
     passages, claims = map(list, zip(*pairs, strict=True))
     given = tokenizer(passages, claims, padding=True, truncation=True, max_length=_TOKENS, return_tensors="pt")
     with torch.inference_mode():
-        return [Odds(*row) for row in model(**given).logits.softmax(-1)[:, order].tolist()]
+        return list(model(**given).logits.softmax(-1)[:, order].tolist())
 
 
 @cache
@@ -133,6 +134,11 @@ def _load(folder: Path) -> tuple[Any, Any, list[int]]:
     if set(places) != set(_LABELS):
         raise Held(f"the model in {folder} lacks the labels {', '.join(_LABELS)}", fix=_MEND_SETTING)
     return tokenizer, model, [places[label] for label in _LABELS]
+
+
+def _not_kept() -> Odds:
+    """New pairs are put aside to be read in batches."""
+    raise LookupError
 
 
 def _version(folder: Path) -> str:
