@@ -1,0 +1,108 @@
+"""The judge `claims` around a scripted model. `make test-claims` runs the real one."""
+
+import json
+
+import pytest
+
+from copydesk.checks.judges import conflicts
+from copydesk.checks.judges.model import Draft, Text
+from copydesk.config import Settings
+from copydesk.models import entailment
+from copydesk.models.entailment import Odds
+from copydesk.posts.brief import parse_source
+
+AGREES, NEITHER, CONTRADICTS = Odds(1, 0, 0), Odds(0, 1, 0), Odds(0, 0, 1)
+REPORT = "The harbour was dredged in March by Okoye Marine.\n\nFerries leave every hour.\n"
+SOURCE = "content/sources/tides/report.txt"
+
+
+def conflicts_in(text, source, answer):
+    def read(pairs):
+        return [answer(*pair) for pair in pairs]
+
+    sources = [parse_source("report.txt", source.encode())]
+    return conflicts.find_conflicts(Draft(Text("post.md", text)), sources, Settings(), read)
+
+
+@pytest.fixture
+def asked(blog, monkeypatch):
+    """The claims that the model has read. It objects to any that names May."""
+    claims = []
+
+    def run(folder, pairs):
+        claims.extend(claim for _, claim in pairs)
+        return [CONTRADICTS if "May" in claim else AGREES for _, claim in pairs]
+
+    monkeypatch.setattr(entailment, "_LIBRARIES", ())
+    monkeypatch.setattr(entailment, "_run", run)
+    blog.write({"nli/model.safetensors": "weights"})
+    blog.configure(check={"claims": True, "claims_model": "nli"})
+    return claims
+
+
+def test_a_conflict_warns_with_its_passage_and_no_sentence_is_read_twice(blog, asked):
+    blog.draft(body="Ferries leave every hour. The harbour was dredged in May.")
+    assert "no claim was compared" in blog.ok("check", "tides") and not asked
+    blog.write({SOURCE: REPORT})
+    [post] = json.loads(blog.run("check", "tides", "--json").stdout)["posts"]
+    [found] = [one for one in post["findings"] if one["rule"] == "claims"]
+    assert post["passed"] and (found["severity"], found["column"], found["end_column"]) == ("warning", 27, 58)
+    assert f"{SOURCE}:1: “The harbour was dredged in March by Okoye Marine.”" in found["message"]
+
+    asked.clear()
+    blog.draft(body="Ferries leave each hour. The harbour was dredged in May.")
+    shown = blog.ok("advance", "tides")
+    assert asked == ["Ferries leave each hour."] and "passed the rules, the claims" in shown
+    assert "[claims]" in shown and "no model has read" not in shown
+
+    blog.write({"nli/model.safetensors": "other weights"})
+    blog.ok("check", "tides")
+    assert "The harbour was dredged in May." in asked
+
+
+def test_eval_measures_it(blog, asked):
+    texts = {"Ferries leave hourly.": True, "It was dredged in May by Okoye.": False, "Ferries never leave.": False}
+    lines = (json.dumps({"source": REPORT, "text": text, "supported": is_so}) for text, is_so in texts.items())
+    blog.write({"cases.jsonl": "\n".join(lines)})
+    _, score = json.loads(blog.run("eval", "cases.jsonl", "--json").stdout)["scores"]
+    assert (score["judge"], score["balanced_accuracy"], score["misses"]) == ("claims", 0.75, ["line 3"])
+
+
+def test_a_missing_extra_holds_the_check_and_can_be_waived(blog, monkeypatch):
+    monkeypatch.setattr(entailment, "_LIBRARIES", ("no_such_library",))
+    blog.configure(check={"claims": True})
+    result = blog.run("check", blog.draft())
+    assert result.exit_code == 1 and "`copydesk[claims]` is not installed" in result.output
+    blog.ok("approve", "tides", "--yes", "--waive", "claims")
+
+
+def test_a_folder_that_is_missing_or_holds_a_pickle_is_named(blog, asked):
+    blog.write({SOURCE: REPORT, "old/pytorch_model.bin": "a pickle"})
+    blog.draft(body="Ferries leave every hour.")
+    for folder, said in {"./gone": "folder ./gone does not exist", "old": "no safetensors weights"}.items():
+        blog.configure(check={"claims": True, "claims_model": folder})
+        result = blog.run("check", "tides")
+        assert result.exit_code == 1 and said in result.output and not asked
+
+
+def test_a_contradiction_that_more_of_the_source_clears_is_no_conflict():
+    source = "Ferries leave at noon. " + f"{'So it goes on and on, ' * 15}. " * 2
+    source += "That has now changed to dawn."
+
+    def answer(passage, claim):
+        return AGREES if "dawn" in passage else CONTRADICTS
+
+    assert not conflicts_in("Ferries leave early.", source, answer)
+    assert conflicts_in("Ferries leave early.", source.replace("dawn", "dusk"), answer)
+
+
+def test_a_sentence_that_is_not_borne_out_warns_only_for_a_swapped_name():
+    text = "Ferries leave full.\n\nThe harbour was dredged by Vance Marine.\n\nPuffins nest on Skomer."
+    assert [one.line for one in conflicts_in(text, REPORT, lambda *_: NEITHER)] == [3]
+    assert not conflicts_in(text, REPORT, lambda *_: AGREES)
+
+
+def test_a_long_post_says_where_the_judge_stopped(monkeypatch):
+    monkeypatch.setattr(conflicts, "MOST_JUDGED", 2)
+    found = conflicts_in("Ferries leave daily.\n\n" * 4, REPORT, lambda *_: CONTRADICTS)
+    assert [one.line for one in found] == [1, 3, 5] and "none from here on" in found[-1].message

@@ -1,0 +1,73 @@
+"""The judge `claims` with its default model, which is downloaded on first use."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+pytestmark = pytest.mark.slow
+
+# Read before the home is sealed, so that the model is downloaded only once.
+HUB_HOME = os.environ.get("HF_HOME") or str(Path.home() / ".cache/huggingface")
+SOURCE = {"content/sources/tides/report.txt": "The harbour was dredged in March. Ferries leave every hour.\n"}
+BODY = "There is an hourly ferry to leave on. The harbour was dredged in October."
+
+
+@pytest.fixture
+def copydesk(blog, monkeypatch):
+    """In a process of its own, since the hub's client reads its variables once."""
+    monkeypatch.setenv("HF_HOME", HUB_HOME)
+    blog.configure(check={"claims": True})
+    blog.write(SOURCE)
+    blog.draft(body=BODY)
+
+    def run(*args):
+        program = Path(sys.executable).with_name("copydesk")
+        return subprocess.run([program, *args], cwd=blog.root, capture_output=True, text=True, check=False)
+
+    return run
+
+
+def test_a_conflict_is_found_and_found_again_with_no_hub_and_no_model_loaded(copydesk, monkeypatch):
+    first = copydesk("check", "tides", "--json")
+    [found] = [one for one in json.loads(first.stdout)["posts"][0]["findings"] if one["rule"] == "claims"]
+    assert first.returncode == 0 and found["column"] == 39 and "dredged in March" in found["message"]
+    monkeypatch.setenv("HF_ENDPOINT", closed_port())
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    again = copydesk("check", "tides", "--json")
+    assert again.stdout == first.stdout and "huggingface_hub" in again.stderr and " torch\n" not in again.stderr
+    assert "huggingface_hub" not in copydesk("status").stderr
+
+
+def test_a_hub_that_cannot_be_reached_and_a_damaged_model_are_named(copydesk, blog, monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "empty"))
+    monkeypatch.setenv("HF_ENDPOINT", closed_port())
+    result = copydesk("check", "tides")
+    assert result.returncode == 1 and "could not be downloaded" in result.stderr
+    blog.write({"nli/model.safetensors": "cut short", "nli/config.json": "{"})
+    blog.configure(check={"claims": True, "claims_model": "nli"})
+    result = copydesk("check", "tides")
+    assert result.returncode == 1 and "does not load" in result.stderr and "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize("name", ["calibration", "held-out"])
+def test_its_accuracy_on_labelled_cases(copydesk, corpus, tmp_path, name):
+    lines = []
+    for group in yaml.safe_load((Path(__file__).parent / f"claims/{name}.yaml").read_text()):
+        source = group.get("source") or (corpus / group["corpus"]).read_text()
+        for label in ("supported", "unsupported"):
+            lines += [{"source": source, "text": text, "supported": label == "supported"} for text in group[label]]
+    (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    _, score = json.loads(copydesk("eval", tmp_path / "cases.jsonl", "--json").stdout)["scores"]
+    print(score)
+    assert score["balanced_accuracy"] >= 0.75 and len(score["false_alarms"]) <= score["supported"] / 10
+
+
+def closed_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return f"http://127.0.0.1:{free.getsockname()[1]}"
