@@ -87,7 +87,7 @@ def best_passage(claim: str, sources: Sequence[Source], index: PassageIndex) -> 
     """None if the sources have too few of the claim's words to be speaking of the same thing."""
     found = index.find(claim, 100 + 2 * len(claim))
     wanted = set(terms(claim))
-    if len(wanted & set(terms(index.joined(found, "")))) < max(2, len(wanted) / 4):
+    if len(wanted & set(terms(index.joined(found, "")))) < max(2, len(wanted) / 8):
         return None
     source = index.sentences[found[0]].source
     found = [number for number in found if index.sentences[number].source == source]

@@ -90,7 +90,7 @@ def test_a_contradiction_that_more_of_the_source_clears_is_no_conflict():
     source += "That has now changed to dawn."
 
     def answer(passage, claim):
-        return AGREES if "dawn" in passage else CONTRADICTS
+        return AGREES if "dawn" in passage else Odds(0, 0.2, 0.8)
 
     assert not conflicts_in("Ferries leave early.", source, answer)
     assert conflicts_in("Ferries leave early.", source.replace("dawn", "dusk"), answer)

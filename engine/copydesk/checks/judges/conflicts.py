@@ -19,6 +19,7 @@ from copydesk.search.similarity import terms
 Read = Callable[[Sequence[Pair]], list[Odds]]
 
 MOST_JUDGED = 300  # sentences of one post
+_SURE = 0.99
 _WIDE = 1_500  # characters, which with a claim is near all that a model takes
 
 # Past a sentence's first word, a capital marks a name.
@@ -30,19 +31,22 @@ def find_conflicts(draft: Draft, sources: Sequence[Source], settings: Settings, 
     claims = [claim for claim in find_claims(draft, sources, index, settings.site.markdown) if claim.passage]
     facts = "\n".join(f"{source.title} {source.date} {source.text}" for source in sources).casefold()
 
-    def conflicting(claims: Sequence[Claim], room: Callable[[str], int]) -> list[Claim]:
+    def conflicting(claims: Sequence[Claim], room: Callable[[str], int]) -> dict[Claim, Odds]:
         found = (index.find(claim.text, room(claim.text), fill=True) for claim in claims)
         passages = [markdown.plain(index.joined(numbers, "")) for numbers in found]
-        odds = read([(passage, claim.text) for passage, claim in zip(passages, claims, strict=True)])
-        return [
-            claim
-            for claim, passage, one in zip(claims, passages, odds, strict=True)
-            if one.contradiction >= settings.check.claims_threshold
-            or (one.entailment < 0.5 and _swaps_a_name(claim.text, passage, facts))
-        ]
+        read_as = read([(passage, claim.text) for passage, claim in zip(passages, claims, strict=True)])
+        return {
+            claim: odds
+            for claim, passage, odds in zip(claims, passages, read_as, strict=True)
+            if odds.contradiction >= settings.check.claims_threshold
+            or (odds.entailment < 0.5 and _swaps_a_name(claim.text, passage, facts))
+        }
 
     suspects = conflicting(claims[:MOST_JUDGED], lambda text: 400 + 2 * len(text))
-    found = [_finding(claim) for claim in conflicting(suspects, lambda _: _WIDE)]
+    # A short passage may leave out what makes a sentence true, so a doubt must survive a longer one.
+    doubtful = [claim for claim, odds in suspects.items() if odds.contradiction < _SURE]
+    cleared = set(doubtful) - conflicting(doubtful, lambda _: _WIDE).keys()
+    found = [_finding(claim) for claim in suspects if claim not in cleared]
     for claim in claims[MOST_JUDGED:][:1]:
         said = f"Only {MOST_JUDGED} sentences of a post are compared with its sources, and none from here on."
         found.append(CLAIMS.finding(claim.file, claim.line, said))
