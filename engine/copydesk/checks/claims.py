@@ -85,10 +85,19 @@ def find_claims(
 
 def best_passage(claim: str, sources: Sequence[Source], index: PassageIndex) -> SourcePassage | None:
     """None if the sources have too few of the claim's words to be speaking of the same thing."""
-    found = index.find(claim, 100 + 2 * len(claim))
+    found = index.find(claim, room_to_quote(claim))
     wanted = set(terms(claim))
     if len(wanted & set(terms(index.joined(found, "")))) < max(2, len(wanted) / 8):
         return None
+    return quoted(found, sources, index)
+
+
+def room_to_quote(claim: str) -> int:
+    return 100 + 2 * len(claim)
+
+
+def quoted(found: Sequence[int], sources: Sequence[Source], index: PassageIndex) -> SourcePassage:
+    """Those of the sentences that stand in the same source as the first."""
     source = index.sentences[found[0]].source
     found = [number for number in found if index.sentences[number].source == source]
     path, title, url, *_ = sources[source]
