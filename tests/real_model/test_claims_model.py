@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import socket
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import pytest
 import yaml
+
+from copydesk.posts.markdown import prose
 
 pytestmark = pytest.mark.slow
 
@@ -40,7 +43,9 @@ def test_a_conflict_is_found_and_found_again_with_no_hub_and_no_model_loaded(cop
     monkeypatch.setenv("HF_ENDPOINT", closed_port())
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     again = copydesk("check", "tides", "--json")
-    assert again.stdout == first.stdout and "huggingface_hub" in again.stderr and " torch\n" not in again.stderr
+    assert (
+        again.stdout == first.stdout and "huggingface_hub" in again.stderr and " torch\n" not in again.stderr
+    )
     assert "huggingface_hub" not in copydesk("status").stderr
 
 
@@ -61,11 +66,34 @@ def test_its_accuracy_on_labelled_cases(copydesk, corpus, tmp_path, name):
     for group in yaml.safe_load((Path(__file__).parent / f"claims/{name}.yaml").read_text()):
         source = group.get("source") or (corpus / group["corpus"]).read_text()
         for label in ("supported", "unsupported"):
-            lines += [{"source": source, "text": text, "supported": label == "supported"} for text in group[label]]
+            lines += [
+                {"source": source, "text": text, "supported": label == "supported"} for text in group[label]
+            ]
     (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, lines)))
     _, score = json.loads(copydesk("eval", tmp_path / "cases.jsonl", "--json").stdout)["scores"]
     print(score)
     assert score["balanced_accuracy"] >= 0.75 and len(score["false_alarms"]) <= score["supported"] / 10
+
+
+def test_a_true_post_of_a_thousand_words_gets_few_warnings(copydesk, blog, corpus):
+    """It is also the benchmark. The post looks back on a year, and its sources are two posts of that year."""
+    folder, paragraphs = corpus / "posts/express", []
+    text = next(folder.glob("2025-01-09-*")).read_text()
+    for _, paragraph in prose(text.split("\n---\n", 1)[1], "commonmark"):
+        if paragraph.endswith(".") and len(" ".join(paragraphs).split()) < 1000:
+            paragraphs.append(paragraph)
+    blog.draft(body="\n\n".join(paragraphs))
+    sources = {f"content/sources/tides/{file.name}": file.read_bytes() for file in folder.glob("2024-10-*")}
+    blog.write(sources | dict.fromkeys(SOURCE))
+    for run in ("first", "cached"):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        [post] = json.loads(copydesk("check", "tides", "--evidence", "--json").stdout)["posts"]
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        print(f"{run}: {seconds:.1f} s of CPU, and a peak so far of {after.ru_maxrss / 2**20:.1f} GB")
+    warned = [one for one in post["findings"] if one["rule"] == "claims"]
+    print(len(" ".join(paragraphs).split()), "words,", len(post["evidence"]), "sentences", *warned, sep="\n")
+    assert post["passed"] and len(warned) <= len(post["evidence"]) / 10
 
 
 def closed_port():

@@ -60,7 +60,9 @@ class EntailmentModel:
                 self._tell(f"comparing sentences with their sources: {done} of {len(new)}")
                 batch = new[done : done + _BATCH]
                 for pair, row in zip(batch, _run(folder, batch), strict=True):
-                    odds[pair] = self._answers.get("claims", _digest(pair), version, Odds, partial(Odds, *row))
+                    odds[pair] = self._answers.get(
+                        "claims", _digest(pair), version, Odds, partial(Odds, *row)
+                    )
                 self._answers.save()
         return [odds[pair] for pair in pairs]
 
@@ -80,7 +82,9 @@ def _model_folder(name: str, root: Path, tell: Callable[[str], None]) -> Path:
             raise Held(f"the model's folder {name} does not exist", fix=_MEND_SETTING)
         folder = _from_hub(name, tell)
     if not any(folder.glob("model*.safetensors")):
-        raise Held(f"the model {name} has no safetensors weights, and no others are loaded", fix=_MEND_SETTING)
+        raise Held(
+            f"the model {name} has no safetensors weights, and no others are loaded", fix=_MEND_SETTING
+        )
     return folder
 
 
@@ -109,7 +113,9 @@ def _run(folder: Path, pairs: Sequence[Pair]) -> list[list[float]]:
 
     tokenizer, model, order = _load(folder)
     passages, claims = map(list, zip(*pairs, strict=True))
-    given = tokenizer(passages, claims, padding=True, truncation=True, max_length=_TOKENS, return_tensors="pt")
+    given = tokenizer(
+        passages, claims, padding=True, truncation=True, max_length=_TOKENS, return_tensors="pt"
+    )
     with torch.inference_mode():
         return list(model(**given).logits.softmax(-1)[:, order].tolist())
 

@@ -61,8 +61,14 @@ def test_a_conflict_warns_with_its_passage_and_no_sentence_is_read_twice(blog, a
 
 
 def test_eval_measures_it(blog, asked):
-    texts = {"Ferries leave hourly.": True, "It was dredged in May by Okoye.": False, "Ferries never leave.": False}
-    lines = (json.dumps({"source": REPORT, "text": text, "supported": is_so}) for text, is_so in texts.items())
+    texts = {
+        "Ferries leave hourly.": True,
+        "It was dredged in May by Okoye.": False,
+        "Ferries never leave.": False,
+    }
+    lines = (
+        json.dumps({"source": REPORT, "text": text, "supported": is_so}) for text, is_so in texts.items()
+    )
     blog.write({"cases.jsonl": "\n".join(lines)})
     _, score = json.loads(blog.run("eval", "cases.jsonl", "--json").stdout)["scores"]
     assert (score["judge"], score["balanced_accuracy"], score["misses"]) == ("claims", 0.75, ["line 3"])
