@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-com
 # Without bytecode, every hook that a test or the benchmark runs would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-servers test-model bench bench-channels bench-queue screenshot
+.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-servers test-model test-claims bench bench-channels bench-queue screenshot
 
 demo: .venv/product
 	$(BIN)/copydesk demo
@@ -56,7 +56,11 @@ test-servers: .venv/tests
 # The model server has an environment of its own, and downloads SmolLM2-135M-Instruct on first use.
 test-model: .venv/tests .venv/model/ready
 	OMP_NUM_THREADS=1 COPYDESK_TEST_TRANSFORMERS="$(CURDIR)/.venv/model/bin/transformers" \
-		$(BIN)/pytest -s -m slow tests/real_model
+		$(BIN)/pytest -s -m slow tests/real_model/test_real_model.py
+
+# The extra `claims` has an environment of its own, and downloads its model on first use.
+test-claims: .venv/claims/ready
+	.venv/claims/bin/pytest -s -m slow tests/real_model/test_claims_model.py
 
 bench: .venv/bench
 	$(BIN)/python bench/run.py $(SIZES)
@@ -85,4 +89,9 @@ $(BIN)/python:
 .venv/model/ready:
 	$(PYTHON) -m venv .venv/model
 	.venv/model/bin/python -m pip install --quiet torch==2.13.0 'transformers[serving]' requests pillow
+	@touch $@
+
+.venv/claims/ready: pyproject.toml
+	$(PYTHON) -m venv .venv/claims
+	.venv/claims/bin/python -m pip install --quiet torch==2.13.0 --editable '.[claims,test]'
 	@touch $@

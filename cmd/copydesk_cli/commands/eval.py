@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
-from copydesk.checks.evaluation.accuracy import Score, measure, model_says, read_cases, rules_say
+from copydesk.checks.evaluation.accuracy import Score, claims_say, measure, model_says, read_cases, rules_say
 from copydesk.checks.evaluation.seeded import Trial, seeded
 from copydesk.errors import BadInput
+from copydesk.models.entailment import EntailmentModel
 from copydesk.models.prompts import prompt
 from copydesk.repo.worktree import Worktree
 from copydesk.util import limits
@@ -30,7 +31,7 @@ def evaluate(file: Path | None, seeded: bool, seed: int, reviewer: bool, as_json
     """Measure the checker on labelled cases.
 
     FILE holds a JSON object a line, with `source`, `text`, `supported` (true or false) and an optional `id`.
-    Each case is one call to the model.
+    Each case is one call to the model. With `check.claims` set, that judge is measured too.
     """
     if seeded == (file is not None):
         raise BadInput("eval needs either a file of cases or --seeded", fix="copydesk eval --seeded")
@@ -46,6 +47,8 @@ def evaluate(file: Path | None, seeded: bool, seed: int, reviewer: bool, as_json
     _show_trials(trials)
     if getattr(Workspace().settings.roles, name):
         next_step(f"try another model or prompt for the {name}, and compare")
+    elif scores[1:]:
+        next_step("try another `check.claims_threshold` in copydesk.yaml, and compare")
     else:
         say(f"\nNo {name} is set, so only the rules were measured.")
         next_step(f"name a model under `roles.{name}` in copydesk.yaml, and run this again")
@@ -56,6 +59,9 @@ def _scores(file: Path, name: str, tell: Callable[[str], None]) -> list[Score]:
     limits.refuse_above(limits.TEXT_BYTES, file.stat().st_size, str(file))
     cases = read_cases(file.read_bytes(), str(file))
     scores = [measure("rules", rules_say, cases, lambda _: None)]
+    if blog.settings.check.claims:
+        model = EntailmentModel(blog.settings.check.claims_model, blog.root, blog.repo.cache, tell)
+        scores.append(measure("claims", claims_say(blog.settings, model.read), cases, tell))
     if role := getattr(blog.settings.roles, name):
         instructions = prompt(Worktree(blog.repo), blog.settings, name)
         scores.append(measure(name, model_says(name, role, instructions), cases, tell))

@@ -27,7 +27,8 @@ def show_results(
         _show(result, settings)
         if result.slug in claims:
             show_claims(result.slug, claims[result.slug], settings)
-    if not (settings.roles.checker or settings.roles.reviewer) and any(result.by for result in results):
+    reads_claims = settings.roles.checker or settings.roles.reviewer or settings.check.claims
+    if not reads_claims and any(result.by for result in results):
         say("\nNo checker is set, so only the rules decided: no model has read the claims.")
     next_step(_next(results, verb))
 

@@ -59,6 +59,9 @@ class CheckSettings(Struct, frozen=True):
     links: bool = False
     browser: bool = False
     build: tuple[str, ...] = ()
+    claims: bool = False
+    claims_model: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+    claims_threshold: Annotated[float, Meta(gt=0, le=1)] = 0.05
     rules: dict[str, Weight] = {}
     linters: tuple[Linter, ...] = ()
     words: str | None = None  # a file of accepted words

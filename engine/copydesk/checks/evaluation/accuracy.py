@@ -8,9 +8,10 @@ import msgspec
 from msgspec import Struct
 
 from copydesk.checks.evidence import Evidence
+from copydesk.checks.judges.conflicts import Read, find_conflicts
 from copydesk.checks.judges.model import Draft, Text, judge
 from copydesk.checks.rules.grounding import ungrounded
-from copydesk.config import Role
+from copydesk.config import Role, Settings
 from copydesk.errors import BadInput
 from copydesk.models.answer import Unreadable
 from copydesk.posts.brief import Source
@@ -57,6 +58,10 @@ def read_cases(data: bytes, file: str) -> list[Case]:
 
 def rules_say(evidence: Evidence, draft: Draft) -> bool:
     return not ungrounded(draft, evidence.facts, "commonmark")
+
+
+def claims_say(settings: Settings, read: Read) -> Says:
+    return lambda evidence, draft: not find_conflicts(draft, evidence.sources, settings, read)
 
 
 def model_says(name: str, role: Role, instructions: str) -> Says:

@@ -22,18 +22,20 @@ from copydesk.errors import Held
 from copydesk.flows.draft.context import Config, DraftRun, DraftState, Opinion, Update, hashes_in, run_of
 from copydesk.models.answer import Answer
 from copydesk.models.prompts import prompt
+from copydesk.posts.brief import read_sources
 from copydesk.posts.paths import is_markdown
 from copydesk.repo import history
 from copydesk.repo.snapshot import Committed, Snapshot
 from copydesk.util.text import one_line
 
 # Each judge, and the key of the state that takes its opinion.
-JUDGES = {"checker": "checked", "reviewer": "reviewed", "browser": "seen", "build": "built"}
+JUDGES = {"checker": "checked", "reviewer": "reviewed", "claims": "compared", "browser": "seen", "build": "built"}
 
 
 def judges_of(settings: Settings) -> tuple[str, ...]:
     """What `Check.by` holds after every judge that these settings name has run."""
-    named = (settings.roles.checker, settings.roles.reviewer, settings.check.browser, settings.check.build)
+    roles, check = settings.roles, settings.check
+    named = (roles.checker, roles.reviewer, check.claims, check.browser, check.build)
     first = ("rules", "linters") if settings.check.linters else ("rules",)
     return (*first, *(name for name, is_set in zip(JUDGES, named, strict=True) if is_set))
 
@@ -63,6 +65,13 @@ def reviewer(state: DraftState, config: Config) -> Update:
     return {"reviewed": _ask_model(run_of(config), "reviewer")}
 
 
+def claims(state: DraftState, config: Config) -> Update:
+    run = run_of(config)
+    if not run.settings.check.claims:
+        return {"compared": None}
+    return {"compared": _opinion(run, "claims", lambda: (_conflicts(run), None))}
+
+
 def browser(state: DraftState, config: Config) -> Update:
     run = run_of(config)
     if not run.settings.check.browser or not is_markdown(run.post.path):
@@ -88,7 +97,7 @@ def tally(state: DraftState, config: Config) -> Update:
 
 
 def opinions(state: DraftState) -> dict[str, Opinion]:
-    given = (state["checked"], state["reviewed"], state["seen"], state["built"])
+    given = (state["checked"], state["reviewed"], state.get("compared"), state["seen"], state["built"])
     named = {"linters": state.get("linted"), **dict(zip(JUDGES, given, strict=True))}
     return {name: opinion for name, opinion in named.items() if opinion}
 
@@ -138,6 +147,18 @@ def _opinion(run: DraftRun, name: str, find: Callable[[], tuple[list[Finding], A
     return Opinion(
         findings=findings, model=answer.model, tokens_in=answer.tokens_in, tokens_out=answer.tokens_out
     )
+
+
+def _conflicts(run: DraftRun) -> list[Finding]:
+    from copydesk.checks.judges.conflicts import find_conflicts
+    from copydesk.models.entailment import EntailmentModel
+
+    model = EntailmentModel(run.settings.check.claims_model, run.repo.root, run.repo.cache, run.say)
+    sources = read_sources(run.snapshot, run.settings, run.slug)
+    if not sources:
+        run.notes.append(f"no claim was compared, since {run.settings.sources_folder(run.slug)}/ has no source")
+        return []
+    return find_conflicts(read_draft(run.snapshot, run.settings, run.post), sources, run.settings, model.read)
 
 
 def _browser_findings(run: DraftRun) -> list[Finding]:

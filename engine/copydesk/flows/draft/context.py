@@ -51,6 +51,7 @@ class DraftState(TypedDict, total=False):
     linted: Opinion | None
     checked: Opinion | None
     reviewed: Opinion | None
+    compared: Opinion | None
     seen: Opinion | None
     built: Opinion | None
     verdict: Verdict

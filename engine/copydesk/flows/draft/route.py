@@ -34,11 +34,12 @@ def single_pass() -> CompiledStateGraph[DraftState]:
 
 def _judging(verdict: Callable[[DraftState, Config], Update]) -> StateGraph[DraftState]:
     route = StateGraph(DraftState).add_node(check_nodes.rules)
-    for judge in (check_nodes.checker, check_nodes.reviewer, check_nodes.browser, check_nodes.build):
-        route.add_node(judge)
+    # The judges run in one step, so the verdict waits for all. A join would never fire for a checkpoint
+    # that was made when there were fewer of them.
+    for judge in check_nodes.JUDGES:
+        route.add_node(getattr(check_nodes, judge)).add_edge(judge, "verdict")
     route.add_node("verdict", verdict)
-    route.add_conditional_edges("rules", _after_rules, [*check_nodes.JUDGES, "verdict"])
-    return route.add_edge(list(check_nodes.JUDGES), "verdict")
+    return route.add_conditional_edges("rules", _after_rules, [*check_nodes.JUDGES, "verdict"])
 
 
 def _after_rules(state: DraftState) -> list[str]:
