@@ -16,6 +16,7 @@ from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import require_destination
 from copydesk.forges import rest
 from copydesk.ledger.store import Ledger
+from copydesk.models.entailment import require_extra
 from copydesk.models.matrix import matrix
 from copydesk.repo.commits import identity
 from copydesk.repo.git import Repo, open_git_dir
@@ -51,6 +52,7 @@ def diagnose(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
         "token": _token,
         "version": _version,
         "channels": _settings_version,
+        "claims": _claims,
         "forge": _forge,
     }
     # A list, since a channel may have the name of a topic.
@@ -172,6 +174,14 @@ def _version(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
 def _settings_version(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
     if settings.channels and settings.version < 2:
         yield _too_old("channels")
+
+
+def _claims(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
+    if settings.check.claims:
+        if settings.version < 2:
+            yield _too_old("check.claims")
+        require_extra()
+        yield Diagnosis("claims", "ok", f"the extra is installed, for {settings.check.claims_model}")
 
 
 def _too_old(key: str) -> Diagnosis:

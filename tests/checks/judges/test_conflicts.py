@@ -79,6 +79,7 @@ def test_a_missing_extra_holds_the_check_and_can_be_waived(blog, monkeypatch):
     blog.configure(check={"claims": True})
     result = blog.run("check", blog.draft())
     assert result.exit_code == 1 and "`copydesk[claims]` is not installed" in result.output
+    assert "`copydesk[claims]` is not installed" in blog.run("doctor").output
     blog.ok("approve", "tides", "--yes", "--waive", "claims")
 
 

@@ -6,7 +6,7 @@ CHECKER = Rule("checker", "error", "The checker finds a claim unsupported.", rev
 REVIEWER = Rule("reviewer", "error", "The reviewer objects.", revisable=True)
 VALE = Rule("vale", "error", "Vale objects. Its warnings and suggestions only warn.", revisable=True)
 LINTER = Rule("linter", "error", "A command in `check.linters` objects.", revisable=True)
-CLAIMS = Rule("claims", "warning", "A sentence conflicts with a source. Needs `check.claims`.", revisable=True)
+CLAIMS = Rule("claims", "warning", "A source conflicts with a claim. Needs `check.claims`.", revisable=True)
 BUILD = Rule("build", "error", "The site's own build fails. Needs `check.build`.", adopted="strict")
 BROWSER = Rule("browser", "error", "`check.browser` is set, and no browser starts.", adopted="strict")
 BROKEN_IMAGE = Rule("broken-image", "error", "An image does not load in the browser.", revisable=True)

@@ -29,7 +29,13 @@ from copydesk.repo.snapshot import Committed, Snapshot
 from copydesk.util.text import one_line
 
 # Each judge, and the key of the state that takes its opinion.
-JUDGES = {"checker": "checked", "reviewer": "reviewed", "claims": "compared", "browser": "seen", "build": "built"}
+JUDGES = {
+    "checker": "checked",
+    "reviewer": "reviewed",
+    "claims": "compared",
+    "browser": "seen",
+    "build": "built",
+}
 
 
 def judges_of(settings: Settings) -> tuple[str, ...]:
@@ -156,7 +162,7 @@ def _conflicts(run: DraftRun) -> list[Finding]:
     model = EntailmentModel(run.settings.check.claims_model, run.repo.root, run.repo.cache, run.say)
     sources = read_sources(run.snapshot, run.settings, run.slug)
     if not sources:
-        run.notes.append(f"no claim was compared, since {run.settings.sources_folder(run.slug)}/ has no source")
+        run.notes.append(f"no claim was compared: {run.settings.sources_folder(run.slug)}/ has no source")
         return []
     return find_conflicts(read_draft(run.snapshot, run.settings, run.post), sources, run.settings, model.read)
 
