@@ -43,13 +43,14 @@ def test_every_kind_of_revision_name(blog):
     assert "No change" in blog.ok("diff", "tides", "2", "published")
 
 
-def test_with_no_approval_it_compares_the_last_two_revisions(plain):
+def test_with_no_approval_it_compares_the_last_two_revisions_and_shows_the_whole_post(plain):
     assert "from nothing to revision 1" in plain.ok("diff", "tides")
     plain.commit(at("two"))
     plain.commit({"notes.txt": "No revision of the post."})
     assert "from revision 1 to revision 2" in plain.ok("diff", "tides")
     plain.write(at("three"))
-    assert "[-two-]{+three+}" in plain.ok("diff", "tides")
+    latest, _, whole = plain.ok("diff", "tides").partition("as it is now:")
+    assert "[-two-]{+three+}" in latest and "title: Tide tables" in whole and "is at three." in whole
 
 
 def test_a_name_that_means_nothing_is_bad_usage(plain):

@@ -31,7 +31,7 @@ class ReviewBranch:
 
     @cached_property
     def with_policy(self) -> Committed:
-        """`files`, but with the publishing branch's signers, prompts and style guide."""
+        """`files`, but with the publishing branch's signers, prompts, style guide and accepted words."""
         return _WithPolicy(self)
 
     @property
@@ -44,10 +44,8 @@ class _WithPolicy(Committed):
     def __init__(self, branch: ReviewBranch) -> None:
         super().__init__(branch.files.repo, branch.files.commit)
         settings, self._base = branch.settings, branch.base
-        self._policy, self._prompts = (
-            (settings.approvers, settings.on_desk("style.md")),
-            settings.on_desk("prompts/"),
-        )
+        self._policy = (settings.approvers, settings.check.words, settings.on_desk("style.md"))
+        self._prompts = settings.on_desk("prompts/")
 
     def blob(self, path: str) -> str | None:
         is_policy = path in self._policy or path.startswith(self._prompts)

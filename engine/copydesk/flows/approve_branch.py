@@ -78,5 +78,5 @@ def _with_known_id(branch: ReviewBranch, slug: str, entry: Entry | None) -> Entr
 
 
 def _running_nothing(settings: Settings) -> Settings:
-    """A build would run the branch's plug-ins, and a browser its scripts."""
-    return replace(settings, check=replace(settings.check, build=(), browser=False))
+    """A build would run the branch's plug-ins, a linter its configuration, and a browser its scripts."""
+    return replace(settings, check=replace(settings.check, build=(), browser=False, linters=()))
