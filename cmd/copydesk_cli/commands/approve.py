@@ -47,6 +47,13 @@ _ONE_BY_ONE, _TOGETHER = 10, 250
     metavar="NAME",
     help="Share on just these channels. Repeat it for each.",
 )
+@click.option(
+    "--from-review",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="In CI: commit an entry for each post that a listed reviewer has approved in pull request N.",
+)
+@click.option("--json", "as_json", is_flag=True, help="With --from-review, print the outcome as JSON.")
 def approve(
     slugs: tuple[str, ...],
     channels: tuple[str, ...],
@@ -55,12 +62,24 @@ def approve(
     no_commit: bool,
     waive: tuple[str, ...],
     no_share: bool,
+    from_review: int | None,
+    as_json: bool,
 ) -> None:
     """Show exactly what would go out, and commit your approval of those bytes.
 
     A post that has not passed a check is checked first. A new post gets every channel that is on and has
     its text; any other keeps the channels that it had.
     """
+    if from_review:
+        if any((slugs, channels, changed, no_commit, waive, no_share)):
+            raise click.UsageError(
+                "--from-review approves just what was reviewed, so it takes no other choice."
+            )
+        from copydesk_cli.reviewed_posts import approve_reviewed
+
+        sys.exit(approve_reviewed(Workspace(), from_review, as_json=as_json))
+    if as_json:
+        raise click.UsageError("--json goes with --from-review.")
     if not (slugs or changed):
         raise click.UsageError("Missing argument 'SLUG...'. Name a post, or give --changed.")
     if changed and channels:
