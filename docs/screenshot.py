@@ -41,7 +41,8 @@ read one, and when to turn back.
 EDITS = {
     "about three hours": "two hours",
     "forty minutes.": "forty minutes, or an hour with children.",
-    "creeps": "barely moves",
+    "It creeps": "It barely moves",
+    "whole tide": "the whole tide",
 }
 
 
@@ -62,6 +63,7 @@ def write_blog(blog: Path) -> None:
     for old, new in EDITS.items():
         text = text.replace(old, new)
     post.write_text(text, encoding="utf-8")
+    copydesk(blog, "comment", SLUG, "Is this from the harbour office?", "--quote", "an hour with children")
 
 
 def main() -> None:
@@ -72,10 +74,8 @@ def main() -> None:
         blog = Path(folder, "shore-notes")
         write_blog(blog)
         with serving(create_desk(blog)) as address, chromium() as browser:
-            page = browser.new_page(viewport={"width": 1280, "height": 960})
+            page = browser.new_page(viewport={"width": 1280, "height": 1000})
             page.goto(f"{address}/posts/{SLUG}")
-            # The frame is painted by another process, which may lag behind the page.
-            page.frame_locator("iframe").locator("h1").hover()
             shot = Image.open(BytesIO(page.screenshot())).convert("RGB")
     small = shot.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
     small.save(Path(__file__).with_name("desk.png"), optimize=True)

@@ -2,7 +2,9 @@ import re
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from html import unescape
 from itertools import combinations
+from urllib.parse import quote
 
 import pytest
 
@@ -15,11 +17,11 @@ from copydesk.net.loopback import Response, serving
 from support.blog import post_text
 from support.linkedin import picture
 from support.models import scripted, status, verdict
-from support.review import COVER, POST, SHARE, Served
+from support.review import BUTTON, COVER, POST, SHARE, Served
 
 
 def linked(page):
-    return re.findall('<a href="/posts/(.*?)"', page)
+    return re.findall('<h3><a href="/posts/(.*?)"', page)
 
 
 def test_serve_prints_its_address_and_stops_on_ctrl_c(desk):
@@ -41,26 +43,37 @@ def test_a_port_that_is_taken_is_said_so(desk):
     assert result.exit_code == 1 and "--port" in result.output
 
 
-def test_the_board_reads_afresh_and_sorts_by_stage(desk):
+def groups(page):
+    found = re.findall(r'class="group \S+" id="(\S+)">(.*?)</section>', page, re.DOTALL)
+    return [(name, linked(group)) for name, group in found]
+
+
+def test_the_board_reads_afresh_and_begins_with_her_work(desk):
+    blog = desk.blog
     assert linked(desk.page("/")) == ["tides"]
-    desk.blog.approved("kelp")
-    desk.blog.ok("check", desk.blog.draft("sea/gulls"))
-    desk.blog.write({"content/briefs/kilns.md": "# Kilns\n", "content/posts/broken.md": "---\na: [\n---\n"})
-    lanes = re.findall(r'class="lane (\S+)">(.*?)</section>', desk.page("/"), re.DOTALL)
-    assert {stage: linked(lane) for stage, lane in lanes} == {
-        "briefed": ["kilns"],
-        "drafted": ["broken", "tides"],
-        "checked": ["sea/gulls"],
-        "approved": ["kelp"],
-        "published": [],
-    }
+    blog.ok("approve", blog.draft("kelp"), blog.draft("old", date="2001-01-01"), "--yes")
+    blog.ok("check", blog.draft("sea/gulls", title="جَدْوَل Marée"))
+    blog.draft("old", body="Edited.", date="2001-01-01")
+    blog.write({"content/briefs/kilns.md": "# Lime\n", "content/posts/broken.md": "---\na: [\n---\n"})
+    page = desk.page("/")
+    assert groups(page) == [
+        ("blocking", ["old"]),
+        ("to-read", ["sea/gulls"]),
+        ("failing", ["broken"]),
+        ("outgoing", ["kelp"]),
+        ("drafts", ["kilns", "tides"]),
+    ]
+    assert "3 posts wait for you" in page and "do=approve" not in page
+    assert all("Next: " in card or 'class="button"' in card for card in page.split('class="about"')[1:])
+    for words, slug in {"lime": "kilns", "جدول maree": "sea/gulls", "جُدول": "sea/gulls"}.items():
+        assert linked(desk.page(f"/?q={quote(words)}")) == [slug]
 
 
 def test_a_long_board_is_paged_and_searched(desk):
     desk.blog.write(
         {f"content/posts/p{n}.md": post_text(f"Year {n}", date=f"{n}-01-01") for n in range(1930, 2000)}
     )
-    assert len(linked(desk.page("/"))) == board.IN_A_COLUMN
+    assert len(linked(desk.page("/"))) == board.IN_A_GROUP
     pages = [linked(desk.page(f"/?stage=drafted&page={number}")) for number in ("x", 99)]
     assert pages[0] + pages[1] == ["tides", *(f"p{n}" for n in reversed(range(1930, 2000)))]
     assert linked(desk.page("/?q=1955+YEAR")) == ["p1955"]
@@ -88,12 +101,13 @@ def test_a_posts_page_shows_its_change_findings_share_revisions_and_place(desk):
     desk.blog.draft(body="Low water is at one. Bring boots.\n\nTODO: the map.")
     desk.blog.write({COVER: new_cover, SHARE: "One.\nTwo.\nThree.\nFour.\n"})
     page = desk.page()
-    assert "<del>noon</del><ins>one</ins>" in page
-    assert re.search(r'"number">8</span><p[^>]*>TODO: the map.</p></div>\s*<p class="finding error">', page)
+    assert "<del>noon</del> <ins>one</ins>" in page
+    assert re.search(r'id="L8" data-number="8"><mark class="error">TODO</mark>: the map', page)
+    assert '<a href="#L8">Line 8</a> · placeholder' in page
     assert 'Three.<span class="below">\nFour.</span>' in page and "Revision 1</strong>" in page
     assert re.search(r'here">\s*<rect[^>]*>\s*<text[^>]*>rules<', page)
-    assert "<form" not in page and "copydesk approve tides --waive placeholder" in page
-    assert [desk.ask(src).body for src in re.findall('<img src="(.*?)" alt="The image', page)] == [
+    assert BUTTON not in page and "copydesk approve tides --waive placeholder" in page
+    assert [desk.ask(unescape(src)).body for src in re.findall('<img src="(.*?)" alt="The image', page)] == [
         old_cover,
         new_cover,
     ]
@@ -163,13 +177,13 @@ def test_a_passage_runs_the_way_that_most_of_its_letters_do(desk):
     line = "[NOAA](https://other.example/a/long/latin/address) يأتي المد {} في كل يوم"
     desk.blog.approved(body=line.format("مرتين"))
     desk.blog.draft(body=line.format("مرة"), title="Tides")
-    assert re.findall(r'<p class="text" dir="(\w+)"', desk.page()) == ["ltr", "rtl"]
+    assert re.findall(r'</span><p class="text" dir="(\w+)"', desk.page()) == ["ltr", "rtl"]
 
 
 def test_a_broken_post_or_setting_is_explained(desk):
     desk.blog.write({POST: "---\ntitle: [\n---\n"})
     page = desk.page()
-    assert "does not parse" in page and "<form" not in page and "--waive" not in page
+    assert "does not parse" in page and BUTTON not in page and "--waive" not in page
     desk.blog.write({"copydesk.yaml": "posts: [\n"})
     answer = desk.ask("/")
     assert answer.status == 422 and "copydesk.yaml" in answer.text and "Traceback" not in answer.text

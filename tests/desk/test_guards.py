@@ -1,5 +1,6 @@
 import pytest
 
+from copydesk.desk.actions import ACTIONS
 from support.review import COVER, POST, served
 
 IMAGE = f"/images/tides/{COVER.replace('/', '%2F')}"
@@ -18,9 +19,10 @@ STRANGERS = [
 def test_another_origin_or_host_name_can_neither_read_nor_approve(desk):
     form = desk.form()
     for headers in STRANGERS:
-        for path in ("/", "/posts/tides", IMAGE, "/feed/"):
+        for path in ("/", "/posts/tides", IMAGE, "/feed/", "/calendar"):
             assert desk.ask(path, headers).status == 403, (path, headers)
-        assert desk.ask("/posts/tides", headers, form).status == 403, headers
+        for query in ("", *(f"?do={action}" for action in ACTIONS)):
+            assert desk.ask(f"/posts/tides{query}", headers, form).status == 403, (query, headers)
     assert desk.ask(desk.preview(), STRANGERS[0]).status == 403
     assert desk.blog.stage() == "drafted"
     assert desk.ask(IMAGE).status == 200
@@ -41,7 +43,8 @@ def test_the_button_needs_this_desks_token_and_a_preview_its_address(desk):
     with served(desk.blog) as another:
         tokens, preview = ["", "é", another.form()["token"]], another.preview()
     for token in tokens:
-        assert desk.ask("/posts/tides", form=form | {"token": token}).status == 403
+        for query in ("", *(f"?do={action}" for action in ACTIONS)):
+            assert desk.ask(f"/posts/tides{query}", form=form | {"token": token}).status == 403
     assert desk.ask(preview).status == 404
     assert desk.blog.stage() == "drafted"
     assert desk.ask(desk.preview()).status == 200
@@ -92,12 +95,17 @@ def test_markup_in_a_title_tag_or_share_text_stays_text(blog):
     blog.ok("approve", "tides", "--yes")
     blog.git("push")
     blog.write({"content/linkedin/tides.txt": f"Share {markup} TODO <blink>\n"})
+    blog.write({"content/sources/tides/a.md": f"---\ntitle: 'Source {markup}'\n---\nLow water is at noon.\n"})
     with served(blog) as desk:
+        assert desk.act("comment", text=f"Note {markup}").status == 303
+        refused = desk.act("comment", text=f"Typed {markup}", quote=markup).text
+        assert "<blink" not in refused and "Typed &#34;&gt;&lt;blink&gt;" in refused
         for path, places in {
             "/": ["Title"],
             "/?stage=drafted": ["Title"],
             "/?q=Query+%22%3E%3Cblink%3E": ["Query"],
-            "/posts/tides": ["Title", "Tag", "Share", "Subject"],
+            "/posts/tides": ["Title", "Tag", "Share", "Subject", "Note", "Source"],
+            "/calendar": ["Title"],
             "/posts/tides?from=Name+%22%3E%3Cblink%3E": ["Name"],
             "/posts/Slug%20%22%3E%3Cblink%3E": ["Slug"],
             desk.preview(): ["Title", "Tag"],

@@ -13,6 +13,7 @@ from support.blog import Blog
 from support.git import repo_of
 
 POST, SHARE, COVER = "content/posts/tides.md", "content/linkedin/tides.txt", "content/posts/tides.png"
+BUTTON = '<button class="approve"'
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Served:
     def ask(self, path, headers=None, form=None):
         """The response, with its `.body` and `.text`. A form is posted, and no redirect is followed."""
         with closing(HTTPConnection(self.url.removeprefix("http://"))) as connection:
-            body = None if form is None else urlencode(form)
+            body = None if form is None else urlencode(form, doseq=True)
             connection.request("GET" if form is None else "POST", path, body, headers or {})
             response = connection.getresponse()
             response.body = response.read()
@@ -37,6 +38,10 @@ class Served:
 
     def form(self, path="/posts/tides"):
         return dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', self.page(path)))
+
+    def act(self, action, slug="tides", **typed):
+        """Press a button on the post's page as it is now."""
+        return self.ask(f"/posts/{slug}?do={action}", form=self.form(f"/posts/{slug}") | typed)
 
     def preview(self, path="/posts/tides"):
         return unescape(re.search('<iframe src="(.*?)"', self.page(path))[1])

@@ -1,94 +1,216 @@
-"""The front page: posts by stage."""
+"""The front page: what waits for this person, then everything else. Only the posts on it get their advice."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flask import Response
 
-from copydesk.approval.advice import advise
+from copydesk.approval.advice import PUBLISH_LATER, advise
+from copydesk.approval.entry import PAGE
+from copydesk.approval.gate.embargo import unheld_page
+from copydesk.approval.hide_post import would_be_built
+from copydesk.approval.notes import NoteFiles
 from copydesk.approval.stage import Stage
-from copydesk.approval.status import PostState
-from copydesk.desk.render import page
+from copydesk.approval.status import PostState, changes_in
+from copydesk.approval.withdrawals import is_withdrawn, may_be_up
+from copydesk.desk.colleagues import Colleagues
+from copydesk.desk.post_view import digest_of
+from copydesk.desk.render import page, verb_of
 from copydesk.errors import BadInput
+from copydesk.flows.queue import WaitingPost
 from copydesk.posts.brief import read_brief
 from copydesk.repo.worktree import Worktree
-from copydesk.workspace import Workspace
+from copydesk.util.text import count
+from copydesk.workspace import PostStatus, Workspace
 
-IN_A_COLUMN = 8
+IN_A_GROUP = 8
 ON_A_PAGE = 60
 
-# These appear only when they hold a post, and then above the rest.
-_HELD = {
-    Stage.UNCONFIRMED: "May or may not have been shared",
-    Stage.COMMENT_OWED: "Shared, with a reply still to go",
-    Stage.BLOG_ONLY: "Written, and not finished",
-    Stage.REJECTED: "Still failing after its revisions",
+# By name: the heading, what it means, and the stage whose colour it takes. A post is in just one.
+_WAITING = {
+    "blocking": ("Stops the push", "The gate refuses any push that carries these as they are.", "error"),
+    "held": ("Held", "Begun, and not finished.", "error"),
+    "to-read": ("Ready to read", "These passed their check.", "checked"),
+    "branches": ("On colleagues’ branches", "Read and answer them here, with no checkout.", "checked"),
+    "notes": ("Open notes", "A request for changes stops an approval.", "warning"),
+    "failing": ("Failing", "These need a person’s edit.", "error"),
 }
-_IN_PROGRESS = {
-    Stage.BRIEFED: "Waiting for a draft",
-    Stage.DRAFTED: "Being written",
-    Stage.CHECKED: "Ready for you to read",
-    Stage.APPROVED: "Waiting for a push or a date",
-    Stage.PUBLISHED: "Out in the world",
+_OTHERS = {
+    "outgoing": ("On its way", "Waiting for a push or a time.", "approved"),
+    "drafts": ("Drafts and briefs", "Being written, or taken back.", "drafted"),
+    "live": ("Published", "Out in the world.", "published"),
 }
+_GROUPS = _WAITING | _OTHERS
+# By the verb of the next step. What needs reading first leads to the post's page.
+_BUTTONS = {
+    "approve": ("Read and approve", ""),
+    "resolve": ("Read the notes", "#text"),
+    "reconcile": ("Settle it", "#reconcile"),
+    "withdraw": ("Withdraw…", "#withdraw"),
+}
+_ALWAYS_COUNTED = (Stage.BRIEFED, Stage.DRAFTED, Stage.CHECKED, Stage.APPROVED, Stage.PUBLISHED)
 _UNDATED = datetime.max.replace(tzinfo=UTC)
+_T = TypeVar("_T")
 
 
 class Card(NamedTuple):
     slug: str
     title: str
+    stage: Stage
     date: datetime | None
     reason: str
+    next: str  # what the desk cannot do
+    button: tuple[str, str] | None = None
+    bound: dict[str, str] | None = None  # for a Check button
+    branch: str | None = None
 
 
-class Column(NamedTuple):
-    stage: Stage
+class Group(NamedTuple):
+    name: str
+    heading: str
     meaning: str
+    tone: str
     total: int
     cards: list[Card]
 
 
-def board(blog: Workspace, query: Mapping[str, str]) -> Response:
-    words, only = query.get("q", "").casefold().split(), query.get("stage", "")
-    by_stage: dict[str, list[PostState]] = defaultdict(list)
-    for state in sorted(blog.standings(), key=lambda one: _date(one) or _UNDATED, reverse=True):
-        if not words or all(word in f"{state.slug} {_title(state)}".casefold() for word in words):
-            by_stage[state.stage].append(state)
-    blog.repo.cache.save()
-    worktree, meanings = Worktree(blog.repo), _HELD | _IN_PROGRESS
+def board(blog: Workspace, query: Mapping[str, str], token: str, colleagues: Colleagues) -> Response:
+    stage, name, words = query.get("stage"), query.get("list"), _plain(query.get("q", "")).split()
+    is_front = not (words or stage in set(Stage) or name in _GROUPS)
+    if is_front or name == "branches":
+        colleagues.ask()
+    posts = _Posts(blog, token)
+    if not is_front:
+        if name == "branches":
+            return _listing(_GROUPS[name][0], query, colleagues.answer().posts, _branch_cards)
+        states = posts.groups[name] if name in _GROUPS else posts.states
+        states = [one for one in states if stage in (None, *_counted_as(one)) and posts.matches(one, words)]
+        heading = _GROUPS[name][0] if name in _GROUPS else (stage or "search").replace("-", " ").capitalize()
+        return _listing(heading, query, states, posts.cards)
+    queue, groups = colleagues.answer(), []
+    for name, about in _GROUPS.items():
+        if name == "branches" and queue.posts:
+            groups.append(Group(name, *about, len(queue.posts), _branch_cards(queue.posts[:IN_A_GROUP])))
+        elif states := posts.groups[name]:
+            groups.append(Group(name, *about, len(states), posts.cards(states[:IN_A_GROUP])))
+    tally = Counter(stage for one in posts.states for stage in _counted_as(one))
+    return page(
+        "board.html",
+        200,
+        name=blog.settings.site.title,
+        zone=blog.settings.zone,
+        groups=groups,
+        waiting=sum(group.total for group in groups if group.name in _WAITING),
+        tally={stage: tally[stage] for stage in Stage if tally[stage] or stage in _ALWAYS_COUNTED},
+        queue=queue,
+    )
 
-    def column(stage: Stage, start: int = 0, most: int = IN_A_COLUMN) -> Column:
-        cards = [_card(blog, worktree, one) for one in by_stage[stage][start : start + most]]
-        return Column(stage, meanings[stage], len(by_stage[stage]), cards)
 
-    values = {"name": blog.settings.site.title, "q": query.get("q", "")}
-    if only in meanings:
-        last = max(1, -(-len(by_stage[only]) // ON_A_PAGE))
-        asked = query.get("page", "")
-        number = min(max(1, int(asked[:9])), last) if asked.isdecimal() else 1
-        listed = column(Stage(only), (number - 1) * ON_A_PAGE, ON_A_PAGE)
-        return page("stage.html", 200, **values, column=listed, number=number, last=last)
-    held = [column(stage) for stage in _HELD if by_stage[stage]]
-    total = sum(map(len, by_stage.values()))
-    return page("board.html", 200, **values, held=held, columns=list(map(column, _IN_PROGRESS)), total=total)
+def _listing(
+    heading: str, query: Mapping[str, str], items: list[_T], cards: Callable[[list[_T]], list[Card]]
+) -> Response:
+    last, asked = max(1, -(-len(items) // ON_A_PAGE)), query.get("page", "")
+    number = min(max(1, int(asked[:9])), last) if asked.isdecimal() else 1
+    shown = cards(items[(number - 1) * ON_A_PAGE : number * ON_A_PAGE])
+    values = {"total": len(items), "cards": shown, "number": number, "last": last}
+    return page("list.html", 200, heading=heading, query=dict(query.items()), **values)
 
 
-def _card(blog: Workspace, worktree: Worktree, state: PostState) -> Card:
-    title, date = _title(state), _date(state)
-    if state.subject is None:
+class _Posts:
+    def __init__(self, blog: Workspace, token: str) -> None:
+        self._blog, self._token, self._ledger, self._files = blog, token, blog.ledger(), Worktree(blog.repo)
+        self._notes = NoteFiles(self._files, blog.settings)
+        self.states = sorted(
+            blog.standings((), self._ledger), key=lambda one: _date(one) or _UNDATED, reverse=True
+        )
+        self.groups: dict[str, list[PostState]] = defaultdict(list)
+        for state in self.states:
+            self.groups[self._group_of(state)].append(state)
+        blog.repo.cache.save()
+
+    def matches(self, state: PostState, words: list[str]) -> bool:
+        known = _plain(f"{state.slug} {self._title(state)}") if words else ""
+        return all(word in known for word in words)
+
+    def cards(self, states: list[PostState]) -> list[Card]:
+        return list(map(self._card, states, self._blog.status_of(states, self._ledger)))
+
+    def _group_of(self, state: PostState) -> str:
+        settings, stage, approval = self._blog.settings, state.stage, state.approval
+        post = state.subject.post if state.subject else None
+        if approval is None and (changes_in(state) or would_be_built(settings, state.subject)):
+            return "blocking"
+        if state.move or (approval and post and unheld_page(settings, post, approval.times.get(PAGE))):
+            return "blocking"
+        if stage in (Stage.UNCONFIRMED, Stage.COMMENT_OWED, Stage.BLOG_ONLY):
+            return "outgoing" if advise(state, settings).next == PUBLISH_LATER else "held"
+        if state.objection:
+            return "notes"
+        if (stage is Stage.CHECKED and not is_withdrawn(state)) or (
+            approval and state.entry and state.entry.pending
+        ):
+            return "to-read"
+        if self._open_notes(state):
+            return "notes"
+        if approval:
+            return "live" if stage is Stage.PUBLISHED else "outgoing"
+        if is_withdrawn(state):
+            return "outgoing" if may_be_up(state, settings) else "drafts"
+        check = state.entry.check if state.entry else None
+        is_broken = state.entry_error or (state.subject and state.subject.problem) or (post and post.problem)
+        return "failing" if is_broken or (check and check.files == state.hashes) else "drafts"
+
+    def _open_notes(self, state: PostState) -> int:
+        with suppress(BadInput):  # a corrupt one is an objection
+            return sum(note.resolved is None for note in self._notes.notes(state.slug))
+        return 0
+
+    def _card(self, state: PostState, row: PostStatus) -> Card:
+        verb, notes = verb_of(row.next), self._open_notes(state)
+        reasons = [row.reason] if state.stage is not Stage.PUBLISHED or row.next else []
+        reasons += [count(notes, "open note")] if notes and not state.objection else []
+        card = Card(state.slug, row.title, row.stage, _date(state), "; ".join(reasons), row.next)
+        if verb in _BUTTONS and "--no-share" not in row.next:
+            return card._replace(next="", button=_BUTTONS[verb])
+        if notes:
+            return card._replace(button=_BUTTONS["resolve"])
+        if state.subject and verb in ("advance", "check"):
+            return card._replace(bound={"token": self._token, "files": digest_of(state.subject.hashes)})
+        return card._replace(button=("Schedule…", "#when")) if state.stage is Stage.APPROVED else card
+
+    def _title(self, state: PostState) -> str:
+        if state.subject:
+            return state.subject.post.title if state.subject.post else ""
         with suppress(BadInput):
-            brief = read_brief(worktree, blog.settings, state.slug)
-            title = brief.title if brief else ""
-    # The column's heading says all that there is to say of these.
-    is_plain = state.stage in (Stage.PUBLISHED, Stage.BRIEFED)
-    return Card(state.slug, title, date, "" if is_plain else advise(state, blog.settings).reason)
+            return brief.title if (brief := read_brief(self._files, self._blog.settings, state.slug)) else ""
+        return ""
 
 
-def _title(state: PostState) -> str:
-    return state.subject.post.title if state.subject and state.subject.post else ""
+def _branch_cards(posts: list[WaitingPost]) -> list[Card]:
+    def card(one: WaitingPost) -> Card:
+        verb = verb_of(one.next)  # the desk does what any of Copydesk's steps on a branch would
+        button, step = _BUTTONS.get(verb, ("Read", "")), "" if verb else one.next
+        return Card(one.slug, one.title, one.stage, None, one.reason, step, button, branch=one.branch)
+
+    return list(map(card, posts))
+
+
+def _counted_as(state: PostState) -> Iterator[Stage]:
+    """A page stays live while its post is edited, or a share of it is held."""
+    yield (stage := state.stage)
+    page, approval = state.record.page if state.record else None, state.entry and state.entry.approval
+    if stage is not Stage.PUBLISHED and ((page and page.verified) or (approval and approval.adopted)):
+        yield Stage.PUBLISHED
+
+
+def _plain(text: str) -> str:
+    """Without case, accents, vowel marks or the stroke that stretches an Arabic word."""
+    letters = unicodedata.normalize("NFKD", text.casefold()).replace("\u0640", "")
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def _date(state: PostState) -> datetime | None:

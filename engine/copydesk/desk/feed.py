@@ -1,6 +1,5 @@
 """The page that shows what rehearsals shared, on every channel. The ledger holds all that it needs."""
 
-import re
 from datetime import datetime
 from typing import NamedTuple
 
@@ -20,7 +19,6 @@ from copydesk.repo.snapshot import BlobSnapshot
 from copydesk.workspace import Workspace
 
 _SHOWN = 60  # the latest shares
-_LINK_OR_TAG = re.compile(r"(https?://[^\s<>]*[^\s<>.,;:!?)]|(?<!\S)#[^\W_]+)")
 
 
 class FeedCard(NamedTuple):
@@ -42,7 +40,7 @@ def feed_page(blog: Workspace) -> Response:
     rehearsed.sort(key=lambda one: one.confirmed[0].at, reverse=True)
     cards = [_card(blog, ledger, one) for one in rehearsed[:_SHOWN]]
     older = len(rehearsed) - len(cards)
-    return page("feed.html", 200, cards=cards, older=older, settings=blog.settings, pieces=_LINK_OR_TAG.split)
+    return page("feed.html", 200, cards=cards, older=older, settings=blog.settings)
 
 
 def _card(blog: Workspace, ledger: LedgerView, progress: Progress) -> FeedCard:

@@ -2,92 +2,145 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import groupby
+from dataclasses import replace
 from typing import NamedTuple
 
 from flask import Response
 
-from copydesk.approval.advice import waits_for
-from copydesk.approval.finding import Finding
-from copydesk.checks.run import errors, in_order, rule_findings
-from copydesk.desk.approve_form import approve_form, waive_command
-from copydesk.desk.lookup import Missing, state_of
-from copydesk.desk.preview import Previews
-from copydesk.desk.render import page
+from copydesk.approval.shares import due_shares
+from copydesk.approval.signing import approvers_in
+from copydesk.approval.stage import Stage
+from copydesk.approval.whom_to_ask import whom_to_ask
+from copydesk.channels.registry import channel_of, replies_of
+from copydesk.channels.wanted_shares import takes_text
+from copydesk.checks.run import errors
+from copydesk.desk import comparisons
+from copydesk.desk.actions import Done, FailedCheck, Form
+from copydesk.desk.manuscript import paragraphs
+from copydesk.desk.margin import claims_of, margin_of
+from copydesk.desk.offer import Offer, offer_of, waive_command
+from copydesk.desk.post_view import PostView
+from copydesk.desk.preview import Previews, about_theme
+from copydesk.desk.readings import note_reading, readings
+from copydesk.desk.render import Missing, error_page, page, post_href, verb_of
 from copydesk.desk.route_diagram import diagrams_for
 from copydesk.desk.share_fold import fold
 from copydesk.desk.wsgi import forward
 from copydesk.errors import BadInput, CopydeskError
-from copydesk.history.file_diff import Change, changes_between
-from copydesk.history.revisions import PostHistory
+from copydesk.flows.reconcile import OpenShare, open_shares
 from copydesk.history.timeline import timeline_of
-from copydesk.history.versions import Version
+from copydesk.ledger.progress import Share
 from copydesk.posts.brief import read_brief
 from copydesk.posts.covered import cover_path
-from copydesk.repo.snapshot import Snapshot
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.site.build import pictures
 from copydesk.site.deploy.static_server import site_app
-from copydesk.util.text import decode
-from copydesk.workspace import Workspace
-
-_LONGEST_LINE = 600  # characters of one line that are shown beside a finding
+from copydesk.util import clock
+from copydesk.util.text import decode, printable
 
 
-class Comparison(NamedTuple):
-    old: Version
-    new: Version
-    changes: list[Change]
+class Refusal(NamedTuple):
+    heading: str
+    error: CopydeskError
+    typed: Form
 
-
-class LineFindings(NamedTuple):
-    file: str
-    line: int
-    text: str
-    findings: list[Finding]
+    @property
+    def words(self) -> str:
+        """Shown apart too, since the page may no longer have the form that they were typed in."""
+        return "\n".join(filter(None, map(self.typed.get, ("quote", "text", "wording", "when", "link"))))
 
 
 def post_page(
-    blog: Workspace, slug: str, query: Mapping[str, str], token: str, previews: Previews
+    view: PostView, token: str, previews: Previews, said: Done | None = None, refusal: Refusal | None = None
 ) -> Response:
-    state = state_of(blog, slug)
-    past, subject = PostHistory(blog.repo, blog.settings, state, blog.ledger()), state.subject
-    files, post = past.present.files, subject.post if subject else None
-    offer = approve_form(blog, state)
-    found_now = rule_findings(files, blog.settings, state.slug)
+    state, settings, offer, texts = view.state, view.settings, offer_of(view), _texts(view)
     check = state.entry.check if state.entry else None
-    stored = check.findings if check and check.files == state.hashes else ()
-    problem = subject and (subject.problem or (post and post.problem))
-    brief = None if subject else read_brief(files, blog.settings, state.slug)
+    check = check if check and check.files == state.hashes else None
+    failed = refusal.error.findings if refusal and isinstance(refusal.error, FailedCheck) else ()
+    margin = margin_of(view, texts, [*failed, *(check.findings if check else ())])
+    waived = state.approval.waived if state.approval else ()
+    blocked = errors(margin.findings, waived)
+    changes = []
+    if view.is_readable:
+        earlier = note_reading(view.repo, view.name, view.past.present, offer.destinations)
+        changes = comparisons.unread(view, earlier, offer.destinations)
+    # A share text has its card, and stands among the texts too if it lacks one or there is a remark on it.
+    carded = {settings.share_path(view.slug, s.channel, s.number) for s in _carded(offer)}
+    remarks = {path: [one for one in margin.remarks if one.file == path] for path in texts}
+    approvers = view.branch.approvers if view.branch else approvers_in(snapshot_at(view.repo), settings)
+    ask, advice, doubts = whom_to_ask(view.repo, settings, approvers), view.advice(), _doubts(view)
+    claims, about_sources = claims_of(view)
+    is_approved = bool(state.entry and state.entry.approval)
     return page(
         "post.html",
-        200,
-        row=blog.status([state.slug])[0],
+        409 if refusal else 200,
+        view=view,
         state=state,
-        post=post,
-        settings=blog.settings,
-        token=token,
+        settings=settings,
+        reason=advice.reason,
+        next=_next_step(advice.next, has_doubts=bool(doubts)),
+        bound={"token": token, "shown": offer.shown, **view.digests},
+        said=said,
+        refusal=refusal,
+        typed=refusal.typed if refusal else Form(),
         offer=offer,
-        blocked=errors(found_now),
-        waive_command=waive_command(state.slug, found_now),
-        waits=waits_for(post, blog.settings, state.approval),
-        preview=previews.href(state) if subject and not problem else None,
-        source=_text(files, subject.path) if subject else brief and brief.text,
-        comparison=_comparison(past, query),
-        asked="from" in query,
-        spots=_by_line(files, [*found_now, *stored]),
-        to_send=[preview for preview in offer.plan.previews if preview.parts],
-        cover=cover_path(files, blog.settings, post) if post else None,
+        ask=ask,
+        blocked=blocked,
+        waive_command=waive_command(view, blocked),
+        requests=getattr(state.objection, "requests", ()),
+        is_judged=bool(check),
+        may_check=not (view.branch or view.kept_pictures or state.approval) and bool(offer.judges or blocked),
+        may_withdraw=not (view.branch or ask) and (is_approved or verb_of(advice.next) == "withdraw"),
+        schedulable={} if view.branch or (ask and state.approval) else _schedulable(view, offer),
+        today=clock.now().astimezone(settings.zone).date(),
+        doubts=doubts,
+        comparisons=changes,
+        margin=margin,
+        claims=claims,
+        about_sources=about_sources,
+        texts={
+            path: paragraphs(text, remarks[path], {line for one in changes for line in one.lines_in(path)})
+            for path, text in texts.items()
+            if remarks[path] or path not in carded
+        },
+        # The page would show a stand-in for such a character, and saving would write that.
+        editable={
+            path: text.strip() for path, text in texts.items() if path in carded and printable(text) == text
+        },
+        attachments={
+            path: _is_picture(path) for path in view.hashes if path not in texts and view.is_readable
+        },
+        brief=None if state.subject else read_brief(view.files, settings, view.slug),
+        preview=previews.href(view) if view.is_readable and view.post and not view.post.problem else None,
+        theme=about_theme(view),
+        cover=cover_path(view.files, settings, view.post) if view.post and view.is_readable else None,
         fold=fold,
-        story=timeline_of(past),
-        uncommitted=past.uncommitted,
+        versions=comparisons.version_names(view),
+        story=timeline_of(view.past),
+        uncommitted=view.past.uncommitted and not view.kept_pictures,
         routes=diagrams_for(state.stage),
     )
 
 
-def image(blog: Workspace, slug: str, path: str, revision: str | None) -> Response:
-    past = PostHistory(blog.repo, blog.settings, state_of(blog, slug), blog.ledger())
-    version = past.version(revision) if revision else past.present
-    if path not in version.hashes or not path.lower().endswith(pictures.SUFFIXES):
+def refusal_page(status: int, refusal: Refusal, slug: str, branch: str | None) -> Response:
+    """For when the post's own page cannot be shown."""
+    return error_page(status, refusal.heading, refusal.error, post_href(slug, branch=branch), refusal.words)
+
+
+def compare_page(view: PostView, old: str, new: str) -> Response:
+    """It has no action, since it need not show the post as it is now."""
+    comparison = comparisons.chosen(view, old, new or None)
+    versions = comparisons.version_names(view)
+    return page("compare.html", 200, view=view, comparison=comparison, versions=versions, old=old, new=new)
+
+
+def image(view: PostView, path: str, query: Mapping[str, str]) -> Response:
+    """With a hash, only those very bytes: a page must not come to show a newer picture than it covers."""
+    revision, wanted = query.get("rev"), query.get("hash")
+    versions = [view.past.version(revision) if revision else view.past.present]
+    versions += (one.version(view.repo) for one in readings(view.repo, view.name) if wanted)
+    fitting = (one for one in versions if path in one.hashes and wanted in (None, one.hashes[path]))
+    if not (_is_picture(path) and (version := next(fitting, None))):
         raise Missing("the post has no such image")
     reply = forward(site_app(lambda _: version.files.content(path)), f"image.{path.rpartition('.')[2]}")
     # An SVG that is opened on its own is a page, and may hold a script.
@@ -95,32 +148,50 @@ def image(blog: Workspace, slug: str, path: str, revision: str | None) -> Respon
     return reply
 
 
-def _comparison(past: PostHistory, query: Mapping[str, str]) -> Comparison | CopydeskError | None:
-    subject = past.state.subject
-    if "from" not in query and (subject is None or subject.problem):
-        return None
-    try:
-        old, new = past.pair(query.get("from"), query.get("to"))
-        if old is past.nothing:
-            return None
-        return Comparison(old, new, changes_between(past.repo, past.settings, old, new))
-    except CopydeskError as error:
-        return error
+def _is_picture(path: str) -> bool:
+    return path.lower().endswith(pictures.SUFFIXES)
 
 
-def _by_line(files: Snapshot, findings: list[Finding]) -> list[LineFindings]:
-    ordered = in_order(list(dict.fromkeys(findings)))
-    lines = {file: _text(files, file).split("\n") for file in {finding.file for finding in ordered}}
-    spots = []
-    for (file, line), found in groupby(ordered, lambda finding: (finding.file, finding.line)):
-        text = lines[file][line - 1] if 0 < line <= len(lines[file]) else ""
-        # The fence of the front matter is where a finding about the whole post stands.
-        shown = "" if text in ("---", "+++") else text[:_LONGEST_LINE] + "…" * (len(text) > _LONGEST_LINE)
-        spots.append(LineFindings(file, line, shown, list(found)))
-    return spots
+def _texts(view: PostView) -> dict[str, str]:
+    """The post's own first, then each other file that an approval would cover and that can be read."""
+    found, present = {}, view.past.present
+    for path in sorted(present.hashes, key=lambda path: path != present.path):
+        with suppress(BadInput):
+            if not _is_picture(path) and b"\0" not in (data := present.read(path)):
+                found[path] = decode(data, path)
+    return found
 
 
-def _text(files: Snapshot, path: str) -> str:
-    with suppress(BadInput):
-        return decode(files.read(path), path)
-    return ""
+def _carded(offer: Offer) -> list[Share]:
+    return [one.share for one in offer.sendable if one.share in offer.choosable and takes_text(one.share)]
+
+
+def _next_step(step: str, *, has_doubts: bool) -> str:
+    """Only one that this page has no control for."""
+    verb = verb_of(step)
+    # `advance` still has work that no button does: a draft to write, a cover to draw, a revision.
+    is_offered = verb in ("check", "resolve", "withdraw", "diff", "log") or (
+        verb == "reconcile" and has_doubts
+    )
+    return "" if is_offered or (verb == "approve" and "--no-share" not in step) else step
+
+
+def _schedulable(view: PostView, offer: Offer) -> dict[str, str]:
+    if not view.is_readable:
+        return {}
+    is_live = view.state.approval and view.state.stage is not Stage.APPROVED
+    shares = [one.share for one in offer.plan.previews if one.share in offer.choosable]
+    return {**({} if is_live else {"": "The page"}), **{s.channel: f"The share on {s.name}" for s in shares}}
+
+
+def _doubts(view: PostView) -> list[OpenShare]:
+    """The shares that wait for a person's word, each with where to look for it."""
+    state, found = view.state, []
+    due = due_shares(state.approval, state.record) if state.approval and state.record else []
+    unlinked = [OpenShare(one, []) for one in due if one.lacks_id and not one.is_done]
+    for doubt in () if view.branch else open_shares(view.settings, state, None) or unlinked:
+        with suppress(CopydeskError):  # its plug-in may have gone since
+            channel = channel_of(doubt.progress.share, view.settings)
+            doubt = replace(doubt, where=channel.where_to_look(next(iter(replies_of(doubt.progress)), None)))
+        found.append(doubt)
+    return found

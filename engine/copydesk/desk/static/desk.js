@@ -1,0 +1,83 @@
+// Selecting words to comment on. Every page works without this file.
+"use strict";
+
+const form = document.querySelector("#comment");
+const offer = document.querySelector("#comment-on-selection");
+const texts = [...document.querySelectorAll(".manuscript .text")];
+
+// What is selected in the text, without the line numbers and the margin.
+function selected() {
+  const selection = getSelection();
+  if (selection.isCollapsed) return null;
+  const whole = selection.getRangeAt(0);
+  const touched = texts.filter((text) => whole.intersectsNode(text));
+  const quote = touched.map((text) => {
+    const part = document.createRange();
+    part.selectNodeContents(text);
+    if (text.contains(whole.startContainer)) part.setStart(whole.startContainer, whole.startOffset);
+    if (text.contains(whole.endContainer)) part.setEnd(whole.endContainer, whole.endOffset);
+    return part.toString();
+  }).join(" ").replace(/\s+/g, " ").trim();
+  return quote ? { quote, margin: touched[0].nextElementSibling } : null;
+}
+
+function comment() {
+  const found = selected();
+  if (!found) return;
+  offer.hidden = true;
+  found.margin.append(form);
+  form.elements.quote.value = found.quote;
+  form.elements.text.focus();
+}
+
+function wordsOf(manuscript) {
+  const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+  return texts.filter((text) => manuscript.contains(text)).flatMap((text, paragraph) => {
+    const words = [], walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
+    for (let node; (node = walker.nextNode());) {
+      for (const { segment, index, isWordLike } of segmenter.segment(node.data)) {
+        if (isWordLike) words.push({ node, start: index, end: index + segment.length, paragraph, text });
+      }
+    }
+    return words;
+  });
+}
+
+// A browser gives plain text no caret, so here the arrow keys move a selection from word to word.
+function selectByKeyboard(manuscript) {
+  let words, anchor = -1, at = -1;
+  manuscript.addEventListener("keydown", (event) => {
+    if (event.target !== manuscript || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Enter") {
+      event.preventDefault();
+      return comment();
+    }
+    if (!event.key.startsWith("Arrow") || !(words ??= wordsOf(manuscript)).length) return;
+    event.preventDefault();
+    const here = words[at], ahead = here?.text.dir === "rtl" ? "ArrowLeft" : "ArrowRight";
+    if (!here) at = 0;
+    else if (event.key === "ArrowDown") at = Math.max(at, words.findIndex((word) => word.paragraph > here.paragraph));
+    else if (event.key === "ArrowUp") at = words.findIndex((word) => word.paragraph === (words[at - 1] ?? here).paragraph);
+    else at = Math.min(Math.max(at + (event.key === ahead ? 1 : -1), 0), words.length - 1);
+    if (!event.shiftKey || anchor < 0) anchor = at;
+    const first = words[Math.min(anchor, at)], last = words[Math.max(anchor, at)];
+    getSelection().setBaseAndExtent(first.node, first.start, last.node, last.end);
+    words[at].node.parentElement.scrollIntoView({ block: "nearest" });
+  });
+}
+
+if (form) {
+  for (const hint of document.querySelectorAll(".with-script")) hint.hidden = false;
+  document.querySelectorAll(".manuscript").forEach(selectByKeyboard);
+  document.addEventListener("selectionchange", () => {
+    offer.hidden = !selected();
+    if (offer.hidden) return;
+    const box = getSelection().getRangeAt(0).getBoundingClientRect();
+    const room = document.documentElement.clientWidth - offer.offsetWidth - 8;
+    offer.style.top = `${box.bottom + scrollY + 6}px`;
+    offer.style.left = `${Math.max(8, Math.min(box.left, room))}px`;
+  });
+  // Pressing a button would otherwise end the selection first.
+  offer.addEventListener("mousedown", (event) => event.preventDefault());
+  offer.addEventListener("click", comment);
+}
