@@ -70,7 +70,7 @@ def post_page(
     approvers = view.branch.approvers if view.branch else approvers_in(snapshot_at(view.repo), settings)
     ask, advice, doubts = whom_to_ask(view.repo, settings, approvers), view.advice(), _doubts(view)
     claims, about_sources = claims_of(view)
-    is_approved = bool(state.entry and state.entry.approval)
+    approved = state.entry.approval.files if state.entry and state.entry.approval else {}
     return page(
         "post.html",
         409 if refusal else 200,
@@ -90,12 +90,13 @@ def post_page(
         requests=getattr(state.objection, "requests", ()),
         is_judged=bool(check),
         may_check=not (view.branch or view.kept_pictures or state.approval) and bool(offer.judges or blocked),
-        may_withdraw=not (view.branch or ask) and (is_approved or verb_of(advice.next) == "withdraw"),
+        may_withdraw=not (view.branch or ask) and (bool(approved) or verb_of(advice.next) == "withdraw"),
         schedulable={} if view.branch or (ask and state.approval) else _schedulable(view, offer),
         today=clock.now().astimezone(settings.zone).date(),
         doubts=doubts,
         comparisons=changes,
         margin=margin,
+        approved=approved,
         claims=claims,
         about_sources=about_sources,
         texts={
