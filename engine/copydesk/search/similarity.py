@@ -112,6 +112,10 @@ class SimilarityIndex:
             for term in weights:
                 self._postings[term].append(number)
 
+    def alike(self, one: Weights, other: Weights) -> float:
+        """The cosine of any two texts, by what is rare in these."""
+        return cosine(self._rarity.vector(one), self._rarity.vector(other))
+
     def nearest(self, weights: Weights, at_least: float) -> list[tuple[int, float]]:
         """The number of each text that is this alike, with its cosine, the closest first."""
         vector = self._rarity.vector(weights)

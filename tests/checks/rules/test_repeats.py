@@ -52,3 +52,10 @@ def test_a_draft_on_a_published_subject_gets_a_warning(tmp_path, draft, earlier)
 )
 def test_what_is_no_repeat(tmp_path, case):
     assert findings(tmp_path, **case) == []
+
+
+def test_a_like_opening_is_no_repeat_if_the_posts_go_on_to_other_things(tmp_path):
+    opening = f"# Notes\n\n{EARLIER[2:]}\n\n" + "And so on. " * 200
+    draft, earlier = (opening + " ".join(f"{word}{n}" for n in range(40)) * 5 for word in (" kiln", " tide"))
+    assert findings(tmp_path / "whole", draft, earlier) == []
+    assert findings(tmp_path / "openings", opening, opening)

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import islice
 
 from copydesk.approval.entry import read_entry
 from copydesk.approval.finding import Finding
@@ -18,10 +19,10 @@ REPEATS = Rule("repeats", "warning", "The blog has a post on this topic already.
 MIN_SIMILARITY = 0.45
 
 # Raise this when the same post would be weighed differently.
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 _KEPT_WORDS = 30
-# A post says early what it is about, and reading all of every post would take many times as long.
-_OPENING_LETTERS = 3_000
+# A post says early what it is about. Only the few whose openings are close to the draft's are read whole.
+_OPENING_LETTERS, _LIKELY, _MOST_READ = 2_000, 0.35, 5
 # Parsing every published post would take ten times as long, and a bag of words needs no more than this.
 _CODE = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)|<(script|style)\b.*?(?:</\2>|\Z)", re.DOTALL | re.MULTILINE)
 
@@ -32,9 +33,16 @@ def check_context(snapshot: Snapshot, settings: Settings, post: Post) -> list[Fi
     # Only a committed approval counts, and a commit's files are known without a look at the disk.
     committed = snapshot if isinstance(snapshot, Committed) else snapshot_at(snapshot.repo)
     paths, index = _published_posts(committed, settings)
-    for number, _ in index.nearest(topic_words(snapshot, post), MIN_SIMILARITY) if paths else ():
-        earlier = read_post(committed, settings, paths[number])
-        if not _is_translation(settings, post, earlier) and not editions_differ(post.title, earlier.title):
+    nearest = index.nearest(topic_words(snapshot, post), _LIKELY) if paths else []
+    others = (read_post(committed, settings, paths[number]) for number, _ in nearest)
+    likely = (
+        one
+        for one in others
+        if not _is_translation(settings, post, one) and not editions_differ(post.title, one.title)
+    )
+    for earlier in islice(likely, _MOST_READ):
+        whole = topic_words(snapshot, post, whole=True), topic_words(committed, earlier, whole=True)
+        if index.alike(*whole) >= MIN_SIMILARITY:
             message = (
                 f"it covers the same ground as “{earlier.title}” ({earlier.path}); "
                 "say what is new and link to that post, or update it instead"
@@ -65,14 +73,15 @@ def _published_posts(files: Snapshot, settings: Settings) -> tuple[list[str], Si
     return list(found), SimilarityIndex(list(found.values()))
 
 
-def topic_words(snapshot: Snapshot, post: Post) -> Weights:
-    """The words that a post is most about."""
+def topic_words(snapshot: Snapshot, post: Post, *, whole: bool = False) -> Weights:
+    """The words that a post is most about, going by its opening or by all of it."""
 
     def weighed(data: bytes) -> Weights:
-        prose = _CODE.sub(" ", body_of(post, data)[: 2 * _OPENING_LETTERS])[:_OPENING_LETTERS]
+        end = len(data) if whole else _OPENING_LETTERS
+        prose = _CODE.sub(" ", body_of(post, data)[: 2 * end])[:end]
         return weigh(post.title, " ".join([post.description, *post.tags, prose]), _KEPT_WORDS)
 
-    return snapshot.remember(f"subject {_CACHE_VERSION}", post.path, dict[str, float], weighed)
+    return snapshot.remember(f"subject {_CACHE_VERSION} {whole}", post.path, dict[str, float], weighed)
 
 
 def _is_published(snapshot: Snapshot, settings: Settings, slug: str) -> bool:
