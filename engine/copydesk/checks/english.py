@@ -7,16 +7,17 @@ from copydesk.config import Settings
 from copydesk.posts.post import Post
 
 # Neither list has a word that is common on the other side, such as `in`, `is`, `was` or `die`.
-_ENGLISH = re.compile(
-    r"\b(?:the|and|to|that|it|with|this|you|your|are|be|not|have|has|had|from|they|which|what|when|how|why"
-    r"|would|should|can|our|but|there|their|were|been|about|into|if|she|his|its|than|then|of|we|for|my)\b",
-    re.IGNORECASE,
-)
-_FOREIGN = re.compile(
-    r"\b(?:der|das|und|ist|nicht|ein|eine|mit|auf|ich|wir|sie|zu|von|le|la|les|des|une|est|et|que|qui|pour"
-    r"|dans|avec|nous|vous|je|du|sur|el|los|las|una|por|para|con|del|es|il|che|di|della|sono|uma|com|em|de|en"
-    r"|het|een|niet|voor|zijn|och|att|det|og|ikke|jest|nie|yang|untuk|bir)\b|[^\W\d_a-zA-Z]++"
-)
+_ENGLISH_WORDS = """
+    the and to that it with this you your are be not have has had from they which what when how why would
+    should can our but there their were been about into if she his its than then of we for my
+"""
+_FOREIGN_WORDS = """
+    der das und ist nicht ein eine mit auf ich wir sie zu von le la les des une est et que qui pour dans
+    avec nous vous je du sur el los las una por para con del es il che di della sono uma com em de en het
+    een niet voor zijn och att det og ikke jest nie yang untuk bir
+"""
+_ENGLISH, _FOREIGN = frozenset(_ENGLISH_WORDS.split()), frozenset(_FOREIGN_WORDS.split())
+_FOREIGN_LETTERS = re.compile(r"[^\W\d_a-zA-Z]++")
 _PARAGRAPH = re.compile(r"(?:[^\n]|\n(?![ \t>]*+(?:\n|[-*+|#]|\d+\. )))++")
 _ELEMENT = re.compile(r"""<(\w++)\s[^<>]*?\blang=["']?+(?!en\b)[^<>]*+>(?:(?!</?\1\b).)*+""", re.DOTALL)
 _LONG = 12  # words, of which some would be small English ones
@@ -39,4 +40,7 @@ def english_spans(settings: Settings, post: Post, text: str, prose: str) -> Iter
 
 def english_lead(words: str) -> int:
     """How many more signs there are of English than of another language."""
-    return len(_ENGLISH.findall(words)) - len(_FOREIGN.findall(words))
+    found = re.findall(r"\w+", words)
+    english = sum(word.lower() in _ENGLISH for word in found)
+    foreign = sum(word in _FOREIGN for word in found)
+    return english - foreign - (0 if words.isascii() else len(_FOREIGN_LETTERS.findall(words)))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import save_edits
-from copydesk.checks.run import errors, rule_findings
+from copydesk.checks.run import errors, rule_findings, run_rules
 from copydesk.errors import Held
 from copydesk.flows.draft.context import DraftRun, hashes_in
 from copydesk.repo.commits import Message, commit_files, on_disk
@@ -23,13 +23,13 @@ def commit_user_edits(run: DraftRun) -> None:
     """Commit the user's edits, so that what the run looks at is what a commit holds."""
     if not run.hashes:
         return
-    found = rule_findings(run.snapshot, run.settings, run.slug)
-    if run.subject.problem or any(finding.rule in ("front-matter", "secret") for finding in errors(found)):
-        raise Uncommittable(found)
-    # History is forever, and is often public.
-    placed = (finding.file for finding in errors(found) if finding.rule == "photo-position")
-    if any(run.snapshot.blob(path) != snapshot_at(run.repo).blob(path) for path in placed):
-        raise Uncommittable(found)
+    # Only the post's own files can keep it out, so the rules that read other posts wait until one has.
+    post = run.subject.post
+    found = errors(run_rules(run.snapshot, run.settings, post)) if post else []
+    if run.subject.problem or any(_keeps_out(run, finding) for finding in found):
+        found = rule_findings(run.snapshot, run.settings, run.slug)
+        if run.subject.problem or any(_keeps_out(run, finding) for finding in errors(found)):
+            raise Uncommittable(found)
     if run.hashes == hashes_in(snapshot_at(run.repo), run.settings, run.slug):
         return
     with run.committing():
@@ -40,6 +40,13 @@ def commit_user_edits(run: DraftRun) -> None:
         raise Held(
             "the post changed while it was being committed, perhaps by a hook", fix="Run the command again."
         )
+
+
+def _keeps_out(run: DraftRun, finding: Finding) -> bool:
+    if finding.rule == "photo-position":
+        # History is forever, and is often public.
+        return run.snapshot.blob(finding.file) != snapshot_at(run.repo).blob(finding.file)
+    return finding.rule in ("front-matter", "secret")
 
 
 def commit_step(run: DraftRun, files: Mapping[str, bytes], message: Message) -> None:
