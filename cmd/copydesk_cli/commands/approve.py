@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import click
 
+from copydesk.approval.branches import ReviewBranch
 from copydesk.approval.hide_post import restore_pictures
 from copydesk.approval.resemblance import lookalike_error
 from copydesk.approval.status import PostState, page_address
@@ -13,6 +14,7 @@ from copydesk.checks.catalogue import UNWAIVABLE
 from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.flows.approve import Proposal, propose_in, require_able_to_approve
+from copydesk.flows.approve_branch import accept_on_branch, branch_states, propose_on_branch
 from copydesk.flows.approve_changed import accept_all
 from copydesk.history.file_diff import changes_between
 from copydesk.history.revisions import PostHistory
@@ -21,6 +23,7 @@ from copydesk.repo.worktree import Worktree
 from copydesk.setup.git_hooks import off_warning
 from copydesk.util.text import argument, command, count, decode, one_line
 from copydesk.workspace import Workspace
+from copydesk_cli.branch_option import branch_option, workspace_on
 from copydesk_cli.changed_posts import approve_changed
 from copydesk_cli.options import complete_slug
 from copydesk_cli.render.diffs import show_changes
@@ -54,6 +57,7 @@ _ONE_BY_ONE, _TOGETHER = 10, 250
     help="In CI: commit an entry for each post that a listed reviewer has approved in pull request N.",
 )
 @click.option("--json", "as_json", is_flag=True, help="With --from-review, print the outcome as JSON.")
+@branch_option
 def approve(
     slugs: tuple[str, ...],
     channels: tuple[str, ...],
@@ -64,6 +68,7 @@ def approve(
     no_share: bool,
     from_review: int | None,
     as_json: bool,
+    branch_name: str | None,
 ) -> None:
     """Show exactly what would go out, and commit your approval of those bytes.
 
@@ -71,7 +76,7 @@ def approve(
     its text; any other keeps the channels that it had.
     """
     if from_review:
-        if any((slugs, channels, changed, no_commit, waive, no_share)):
+        if any((slugs, channels, changed, no_commit, waive, no_share, branch_name)):
             raise click.UsageError(
                 "--from-review approves just what was reviewed, so it takes no other choice."
             )
@@ -86,20 +91,24 @@ def approve(
         raise click.UsageError("--changed keeps the channels of each post, so it takes no --channel.")
     if no_share and (changed or channels):
         raise click.UsageError("--no-share goes with neither --changed nor --channel.")
-    blog = Workspace()
+    if branch_name is not None and (changed or no_commit):
+        raise click.UsageError("--branch goes with neither --changed nor --no-commit.")
+    blog, branch = workspace_on(branch_name)
     named = blog.slugs(slugs)
     if not yes and not sys.stdin.isatty():
-        flags = "--changed --yes" if changed else f"{_flags(channels)} --yes".strip()
+        flags = "--changed --yes" if changed else f"{_flags(channels, branch)} --yes".strip()
         flags += " --no-share" * no_share + "".join(f" --waive {argument(rule)}" for rule in waive)
         raise BadInput(
             "there is no terminal to ask on, and only a person approves",
             fix=f"Read the post, then run: {command('approve', *named, flags=flags)}",
         )
+    asked = _Asked(waive, channels, ask=not yes, commit=not no_commit, share=not no_share)
+    if branch:
+        sys.exit(_approve_on_branch(branch.name, named, asked))
     if changed:
         codes = approve_changed(blog, named, waive, _show_failure, ask=not yes, commit=not no_commit)
     else:
         size, codes = _TOGETHER if yes and len(named) > _ONE_BY_ONE else 1, []
-        asked = _Asked(waive, channels, ask=not yes, commit=not no_commit, share=not no_share)
         for start in range(0, len(named), size):
             codes += _approve_together(blog, named[start : start + size], asked)
     blog.repo.cache.save()
@@ -151,11 +160,46 @@ def _approve_together(blog: Workspace, slugs: list[str], asked: _Asked) -> list[
     return codes + [0] * len(agreed)
 
 
+def _approve_on_branch(name: str, slugs: list[str], asked: _Asked) -> int:
+    """The branch is read afresh for each post, whose approval goes on top of the last one's."""
+    codes = []
+    for slug in slugs:
+        blog, branch = workspace_on(name)
+        assert branch
+        try:
+            ledger = blog.ledger()
+            (state,) = branch_states(branch, [slug], ledger)
+            with progress() as tell:
+                proposal = propose_on_branch(
+                    branch, state, asked.waive, tell, asked.channels, share=asked.share
+                )
+            if blog.settings.check.build and proposal.check and "build" not in proposal.check.by:
+                warn("the site was not built with this text, since that would run the branch's code")
+            outcome = _show_and_ask(
+                proposal, PostHistory(blog.repo, blog.settings, state, ledger, branch), asked
+            )
+            if isinstance(outcome, Proposal):
+                accept_on_branch(branch, outcome, ledger)
+                say(
+                    f"\nApproved {one_line(slug)}, and pushed that to {one_line(name)}.",
+                    colour="green",
+                    bold=True,
+                )
+            codes.append(outcome if isinstance(outcome, int) else 0)
+        except CopydeskError as error:
+            fail(error)
+            codes.append(error.exit_code)
+    if 0 in codes:
+        steps = (row.next for row in workspace_on(name)[0].status(slugs))
+        next_step(next(filter(None, steps), "merge its pull request"))
+    return max(codes)
+
+
 def _consider(
     worktree: Worktree, settings: Settings, state: PostState, ledger: LedgerView, asked: _Asked
 ) -> Proposal | int:
     """Shows a post. The proposal that is to be approved, or else an exit code."""
-    slug, (waive, channels, ask, _, share) = state.slug, asked
+    waive, channels, _, _, share = asked
     try:
         with progress(at_once=False) as tell:
             proposal = propose_in(
@@ -164,26 +208,35 @@ def _consider(
     except CopydeskError as error:
         fail(error)
         return error.exit_code
+    return _show_and_ask(
+        proposal, PostHistory(worktree.repo, settings, state, ledger, worktree=worktree), asked
+    )
+
+
+def _show_and_ask(proposal: Proposal, history: PostHistory, asked: _Asked) -> Proposal | int:
+    slug, ask, flags = proposal.slug, asked.ask, _flags(asked.channels, history.branch)
     if proposal.check is None:
         say(f"{one_line(slug)} is approved already, for exactly these bytes.")
         show_skipped(proposal.plan)
         _warn_of_lookalike(proposal)
         return 0
     if not proposal.passed:
-        _show_failure(proposal, channels)
+        _show_failure(proposal, flags)
         return 1
-    _show_text(PostHistory(worktree.repo, settings, state, ledger, worktree=worktree), whole=ask)
-    _show(proposal, page_address(settings, state))
+    _show_text(history, whole=ask)
+    _show(proposal, page_address(history.settings, history.state))
     if ask and not click.confirm(f"\nApprove {one_line(slug)}?"):
         say("Not approved, and nothing was changed.")
-        next_step(f"edit it, then run `{command('approve', slug, flags=_flags(channels))}` again")
+        next_step(f"edit it, then run `{command('approve', slug, flags=flags)}` again")
         return 1
     return proposal
 
 
-def _flags(channels: tuple[str, ...]) -> str:
+def _flags(channels: tuple[str, ...], branch: ReviewBranch | None) -> str:
     """A command that is offered must keep them, or it would approve more than was asked."""
-    return " ".join(f"--channel {argument(name)}" for name in channels)
+    return " ".join(
+        [*([branch.flag] if branch else []), *(f"--channel {argument(name)}" for name in channels)]
+    )
 
 
 def _show_text(history: PostHistory, *, whole: bool) -> None:
@@ -245,12 +298,12 @@ def _warn_of_lookalike(proposal: Proposal) -> None:
         warn(f"its share will be held: {held.cause}\n{indented(held.fix or '')}")
 
 
-def _show_failure(proposal: Proposal, channels: tuple[str, ...] = ()) -> None:
+def _show_failure(proposal: Proposal, flags: str = "") -> None:
     assert proposal.check is not None
     say(f"{one_line(proposal.slug)}: not approved, as it fails its check", colour="red", bold=True)
     show_findings(proposal.check.findings)
     rules = proposal.check.failed_rules
-    step = f"mend what is named above, then run `{command('approve', proposal.slug, flags=_flags(channels))}`"
+    step = f"mend what is named above, then run `{command('approve', proposal.slug, flags=flags)}`"
     if set(UNWAIVABLE).isdisjoint(rules):
         step += f"\n      If a finding is wrong, add {' '.join(f'--waive {rule}' for rule in rules)}"
     next_step(step)
