@@ -152,7 +152,7 @@ class Public:
 
 
 @contextmanager
-def public_setup(folder, blog=None, **switches):
+def public_setup(folder, blog=None, origin=None, **switches):
     """LinkedIn's own guard against duplicates is off, so that only ours is tested."""
     blog, remote, host = blog or Blog.init(folder / "blog"), folder / "remote.git", Host(folder / "www")
     with (
@@ -160,7 +160,7 @@ def public_setup(folder, blog=None, **switches):
         running(folder / "linkedin", **{"duplicate_window": 0, **switches}) as linkedin,
     ):
         git(folder, "init", "--quiet", "--bare", "--template=", remote)
-        blog.git("remote", "add", "origin", remote)
+        blog.git("remote", "add", "origin", origin or remote)
         blog.configure(
             remote="origin",
             site={"url": host.url, "output": str(host.folder), "verify_timeout": 0},
