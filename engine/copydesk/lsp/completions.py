@@ -4,7 +4,7 @@ import posixpath
 import re
 from urllib.parse import quote, unquote
 
-from copydesk.checks.site_index import SiteIndex, SitePage
+from copydesk.checks.site_index import SiteIndex, SitePage, site_index
 from copydesk.lsp.open_blog import OpenBlog
 from copydesk.posts.paths import slug_of
 from copydesk.repo.overlay import Overlay
@@ -20,7 +20,7 @@ def suggestions(blog: OpenBlog, files: Overlay, path: str, above: list[str]) -> 
     line = above[-1]
     if not slug_of(blog.settings, path):
         return "", {}
-    index = SiteIndex(files, blog.settings)
+    index = site_index(files, blog.settings)
     if (link := _LINK.search(line)) and not _IMAGE.search(line):
         return link["typed"], _links(index, path, link["typed"])
     if _TAGS.search("\n".join(above[:100])) and (word := _WORD.search(line)):

@@ -1,12 +1,11 @@
 """A blog as its editor has it: the saved files, with the unsaved texts over them. Nothing is written."""
 
-import math
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from copydesk.config import Settings
 from copydesk.errors import CopydeskError
 from copydesk.posts.paths import slug_of
 from copydesk.posts.share_texts import share_slug
@@ -19,9 +18,6 @@ from copydesk.repo.worktree import Worktree
 from copydesk.util.text import decode
 from copydesk.workspace import PostStatus, Workspace
 
-# There is no file watcher, so what was done in a terminal shows once the typing has paused for this long.
-_PAUSE = 3
-
 
 class _UnsavedCache(Cache):
     def save(self) -> None:
@@ -33,34 +29,37 @@ class OpenBlog:
         self.workspace = Workspace(root)
         self._objects = TemporaryDirectory(prefix="copydesk-")
         _keep_unchanged(self.workspace.repo, self._objects.name)
-        self._reread()
+        self._overlay: Overlay | None = None
+        self._statuses: dict[str, PostStatus] = {}
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
 
     def forget(self) -> None:
         """Files may have changed, so the next use reads them again."""
-        self._used = -math.inf
-
-    def _reread(self) -> None:
-        self.settings = self.workspace.settings = working_settings(self.workspace.repo)
-        self._saved = Worktree(self.workspace.repo)
-        self._statuses: dict[str, PostStatus] = {}
-        self._used = time.monotonic()
+        self._overlay, self._statuses = None, {}
 
     def slug_of(self, path: str) -> str | None:
         """Of a post, or of a share text's post."""
         return share_slug(self.settings, path) or slug_of(self.settings, path)
 
     def with_texts(self, texts: Mapping[str, str]) -> Overlay:
-        if time.monotonic() - self._used > _PAUSE:
-            self._reread()
-        self._used = time.monotonic()
-        changed = {path: text for path, text in texts.items() if not _is_saved(self._saved, path, text)}
-        return Overlay(self._saved, {path: text.encode(errors="replace") for path, text in changed.items()})
+        """One snapshot serves many keystrokes, since it keeps what is known of all the other posts."""
+        if self._overlay is None:
+            self.workspace.settings = working_settings(self.workspace.repo)
+        saved = self._overlay.base if self._overlay else Worktree(self.workspace.repo)
+        files = {path: text.encode(errors="replace") for path, text in texts.items()}
+        files = {path: data for path, data in files.items() if not _is_saved(saved, path, data)}
+        if self._overlay is None or self._overlay.files.keys() != files.keys():
+            self._overlay = Overlay(saved, files)
+        self._overlay.files = files
+        return self._overlay
 
     def saved_status(self, slug: str) -> PostStatus | None:
         """None for a post that was never saved."""
         with suppress(CopydeskError):
             self._statuses[slug] = self._statuses.get(slug) or self.workspace.status([slug])[0]
-        self._used = time.monotonic()
         return self._statuses.get(slug)
 
 
@@ -73,10 +72,10 @@ def _keep_unchanged(repo: Repo, folder: str) -> None:
     repo.cache = _UnsavedCache(repo.state / "cache")
 
 
-def _is_saved(saved: Snapshot, path: str, text: str) -> bool:
+def _is_saved(saved: Snapshot, path: str, typed: bytes) -> bool:
     """Editors differ in whether they report a byte-order mark, the file's line ends and its last one."""
     try:
-        sides = (decode(data, path) for data in (saved.read(path), text.encode(errors="replace")))
+        sides = (decode(data, path) for data in (saved.read(path), typed))
         return len({side.removesuffix("\n") for side in sides}) == 1
     except CopydeskError:
         return False

@@ -19,6 +19,7 @@ from copydesk.lsp.remarks import VOID, Place, Remark, remarks_on
 from copydesk.repo.overlay import Overlay
 
 _KEYSTROKE = 0.01  # seconds for the changes that piled up during the last look to arrive
+_PAUSE = 2  # there is no file watcher, so the saved files are read again once the typing pauses
 
 
 class BlogServer(LanguageServer):
@@ -28,12 +29,20 @@ class BlogServer(LanguageServer):
         super().__init__("copydesk", version("copydesk"), text_document_sync_kind=sync)
         self.blogs: dict[Path, OpenBlog] = {}
         self.shown: dict[str, list[Remark]] = {}  # by each open file's URI
+        self.pause: asyncio.TimerHandle | None = None
         self.pending: dict[str, asyncio.TimerHandle] = {}
 
     def look_soon(self, uri: str) -> None:
         if waiting := self.pending.pop(uri, None):
             waiting.cancel()
         self.pending[uri] = asyncio.get_running_loop().call_later(_KEYSTROKE, self.look, uri)
+
+    def refresh(self, *first: str) -> None:
+        """One file bears on another: a post on its share texts and on links to it, the settings on all."""
+        for blog in self.blogs.values():
+            blog.forget()
+        for uri in dict.fromkeys([*first, *self.shown]):
+            self.look_soon(uri)
 
     def look(self, uri: str) -> None:
         self.pending.pop(uri, None)
@@ -103,29 +112,25 @@ def _file(uri: str) -> Path:
 
 
 def _opened(ls: BlogServer, params: types.DidOpenTextDocumentParams) -> None:
-    _reread(ls)
+    for blog in ls.blogs.values():
+        blog.forget()
     ls.look(params.text_document.uri)
 
 
 def _changed(ls: BlogServer, params: types.DidChangeTextDocumentParams) -> None:
     ls.look_soon(params.text_document.uri)
+    if ls.pause:
+        ls.pause.cancel()
+    ls.pause = asyncio.get_running_loop().call_later(_PAUSE, ls.refresh)
 
 
 def _saved(ls: BlogServer, params: types.DidSaveTextDocumentParams) -> None:
-    """One file bears on another: a post on its share texts and on links to it, the settings on all."""
-    _reread(ls)
-    for uri in dict.fromkeys([params.text_document.uri, *ls.shown]):
-        ls.look_soon(uri)
+    ls.refresh(params.text_document.uri)
 
 
 def _closed(ls: BlogServer, params: types.DidCloseTextDocumentParams) -> None:
     ls.shown.pop(params.text_document.uri, None)
     ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
-
-
-def _reread(ls: BlogServer) -> None:
-    for blog in ls.blogs.values():
-        blog.forget()
 
 
 def _code_actions(ls: BlogServer, params: types.CodeActionParams) -> list[types.CodeAction]:
