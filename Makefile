@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-com
 # Without bytecode, every hook that a test or the benchmark runs would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-servers test-model test-claims bench bench-channels bench-queue screenshot
+.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-servers test-model test-claims bench bench-channels bench-queue bench-desk screenshot
 
 demo: .venv/product
 	$(BIN)/copydesk demo
@@ -67,6 +67,9 @@ bench: .venv/bench
 
 bench-channels: .venv/tests
 	$(BIN)/python bench/channels.py
+
+bench-desk: .venv/tests
+	$(BIN)/python bench/desk.py
 
 bench-queue: .venv/tests
 	$(BIN)/python bench/review_queue.py

@@ -1,4 +1,4 @@
-"""The desk's board beside `copydesk status`, on one workspace. Exits 1 if the board is slower."""
+"""The desk's board beside `copydesk status`, on an adopted Hugo site. Exits 1 if the board is slower."""
 
 import statistics
 import subprocess
@@ -8,11 +8,8 @@ import time
 from http.client import HTTPConnection
 from pathlib import Path
 
-from workspaces import builtin_blog, files_of, run, seal
+from workspaces import files_of, hugo_site, push_adoption, run, seal
 from writing import written
-
-from copydesk.net import loopback
-from copydesk.site.deploy.static_server import folder_app
 
 ROUNDS = 9
 EDITED = 20
@@ -47,9 +44,9 @@ def main(size=2000):
     with tempfile.TemporaryDirectory(prefix="copydesk-bench-") as scratch:
         folder = Path(scratch)
         seal(folder)
-        with loopback.serving(folder_app(folder / "www")) as url:
-            blog = builtin_blog(folder / "blog", size, url, approved=size)
-            run(blog, "copydesk", "publish")
+        blog = hugo_site(folder / "hugo", size)
+        run(blog, "copydesk", "init")
+        push_adoption(blog)
         for number in range(EDITED):
             with (blog / next(iter(files_of(written(number))))).open("a") as file:
                 file.write("\nA later thought.\n")

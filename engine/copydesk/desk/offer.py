@@ -34,7 +34,7 @@ class Offer(NamedTuple):
 
     @property
     def page(self) -> str:
-        return ", which ".join(filter(None, [self.address and f"`{self.address}`", self.waits]))
+        return "; ".join(filter(None, [self.address and f"`{self.address}`", self.waits]))
 
     @property
     def sendable(self) -> list[SharePreview]:

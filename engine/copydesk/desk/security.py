@@ -58,7 +58,8 @@ def guarded(app: App, preview_prefix: str) -> App:
             if reply and KEEP_FRAGMENT.encode() in reply.body:
                 policy = policy.replace("script-src 'none'", f"script-src 'sha256-{_REDIRECT_SCRIPT}'")
             # Only a font: a browser loads none for a sandboxed page unless every origin may.
-            shared = {"Access-Control-Allow-Origin": "*"} if _FONT.search(request.path) else {}
+            is_font = reply and reply.status == 200 and _FONT.search(request.path)
+            shared = {"Access-Control-Allow-Origin": "*"} if is_font else {}
             return reply and replace(reply, headers=reply.headers | shared | _SANDBOX_HEADERS | {CSP: policy})
         if not _is_same_origin(request, origin):
             return _refusal("Another site asked for this, so the desk does not answer.")
