@@ -51,8 +51,8 @@ def say_how_to_publish(results: list[GateResult], pushed: Committed, remote: Rem
     is_due = any(result.publishes for result in results) and PUBLISH_FOLLOWS not in os.environ
     if is_due and not _publishes_by_itself(pushed, remote):
         say(
-            "copydesk: nothing publishes by itself here. Once this is pushed, run: copydesk publish\n"
-            "copydesk: `copydesk publish --push` does both steps.",
+            "copydesk: `copydesk publish --push` pushes and publishes in one step.\n"
+            "copydesk: nothing publishes by itself here. Once this is pushed, run: copydesk publish",
             bold=True,
         )
 
