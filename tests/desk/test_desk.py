@@ -184,6 +184,7 @@ def test_a_broken_post_or_setting_is_explained(desk):
     desk.blog.write({POST: "---\ntitle: [\n---\n"})
     page = desk.page()
     assert "does not parse" in page and BUTTON not in page and "--waive" not in page
+    assert "share: false" not in page
     desk.blog.write({"copydesk.yaml": "posts: [\n"})
     answer = desk.ask("/")
     assert answer.status == 422 and "copydesk.yaml" in answer.text and "Traceback" not in answer.text

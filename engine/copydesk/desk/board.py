@@ -80,7 +80,8 @@ class Group(NamedTuple):
 
 def board(blog: Workspace, query: Mapping[str, str], token: str, colleagues: Colleagues) -> Response:
     stage, name, words = query.get("stage"), query.get("list"), _plain(query.get("q", "")).split()
-    is_front = not (words or stage in set(Stage) or name in _GROUPS)
+    stage = stage if stage in set(Stage) else None
+    is_front = not (words or stage or name in _GROUPS)
     if is_front or name == "branches":
         colleagues.ask()
     posts = _Posts(blog, token)
