@@ -24,7 +24,7 @@ from copydesk.setup.git_hooks import off_warning
 from copydesk.util.text import argument, command, count, decode, one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.branch_option import branch_option, workspace_on
-from copydesk_cli.changed_posts import approve_changed
+from copydesk_cli.changed_posts import approve_changed, catch_up
 from copydesk_cli.options import complete_slug
 from copydesk_cli.render.diffs import show_changes
 from copydesk_cli.render.findings import show_findings
@@ -137,9 +137,11 @@ def _approve_together(blog: Workspace, slugs: list[str], asked: _Asked) -> list[
         for slug in slugs:
             if restore_pictures(worktree, settings, slug, commit=asked.commit):
                 worktree = Worktree(repo)
+        require_able_to_approve(repo, settings, slugs[0])
+        if asked.commit and catch_up(blog, slugs):
+            worktree = Worktree(repo)
         ledger = blog.ledger()
         states = blog.standings(slugs, ledger, worktree)
-        require_able_to_approve(repo, settings, slugs[0])
         for state in states:
             outcome = _consider(worktree, settings, state, ledger, asked)
             if isinstance(outcome, Proposal):
