@@ -59,12 +59,11 @@ def test_from_submit_to_published_with_an_editor_who_has_only_the_forge(gitea, b
         writer = Blog(tmp_path / "writer")
         writer.ok("init")
         monkeypatch.setenv("COPYDESK_FORGE_URL", gitea.url)
-        with monkeypatch.context() as signed_in:
-            signed_in.setenv("COPYDESK_FORGE_TOKEN", gitea.tokens["author"])
-            writer.write({POST: post_text(body="Low water is at noon.")})
-            writer.ok("advance", "tides")
-            assert writer.status()["next"] == "copydesk submit tides"
-            assert "/pulls/1" in writer.ok("submit", "tides")
+        monkeypatch.setenv("COPYDESK_FORGE_TOKEN", gitea.tokens["author"])
+        writer.write({POST: post_text(body="Low water is at noon.")})
+        writer.ok("advance", "tides")
+        assert writer.status()["next"] == "copydesk submit tides"
+        assert "/pulls/1" in writer.ok("submit", "tides")
         run("gate", "review")
         assert "Low water is at noon." in report()
 

@@ -35,7 +35,7 @@ def evaluated(text, contexts):
         return reduce(lambda found, key: (found or {}).get(key), name.split("."), contexts)
 
     return re.sub(
-        r"\$\{\{ (.*) \}\}", lambda m: str(next(filter(None, map(value, m[1].split(" || "))), "")), text
+        r"\$\{\{ (.*?) \}\}", lambda m: str(next(filter(None, map(value, m[1].split(" || "))), "")), text
     )
 
 
@@ -53,7 +53,7 @@ class Runner:
         self.work.mkdir()
         contexts = {"vars": {"COPYDESK_SOURCE": SOURCE}, "github": {"token": "t"}} | contexts
         # A runner has no Git identity, and only the secrets that a step names.
-        machine = {name: value for name, value in os.environ.items() if name != "LINKEDIN_ACCESS_TOKEN"}
+        machine = {name: value for name, value in os.environ.items() if not name.endswith("_TOKEN")}
         machine |= {
             "HOME": f"{self.work}-home",
             "PATH": f"{self.folder / 'bin'}{os.pathsep}{os.environ['PATH']}",
