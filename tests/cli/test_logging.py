@@ -67,7 +67,7 @@ def test_a_crash_leaves_a_report_and_no_log_holds_a_secret(blog, monkeypatch, tm
         log.hide("https://chat.example/hook/path")
         raise KeyError("bearer-value key-value https://chat.example/hook/path")
 
-    monkeypatch.setattr("copydesk_cli.commands.status.Workspace", crash)
+    monkeypatch.setattr("copydesk_cli.branch_option.Workspace", crash)
     done = copydesk(blog, monkeypatch, "--verbose", "status")
     file = Path(re.search(r"Send this log with your report: (.*)", done.stderr)[1])
     assert done.exit_code == 3 and file.parent == tmp_path

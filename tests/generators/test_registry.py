@@ -32,7 +32,8 @@ def test_no_code_outside_the_package_names_a_generator():
     suspects = [path for path in files if re.search("|".join(NAMES), path.read_text("utf-8").lower())]
     found = {(path.name, name) for path in suspects for name in names_in(path.read_text("utf-8"))}
     # A file extension and a CSS class, which are looked for on every site, whatever builds it.
-    assert found == {("post.py", "astro"), ("html_text.py", "zola")}
+    extensions = {(name, "astro") for name in ("post.py", "site_index.py", "site_links.py")}
+    assert found == {*extensions, ("html_text.py", "zola")}
 
 
 def test_every_generator_module_is_registered_and_loads():

@@ -101,7 +101,7 @@ def _approve(view: PostView, form: Form) -> Done:
         accept(repo, settings, proposal)
     forget_readings(repo, view.name)
     held = proposal.lookalike and f"its share will be held: {lookalike_error(view.slug, proposal.lookalike)}"
-    return Done("Approved.", list(filter(None, [held, not view.branch and off_warning(repo)])))
+    return Done("Approved.", list(filter(None, [held, None if view.branch else off_warning(repo)])))
 
 
 def _brought_up_to_date(view: PostView) -> PostView:
@@ -169,7 +169,7 @@ def _schedule(view: PostView, form: Form) -> Done:
     if done.is_approved:
         forget_readings(view.repo, view.name)
     waits = "" if done.is_approved else " The time counts once it is approved."
-    caveats = [done.caveat, done.unheld and f"the gate will refuse it: {done.unheld}"]
+    caveats = [done.caveat, f"the gate will refuse it: {done.unheld}" if done.unheld else None]
     return Done(f"Scheduled {done.what} for {clock.format_time(when)}.{waits}", list(filter(None, caveats)))
 
 

@@ -85,8 +85,8 @@ def test_warnings(check):
         ("draft", 3),
         ("alt-text", 5),
         ("placeholder", 7),
-        ("broken-link", 9),
         ("spaced-path", 9),
+        ("broken-link", 9),
         ("conflict", 12),
     ]
     assert places(found) == [(rule, "warning", line) for rule, line in rules]
