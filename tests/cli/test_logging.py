@@ -55,7 +55,7 @@ def test_a_crash_leaves_a_report_and_no_log_holds_a_secret(blog, monkeypatch, tm
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setattr(log, "secrets", set())
     monkeypatch.setenv("MODEL", "key-value")
-    completion = json.dumps({"choices": [{"message": {"content": "Yes"}}]}).encode()
+    completion = json.dumps({"choices": [{"message": {"content": "Yes"}, "finish_reason": "stop"}]}).encode()
 
     def crash():
         open_repo(blog.root).ask("check-ref-format", "https://ada:hunter2@forge.example/blog\x1b[2J\nforged")
