@@ -26,22 +26,24 @@ def diagram(name):
 
 
 def commands(_):
-    top = click.Context(main, info_name="copydesk", terminal_width=100, help_option_names=[])
+    top = click.Context(main)
     parts = []
     for section, names in SECTIONS.items():
-        parts.append(f"## {section}\n")
-        for name in names:
-            parts.append(f"### {name}\n")
-            parts += (f"```text\n{said}\n```\n" for said in helps(main.get_command(top, name), top))
+        rows = (row for name in names for row in command_rows(name, main.get_command(top, name)))
+        parts.append(f"## {section}\n\n" + table(("Command", "Does", "Flags"), *rows))
     return "\n".join(parts)
 
 
-def helps(command, parent) -> Iterator[str]:
-    context = click.Context(command, parent, info_name=command.name)
-    yield command.get_help(context)
-    for below in getattr(command, "commands", {}).values():
-        if not below.hidden:
-            yield from helps(below, context)
+def command_rows(name, command) -> Iterator[tuple[str, str, str]]:
+    if isinstance(command, click.Group):
+        for below in command.commands.values():
+            if not below.hidden:
+                yield from command_rows(f"{name} {below.name}", below)
+        return
+    _, *arguments = command.collect_usage_pieces(click.Context(command))
+    options = (one for one in command.params if isinstance(one, click.Option) and not one.hidden)
+    flags = " ".join(f"`{max(one.opts, key=len)}`" for one in options)
+    yield f"`{' '.join([name, *arguments])}`", command.get_short_help_str(200), flags
 
 
 def rules(_):

@@ -5,67 +5,18 @@ import runpy
 import shlex
 import subprocess
 import sys
-import urllib.request
-from pathlib import Path
+import tomllib
 
 import msgspec
 import pytest
 import yaml
 
-from copydesk.approval.entry import decode
+from copydesk.approval.entry import ReviewEvidence, decode
+from copydesk.approval.notes import StoredNote
 from copydesk.config import Settings
-from copydesk.net import loopback
-from copydesk.site.deploy.static_server import folder_app
-from support.blog import Blog
-from support.git import git
+from support.manual import ROOT, blocks, read
 
-ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def read(name):
-    return (ROOT / "docs" / name).read_text(encoding="utf-8")
-
-
-def blocks(page):
-    return re.findall(r"^```(\w+)\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
-
-
-def follow(blog, line):
-    if line == "copydesk serve":
-        with blog.spawn("serve", "--port", "0") as desk:
-            address = next(found[0] for said in desk.stdout if (found := re.search(r"http://\S+", said)))
-            with urllib.request.urlopen(address) as board:
-                assert b"Keeping a log" in board.read()
-            desk.terminate()
-        return
-    # A reader answers the question; a test has no terminal.
-    typed = f"{line} --yes" if line.startswith("copydesk approve") else line
-    done = subprocess.run(typed, shell=True, cwd=blog.root, capture_output=True, text=True, check=False)
-    assert done.returncode == line.endswith("# is refused"), f"{line}\n{done.stdout}{done.stderr}"
-
-
-@pytest.mark.ci
-def test_the_tutorial_goes_from_an_empty_folder_to_a_public_page(tmp_path):
-    rehearsal, public = read("first-post.md").split("## Go public")
-    blog = Blog(tmp_path)
-    for line in "".join(code for _, code in blocks(rehearsal)).splitlines():
-        if line.startswith("cd "):
-            blog = Blog(blog.root / line[3:])
-        else:
-            follow(blog, line)
-    assert (blog.stage("keeping-a-log"), len(blog.local_shares())) == ("published", 1)
-
-    (_, settings), (_, commands) = blocks(public)
-    git(tmp_path, "init", "--bare", "origin.git")
-    blog.git("remote", "add", "origin", tmp_path / "origin.git")
-    with loopback.serving(folder_app(tmp_path / "www")) as url:
-        given = yaml.safe_load(settings) | {"site": {"url": url, "output": str(tmp_path / "www")}}
-        blog.write({"copydesk.yaml": yaml.safe_dump(given)})
-        for line in commands.splitlines():
-            follow(blog, line)
-    assert blog.stage("keeping-a-log") == "published"
-    assert "plain text file" in (tmp_path / "www/posts/keeping-a-log/index.html").read_text()
 
 
 @pytest.mark.ci
@@ -90,9 +41,12 @@ def test_every_setting_is_described():
     assert [name for name in names if f"`{name}`" not in read("settings.md")] == []
 
 
-def test_the_sample_entry_is_one():
-    (_, entry), *_ = blocks(read("formats.md"))
+def test_the_samples_of_the_formats_are_valid():
+    entry, evidence, note = (sample for _, sample in blocks(read("formats.md")))
     assert decode(entry.encode(), "entry").approval.audience == "local"
+    for sample, kind in ((evidence, ReviewEvidence), (note, StoredNote)):
+        msgspec.convert(given := yaml.safe_load(sample), kind)
+        assert tuple(given) == kind.__struct_fields__
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -112,3 +66,20 @@ def test_bash_completes_slugs_with_the_manuals_line(blog):
     tab = "COMP_WORDS=(copydesk approve ti); COMP_CWORD=2; _copydesk_completion copydesk"
     said = subprocess.check_output(["bash", "-c", f'{line}\n{tab}; echo "${{COMPREPLY[@]}}"'], cwd=blog.root)
     assert shlex.split(said.decode()) == ["tides", "tin"]
+
+
+def test_the_readme_leads_to_every_page():
+    linked = re.findall(
+        r"\]\(docs/([^)#]*\.md)", PAGES[0].read_text(encoding="utf-8").split("## The manual")[1]
+    )
+    assert set(linked) == {page.name for page in PAGES[1:]}
+
+
+def test_every_make_target_is_described():
+    targets = re.search(r"^\.PHONY:(.*)", (ROOT / "Makefile").read_text(), re.MULTILINE)[1].split()
+    assert [name for name in targets if f"`make {name}`" not in read("architecture.md")] == []
+
+
+def test_the_readme_names_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert f"This is version {version};" in PAGES[0].read_text(encoding="utf-8")
