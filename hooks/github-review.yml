@@ -3,8 +3,6 @@
 name: Copydesk review
 
 on:
-  pull_request_target:
-    branches: [@BRANCH@]
   workflow_run:
     workflows: [Copydesk reviewed]
     types: [completed]
@@ -19,7 +17,7 @@ permissions:
   pull-requests: write # for the report
 
 concurrency:
-  group: copydesk-review ${{ github.event.workflow_run.display_title || format('Review of {0}', github.event.pull_request.number || inputs.number) }}
+  group: copydesk-review ${{ github.event.workflow_run.display_title || format('Review of {0}', inputs.number) }}
 
 jobs:
   review:
@@ -36,7 +34,7 @@ jobs:
           token: ${{ secrets.COPYDESK_FORGE_TOKEN || github.token }}
       - name: Approve and report
         env:
-          PULL_REQUEST: ${{ github.event.pull_request.number || github.event.workflow_run.display_title || inputs.number }}
+          PULL_REQUEST: ${{ github.event.workflow_run.display_title || inputs.number }}
           COPYDESK_FORGE_URL: ${{ github.api_url }}
           COPYDESK_FORGE_TOKEN: ${{ secrets.COPYDESK_FORGE_TOKEN || github.token }}
           COPYDESK_SIGNING_KEY: ${{ secrets.COPYDESK_SIGNING_KEY }}

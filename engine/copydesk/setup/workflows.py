@@ -57,6 +57,8 @@ def write_workflows(repo: Repo, settings: Settings, forge: str) -> WorkflowFiles
 def _github(worktree: Worktree, settings: Settings, parts: dict[str, str]) -> dict[str, str]:
     names = ["gate", "reviewed", "review", "publish"]
     parts = parts | {"INSTALL": fill_template("hooks/github-install.yml", **parts).rstrip()}
+    # In a public repository GitHub blocks `pull_request_target`, so a push takes the same way as a review.
+    parts["EVENTS"] = f"pull_request:\n  branches: [{parts['BRANCH']}]\npull_request_review:"
     if settings.site.kind == "external":
         names.append("audit")
         # Only history has the earlier versions of a post, which verifying must tell from the new one.
@@ -78,7 +80,7 @@ def _gitea(worktree: Worktree, settings: Settings, parts: dict[str, str]) -> dic
     bot = "secrets.COPYDESK_FORGE_TOKEN || github.token"
     files = {
         "gate": workflow("gate", "github.token"),
-        "reviewed": bundled("hooks/github-reviewed.yml"),
+        "reviewed": fill_template("hooks/github-reviewed.yml", EVENTS="pull_request_review:"),
         "review": workflow("review", bot),
         "publish": workflow("publish", bot),
     }
