@@ -43,9 +43,11 @@ copydesk-review:
     - export COPYDESK_FORGE_URL="$CI_SERVER_URL"
     - read_number='import json, sys; print(json.load(sys.stdin)["object_attributes"]["iid"])'
     - PULL_REQUEST=${MERGE_REQUEST:-$(python -c "$read_number" <"$TRIGGER_PAYLOAD")}
-    # A push with the job's own token starts no pipeline.
-    - git remote set-url origin "$CI_PROJECT_URL.git"
-    - git config credential.helper '!f() { echo username=copydesk; echo "password=$COPYDESK_FORGE_TOKEN"; }; f'
+    # A push with the job's own token starts no pipeline. The runner puts that token into an address with no
+    # user name, or has a credential helper give it, so the bot is named and the helpers are cleared.
+    - git remote set-url origin "${CI_PROJECT_URL%%://*}://copydesk@${CI_PROJECT_URL#*://}.git"
+    - git config --replace-all credential.helper ''
+    - git config --add credential.helper '!f() { echo "password=$COPYDESK_FORGE_TOKEN"; }; f'
     - |
       @REVIEW@
 

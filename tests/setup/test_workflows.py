@@ -209,6 +209,34 @@ def test_no_job_with_a_secret_runs_a_pull_requests_code_or_its_copy_of_a_workflo
             assert "${{" not in step.get("run", "") and "refs/pull" not in step.get("run", "")
 
 
+def test_on_github_a_push_wakes_the_report_with_no_event_that_a_public_repository_blocks(blog):
+    blog.ok("init", "--ci", "github")
+    waker, review = (
+        yaml.safe_load(blog.read(f".github/workflows/copydesk-{name}.yml")) for name in ("reviewed", "review")
+    )
+    assert waker[True] == {"pull_request": {"branches": ["main"]}, "pull_request_review": None}
+    assert review[True].keys() == {"workflow_run", "workflow_dispatch"}
+    assert review[True]["workflow_run"]["workflows"] == [waker["name"]]
+
+
+def test_on_gitlab_the_bot_pushes_whichever_way_the_runner_supplies_its_own_token(blog, tmp_path):
+    blog.ok("init", "--ci", "gitlab")
+    *lines, _ = yaml.safe_load(blog.read(".gitlab-ci.yml"))["copydesk-review"]["script"]
+    server = "https://git.example"
+    blog.git("remote", "add", "origin", f"{server}/team/blog.git")
+    runners = f'[url "https://gitlab-ci-token:job@git.example"]\ninsteadOf = {server}\n'
+    runners += f'[credential "{server}"]\nhelper = "!echo password=job #"\n'
+    write(tmp_path, {"runner.conf": runners, "event": '{"object_attributes": {"iid": 7}}'})
+    blog.git("config", "include.path", tmp_path / "runner.conf")
+    ask = 'echo "number=$PULL_REQUEST"; echo "url=$(git remote get-url origin)" | git credential fill'
+    given = {"CI_PROJECT_URL": f"{server}/team/blog", "COPYDESK_FORGE_TOKEN": "bot"}
+    env = os.environ | given | {"TRIGGER_PAYLOAD": str(tmp_path / "event")}
+    said = subprocess.check_output(
+        ["bash", "-ec", "\n".join([*lines, ask])], cwd=blog.root, env=env, text=True
+    )
+    assert {"number=7", "host=git.example", "password=bot"} <= set(said.split())
+
+
 def test_gitlab_gates_whichever_kind_of_pipeline_the_site_allows(blog):
     blog.ok("init", "--ci", "gitlab")
     gate = yaml.safe_load(blog.read(".gitlab-ci.yml"))["copydesk-gate"]

@@ -188,6 +188,9 @@ def _hosting_steps(done: Initialised) -> list[str]:
             f"For an editor to approve on {forge}, add `{setting}` to copydesk.yaml. `copydesk doctor`"
             " finds her id. Then store a bot's token there as COPYDESK_FORGE_TOKEN"
         )
+    else:
+        key = ", and an approver's private key as COPYDESK_SIGNING_KEY" * bool(done.settings.approvers)
+        steps.append(f"For reviews to count, store a bot's token on {forge} as COPYDESK_FORGE_TOKEN{key}")
     return steps
 
 
