@@ -38,6 +38,18 @@ def test_a_request_for_changes_on_the_second_page_counts(gitea):
 
 
 @pytest.mark.slow
+def test_a_change_of_base_counts_behind_a_whole_page_of_line_comments(gitea):
+    team = team_on(gitea)
+    team.blog.git("push", "origin", "main:refs/heads/elsewhere")
+    team.submit(base="elsewhere")
+    team.review()
+    lines = [{"path": team.post, "new_position": 1, "body": "Hm."}] * 100
+    team.forge.call("reader", "POST", f"/pulls/{team.number}/reviews", event="COMMENT", comments=lines)
+    team.forge.retarget(team.number, "main")
+    team.refused("got another base")
+
+
+@pytest.mark.slow
 def test_a_forks_post_gets_a_pull_request_at_home(gitea):
     team = team_on(gitea)
     fork = team.forge.call("reader", "POST", "/forks", name="fork")

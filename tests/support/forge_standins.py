@@ -15,6 +15,7 @@ from copydesk.net.loopback import Response
 from support.git import git, try_git
 
 PAGE = 2
+HOME, FORK = {"id": 1, "full_name": "team/blog"}, {"id": 2, "full_name": "guest/blog"}
 
 
 def answer(body, status=200, **headers):
@@ -32,6 +33,7 @@ class ForgeStandIn:
         self.numbers = count(100)
         self.ids = {name: next(self.numbers) for name in ("author", "editor", "leaver", "reader", "bot")}
         self.pulls, self.requests, self.unknown = {}, [], []
+        self.fork = folder / "guest/blog.git"  # where the fork `guest/blog` is, once a test has made it
         self.instead = None  # a function that may answer a request first
 
     def tick(self, seconds=60):
@@ -99,10 +101,10 @@ class ForgeStandIn:
             return answer(body[(page - 1) * PAGE : page * PAGE], **headers)
         return body if isinstance(body, Response) else answer(body, 201 if request.method == "POST" else 200)
 
-    def create(self, branch, base):
-        if any((one.branch, one.base, one.fork) == (branch, base, None) for one in self.pulls.values()):
+    def create(self, branch, base, fork=None):
+        if any((one.branch, one.base, one.fork) == (branch, base, fork) for one in self.pulls.values()):
             return answer({"message": "It exists already"}, 422)
-        return self.shown(self.pulls[self.open(branch, "bot", base)])
+        return self.shown(self.pulls[self.open(branch, "bot", base, fork)])
 
     def edit(self, comment, body):
         (one,) = (one for pull in self.pulls.values() for one in pull.comments if one["id"] == int(comment))
@@ -120,7 +122,14 @@ class GitHubStandIn(ForgeStandIn):
         return {"id": self.ids[name], "login": name, "type": "User"}
 
     def pushed(self, pull, head):
-        pull.events.append({"event": "committed", "sha": head})  # this kind has no `created_at`
+        parents = [{"sha": sha} for sha in git(self.remote, "rev-parse", f"{head}^@").split()]
+        # This kind has no `created_at`.
+        made = {"event": "committed", "sha": head, "parents": parents, "committer": {"date": self.tick()}}
+        pull.events.append(made)
+        # An approval follows a merge of the base, too.
+        for review in pull.reviews if parents[1:] else ():
+            if (review["state"], review["commit_id"]) == ("APPROVED", parents[0]["sha"]):
+                review["commit_id"] = head
         if pull.head and try_git(self.remote, "merge-base", "--is-ancestor", pull.head, head).returncode:
             pull.events.append({"event": "head_ref_force_pushed", "created_at": self.tick()})
             for review in pull.reviews:
@@ -154,9 +163,13 @@ class GitHubStandIn(ForgeStandIn):
             "html_url": f"{self.url}/{self.repo}/pull/{pull.number}",
             "state": "open" if pull.is_open else "closed",
             "user": pull.author,
-            "base": {"ref": pull.base, "sha": "0" * 40, "repo": {"id": 1}},
-            "head": {"ref": pull.branch, "sha": pull.head, "repo": {"id": 2 if pull.fork else 1}},
+            "base": {"ref": pull.base, "sha": "0" * 40, "repo": HOME},
+            "head": {"ref": pull.branch, "sha": pull.head, "repo": FORK if pull.fork else HOME},
         }
+
+    def propose(self, head, base, title, body):
+        owner, _, branch = head.rpartition(":")
+        return self.create(branch, base, {"": None, "team": None, "guest": self.fork}[owner])
 
     def routes(self):
         top, pull = f"/api/v3/repos/{self.repo}", r"(?P<pull>\d+)"
@@ -169,9 +182,9 @@ class GitHubStandIn(ForgeStandIn):
             f"GET {top}/pulls": lambda state, head: [
                 self.shown(one)
                 for one in self.pulls.values()
-                if f"team:{one.branch}" == head and not one.fork
+                if f"{'guest' if one.fork else 'team'}:{one.branch}" == head
             ],
-            f"POST {top}/pulls": lambda head, base, title, body: self.create(head, base),
+            f"POST {top}/pulls": self.propose,
             f"GET {top}/pulls/{pull}": self.shown,
             f"GET {top}/pulls/{pull}/reviews": lambda pull: pull.reviews,
             f"GET {top}/issues/{pull}/timeline": lambda pull: pull.events,
@@ -246,12 +259,19 @@ class GitLabStandIn(ForgeStandIn):
         assert not re.search(r"(?m)^\s*/\w", body), "a quick action would run"
         return self.comment(pull.number, "bot", body.strip())
 
+    def propose_from_fork(self, source_branch, target_branch, title, description, target_project_id):
+        assert int(target_project_id) == HOME["id"]
+        return self.create(source_branch, target_branch, self.fork)
+
     def routes(self):
         top = "/api/v4/projects/team%2Fblog/merge_requests"
         one = rf"{top}/(?P<pull>\d+)"
         return {
             "GET /api/v4/user": lambda: self.user("bot"),
             "GET /api/v4/users": lambda username: [self.user(username)] if username in self.ids else [],
+            "GET /api/v4/projects/team%2Fblog": lambda: {"id": HOME["id"]},
+            "GET /api/v4/projects/guest%2Fblog": lambda: {"id": FORK["id"]},
+            "POST /api/v4/projects/guest%2Fblog/merge_requests": self.propose_from_fork,
             f"GET {top}": lambda state, source_branch: [
                 self.shown(pull) for pull in self.pulls.values() if pull.branch == source_branch
             ],

@@ -173,6 +173,31 @@ def a_force_push_that_keeps_the_text(team):
     team.refused("before a force-push")
 
 
+def a_merge_of_the_base_that_changes_the_text(team):
+    def text(first, last):
+        return post_text(body=f"{first}\n\nBring boots.\n\nAnd a stick.\n\n{last}")
+
+    def on_main(files):
+        team.blog.git("switch", "--quiet", "main")
+        team.blog.commit(files)
+        team.blog.git("push", "origin", "main")
+        team.blog.git("switch", "--quiet", team.branch)
+        team.blog.git("merge", "--no-edit", "main")
+
+    team.start()
+    on_main({team.post: text("Low water is at noon.", "Go home.")})
+    team.push({team.post: text("Low water is at one.", "Go home.")})
+    team.number = team.forge.open(team.branch)
+    team.review()
+    on_main({team.post: text("Low water is at noon.", "Nobody has read this.")})
+    team.push()
+    team.refused(f"before a change to {team.post}")
+    team.review()
+    on_main({f"{team.slug}.txt": "No part of the post."})
+    team.push()
+    assert team.decide()["commit"]
+
+
 def a_reviewer_listed_only_by_the_pull_request(team):
     settings = team.blog.git("show", "main:copydesk.yaml")
     listed = settings.replace("reviewers:\n", f"reviewers:\n    reader: {team.forge.ids['reader']}\n")
@@ -223,6 +248,7 @@ CASES = [
     the_authors_own_review,
     a_change_after_the_review,
     a_force_push_that_keeps_the_text,
+    a_merge_of_the_base_that_changes_the_text,
     a_reviewer_listed_only_by_the_pull_request,
     a_name_that_now_belongs_to_another_account,
     a_review_against_another_base,

@@ -29,7 +29,7 @@ class Gitea(GitHubStyle):
 
     def reviews(self, pull: PullRequest) -> list[ForgeReview]:
         reviews = self.api.every(f"{self.path}/pulls/{pull.number}/reviews", _Review)
-        events = self.api.every(f"{self.path}/issues/{pull.number}/timeline", _Event)
+        events = self._timeline(pull.number)
         retargets = [event.created_at for event in events if event.type == "change_target_branch"]
         return [
             ForgeReview(
@@ -42,6 +42,15 @@ class Gitea(GitHubStyle):
             for review in reviews
             if review.state in _VERDICTS
         ]
+
+    def _timeline(self, number: int) -> list[_Event]:
+        """Line comments are dropped from a page after it is cut, so an empty page need not be the last.
+
+        Asked for no page, 1.25 sends everything. The pages are for a server that would send only the first.
+        """
+        path = f"{self.path}/issues/{number}/timeline"
+        whole: list[_Event] | None = self.api.get(path, list[_Event] | None)  # type: ignore[arg-type]
+        return [*(whole or ()), *self.api.every(path, _Event)]
 
     def _comments(self, number: int) -> list[CommentJson]:
         """This one list has no pages: each would repeat the whole of it."""

@@ -36,9 +36,21 @@ class _Review(Struct):
     submitted_at: Moment | None = None
 
 
+class _Parent(Struct):
+    sha: CommitId
+
+
+class _Committer(Struct):
+    date: Moment
+
+
 class _Event(Struct):
     event: str = ""
     created_at: Moment | None = None
+    # Only a `committed` event has these.
+    sha: str | None = None
+    parents: list[_Parent] = []
+    committer: _Committer | None = None
 
 
 class GitHub(GitHubStyle):
@@ -54,12 +66,25 @@ class GitHub(GitHubStyle):
                 id=review.id,
                 reviewer=user_of(review.user),
                 verdict=_VERDICTS[review.state],
-                commit=review.commit_id,
+                commit=_commit_seen(review, events),
                 doubt=_doubt(review, events),
             )
             for review in reviews
             if review.state in _VERDICTS
         ]
+
+
+def _commit_seen(review: _Review, events: list[_Event]) -> str | None:
+    """GitHub moves an approval to a later merge too, as from "Update branch", which can change the post."""
+    commits = {one.sha: one for one in events if one.event == "committed"}
+    seen = commit = review.commit_id
+    while (one := commits.pop(commit, None)) and one.parents and one.committer:
+        if review.submitted_at and one.committer.date < review.submitted_at:
+            break
+        commit = one.parents[0].sha
+        # An ordinary commit with a late date shows only that its writer's clock is fast.
+        seen = commit if one.parents[1:] else seen
+    return seen
 
 
 def _doubt(review: _Review, events: list[_Event]) -> str | None:

@@ -74,6 +74,8 @@ class _Note(Struct):
 
 
 class GitLab(Forge):
+    how_to_review_again = "Someone who has approved revokes that first."
+
     def __init__(self, repo: str) -> None:
         self.api = RestApi("gitlab", "/api/v4", {"per_page": 100}, {})
         self.repo, self.path = repo, f"/projects/{quote(repo, safe='')}/merge_requests"

@@ -48,6 +48,7 @@ class ForgeComment(NamedTuple):
 
 class Forge(ABC):
     comment_limit = 65_000  # characters
+    how_to_review_again = ""  # a sentence, where approving once more is not enough
 
     @abstractmethod
     def pull_request(self, number: int) -> PullRequest: ...

@@ -39,7 +39,9 @@ class PullReviews:
             if flaw is None:
                 return review
             flaws.append(f"the review by {_name(review)} {flaw}")
-        raise Held("; ".join(flaws[:5]) or "nobody has approved it", fix=f"Ask for a review by: {reviewers}")
+        again = self._fetched.forge.how_to_review_again if flaws else ""
+        fix = f"Ask for a review by {reviewers}. {again}".strip()
+        raise Held("; ".join(flaws[:5]) or "nobody has approved it", fix=fix)
 
     def unfit(self, review: ForgeReview) -> str | None:
         """Why this reviewer cannot approve."""
