@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-com
 # Without bytecode, every hook that a test or the benchmark runs would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-servers test-model test-claims bench bench-channels bench-queue bench-desk screenshot
+.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-servers test-model test-claims bench bench-channels bench-queue bench-desk bench-editor screenshot
 
 demo: .venv/product
 	$(BIN)/copydesk demo
@@ -63,7 +63,10 @@ test-claims: .venv/claims/ready
 	.venv/claims/bin/pytest -s -m slow tests/real_model/test_claims_model.py
 
 bench: .venv/bench
-	$(BIN)/python bench/run.py $(SIZES)
+	@$(BIN)/python bench/run.py $(SIZES)
+
+bench-editor: .venv/tests
+	$(BIN)/python bench/editor.py
 
 bench-channels: .venv/tests
 	$(BIN)/python bench/channels.py

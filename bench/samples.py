@@ -1,5 +1,6 @@
 """Timing whole commands, and judging one beside another."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -24,7 +25,7 @@ class Figure(NamedTuple):
     megabytes: float
 
     def __str__(self):
-        return f"{self.seconds:.2f} s, {self.cpu:.2f} s of CPU, {self.megabytes:.0f} MB"
+        return f"{self.seconds:.2f} s ({self.cpu:.2f})"
 
 
 class Samples:
@@ -32,6 +33,7 @@ class Samples:
         self.taken = defaultdict(list)
 
     def take(self, name, folder, *command):
+        os.sync()  # or the disk would still be busy with the set-up
         meter = [sys.executable, "-S", "-c", METER, *map(str, command)]
         done = subprocess.run(meter, cwd=folder, capture_output=True, text=True, check=False)
         if done.returncode:

@@ -112,11 +112,15 @@ def approval_of(slug, covered):
     return encode(replace(new_entry(slug, ()), check=check, approval=approval)).decode()
 
 
-def publish_unseen(blog):
-    """A first publish that takes each page for live without fetching it, which saves minutes of set-up."""
+def record_as_published(blog):
+    """Leaves the ledger and the cache as a first publish does, and the site's folder empty.
+
+    No page is written or fetched, which saves minutes of set-up.
+    """
     script = """
 from copydesk import Workspace
-from copydesk.flows.publish import verify
+from copydesk.flows.publish import verify, write
+write.write_folder = lambda *arguments: []
 verify._look_at = lambda run, pages: [verify.Sighting(page.url, None) for _, page in pages]
 assert not Workspace().publish().held
 """
