@@ -7,9 +7,11 @@ punctuation, so then each place where the two versions differ is looked up on th
 import posixpath
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, pairwise
 from urllib.parse import unquote
 
 from copydesk.posts import shortcodes
@@ -21,6 +23,7 @@ from copydesk.util.text import one_line
 Span = tuple[int, int]
 
 _CONTEXT = 5  # words
+_MOST_BLOCKS = 40  # that are compared word by word at once, which takes more than linear time
 _OLDER = "the page still shows an earlier version"
 
 
@@ -93,6 +96,26 @@ class _Text:
         self.words = [word for block in self.blocks for word in block]
         self.starts = [0, *accumulate(map(len, self.blocks))]
         self.joined = _joined(self.words)
+        self._counts: dict[str, int] = {}
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        """Where each word stands in `joined`, by the space before it."""
+        places = defaultdict(list)
+        for word in re.finditer(r" ([^ ]+)", self.joined):
+            places[word[1]].append(word.start())
+        return places
+
+    def count(self, window: str) -> int:
+        """As `joined.count`, but it looks only where the window's rarest word stands."""
+        if window not in self._counts:
+            rarest = min(window.split(" ")[1:-1], key=lambda word: len(self._places.get(word, ())))
+            lead, times, end = window.index(f" {rarest} "), 0, 0
+            for start in (place - lead for place in self._places.get(rarest, ())):
+                if start >= end and self.joined.startswith(window, start):
+                    times, end = times + 1, start + len(window)
+            self._counts[window] = times
+        return self._counts[window]
 
     def windows(self, span: Span, across_blocks: bool) -> list[str]:
         """Each end of a span, with the words beyond that end, as far as the next gap."""
@@ -115,8 +138,8 @@ def _joined(some: list[str]) -> str:
 def _old_places(page: _Text, new: _Text, old: _Text) -> Iterator[str]:
     def only_in(one: _Text, other: _Text, span: Span, across_blocks: bool) -> list[bool]:
         """For each run of words that only `one` has, whether the page has it too."""
-        counts = ((window, other.joined.count(window)) for window in one.windows(span, across_blocks))
-        return [page.joined.count(window) > n for window, n in counts if one.joined.count(window) > n]
+        counts = ((window, other.count(window)) for window in one.windows(span, across_blocks))
+        return [page.count(window) > n for window, n in counts if one.count(window) > n]
 
     for before, now in _changes(old, new):
         for across_blocks in (True, False):
@@ -129,7 +152,7 @@ def _old_places(page: _Text, new: _Text, old: _Text) -> Iterator[str]:
                 unmarked
                 and shows_new
                 and not across_blocks
-                and any(window in page.joined for window in old.windows(before, False))
+                and any(map(page.count, old.windows(before, False)))
                 and set(new.words[slice(*now)]) <= set(".,;:!?。、！？؟")
             ):
                 yield " ".join(old.words[max(before[0] - 3, 0) : before[1] + 3])
@@ -138,14 +161,21 @@ def _old_places(page: _Text, new: _Text, old: _Text) -> Iterator[str]:
 
 def _changes(old: _Text, new: _Text) -> Iterator[tuple[Span, Span]]:
     """Blocks are compared first, which keeps a long post quick."""
-    for kind, a, b, c, d in SequenceMatcher(None, old.blocks, new.blocks).get_opcodes():
-        if kind == "equal":
-            continue
+    for a, b, c, d in _changed_blocks(old, new):
         was, now = old.starts[a], new.starts[c]
         inside = SequenceMatcher(None, old.words[was : old.starts[b]], new.words[now : new.starts[d]])
         for change, i, j, k, m in inside.get_opcodes():
             if change != "equal":
                 yield (was + i, was + j), (now + k, now + m)
+
+
+def _changed_blocks(old: _Text, new: _Text) -> Iterator[tuple[int, int, int, int]]:
+    """A long stretch is cut into pieces, at the same fractions of both versions."""
+    for kind, a, b, c, d in SequenceMatcher(None, old.blocks, new.blocks).get_opcodes():
+        if kind != "equal":
+            pieces = 1 + min(b - a, d - c) // _MOST_BLOCKS
+            cuts = ((a + (b - a) * n // pieces, c + (d - c) * n // pieces) for n in range(pieces + 1))
+            yield from ((i, j, k, m) for (i, k), (j, m) in pairwise(cuts))
 
 
 def _target(address: str) -> str:
