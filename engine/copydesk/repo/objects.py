@@ -6,6 +6,7 @@ import re
 import subprocess
 import threading
 import weakref
+from collections import deque
 from pathlib import Path
 from typing import IO, cast
 
@@ -13,6 +14,9 @@ from copydesk.errors import Held
 from copydesk.util import limits, log
 
 Tree = dict[str, tuple[bytes, bytes]]  # name -> mode, raw id
+
+MOST_READERS = 8  # idle `git cat-file` processes that one program keeps
+_STARTED: deque["weakref.ref[Objects]"] = deque()
 
 
 def blob_id(data: bytes, algorithm: str = "sha1") -> str:
@@ -43,6 +47,10 @@ class Coprocess:
             self._end = weakref.finalize(self, _end, self._process, self._owner)
         os.write(cast(IO[bytes], self._process.stdin).fileno(), line + b"\n")
         return cast(IO[bytes], self._process.stdout)
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
 
     def stop(self) -> None:
         if self._process is not None:
@@ -84,8 +92,18 @@ class Objects:
         except (Held, BrokenPipeError):
             return None
 
+    def _make_room(self) -> None:
+        """A program that opens many repositories may keep them long after use. A reader starts again."""
+        _STARTED.append(weakref.ref(self))
+        oldest = _STARTED.popleft()() if len(_STARTED) > MOST_READERS else None
+        if oldest and oldest._lock.acquire(blocking=False):
+            oldest._git.stop()
+            oldest._lock.release()
+
     def _fetch(self, name: str, path: str) -> tuple[bytes, bytes]:
         with self._lock:
+            if not self._git.is_running:
+                self._make_room()
             try:
                 answer = self._git.ask(name.encode())
                 header = answer.readline().split()
