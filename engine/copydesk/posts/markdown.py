@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from copydesk.config import Dialect
 from copydesk.errors import BadInput
-from copydesk.posts import cjk, shortcodes
+from copydesk.posts import cjk, plain_links, shortcodes
 from copydesk.util import limits
 
 if TYPE_CHECKING:
@@ -133,6 +133,7 @@ def _parser() -> "MarkdownIt":
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.NESTING + 10, "xhtmlOut": False})
     parser.block.ruler.before("table", "refuse_too_many_blocks", _refuse_too_many_blocks)
     parser.core.ruler.after("block", "refuse_too_complex", _refuse_too_complex)
+    parser.inline.ruler.after("text", "plain_link", plain_links.plain_link_rule)
     parser.inline.ruler.before("strikethrough", "cjk_emphasis", cjk.emphasis_rule)
     return parser.enable(["table", "strikethrough"])
 
@@ -146,6 +147,7 @@ def _renderer(as_github: bool) -> "MarkdownIt":
     from mdit_py_plugins.tasklists import tasklists_plugin
 
     parser: Any = _parser()
+    parser.normalizeLink = plain_links.normalised
     if as_github:
         parser.use(gfm_plugin)
         # The plug-in misses an address that follows a quotation mark, or a word of Japanese.
@@ -196,12 +198,16 @@ def _refuse_too_complex(state: "StateCore") -> None:
         ):
             cause = f"the Markdown is nested over {limits.NESTING} levels deep"
             raise BadInput(cause, line=line, fix="Flatten it, or put it in a code block.")
-        if token.type == "inline" and sum(map(token.content.count, "[*_`<~")) > MARKS_IN_PARAGRAPH:
+        if token.type == "inline" and has_too_many_marks(token.content):
             cause = f"one paragraph holds over {MARKS_IN_PARAGRAPH:,} Markdown marks"
             raise BadInput(cause, line=line, fix="Split it with blank lines, or put it in a code block.")
         # From each tag that never closes, Python-Markdown searches the rest of the text.
         if token.type == "html_block" and token.content.count("<") - token.content.count(">") > UNCLOSED_TAGS:
             raise BadInput(f"over {UNCLOSED_TAGS} HTML tags never close", line=line, fix="Close them.")
+
+
+def has_too_many_marks(text: str) -> bool:
+    return len(text) > MARKS_IN_PARAGRAPH and sum(map(text.count, "[*_`<~")) > MARKS_IN_PARAGRAPH
 
 
 def _open_brackets(text: str) -> int:

@@ -31,7 +31,7 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
             message = f"A browser takes `{written}` for a tag, and hides {hidden}. Put it in backticks."
         yield SWALLOWED.at(path, text, (above + start, above + end), message, warn_only=loss == "perhaps")
     # The builtin site and Python-Markdown have no such trouble.
-    if site.kind == "external" and site.markdown == "commonmark" and cjk.LETTER.search(body):
+    if site.kind == "external" and site.markdown == "commonmark" and cjk.has_letter(body):
         yield from _unspaced_emphasis(path, parsed.prose)
 
 
@@ -39,7 +39,7 @@ def _unspaced_emphasis(path: str, prose: str) -> Iterator[Finding]:
     for found in _BOLD.finditer(prose):
         (start, end), words = found.span(), found["words"]
         edges = (prose[start - 1 : start] + words[0], prose[end : end + 1] + words[-1])
-        if any(re.fullmatch(r"\w[^\w\0]", edge) and cjk.LETTER.search(edge) for edge in edges):
+        if any(re.fullmatch(r"\w[^\w\0]", edge) and cjk.has_letter(edge) for edge in edges):
             message = (
                 f"Most generators show these `{found[1]}` as they are, since they stand between a letter and"
                 " punctuation. Move the punctuation outside them, or use an HTML tag."
