@@ -17,6 +17,7 @@ from copydesk.flows.publish.context import Job, PublishRun
 from copydesk.flows.publish.signers import fetch_history_if_needed, require_signed_approvers
 from copydesk.posts.paths import find_posts
 from copydesk.repo.remote import push_command
+from copydesk.util.progress import counted
 from copydesk.util.text import command
 
 Refusal = tuple[PostState, CopydeskError]
@@ -59,7 +60,7 @@ def _states(run: PublishRun) -> list[PostState]:
     posts, approvers = find_posts(source, settings), approvers_in(source, settings)
     states = []
     # A post with no entry is a draft, and is not even read.
-    for slug in sorted({*entry_slugs(source, settings), *run.named}):
+    for slug in counted(sorted({*entry_slugs(source, settings), *run.named}), "Reading posts"):
         entry, entry_error = trusted_entry(source, settings, slug, approvers)
         subject = subject_at(source, settings, slug, posts[slug]) if slug in posts else None
         states.append(PostState(slug, subject, entry, record_of(ledger, slug, entry), entry_error))

@@ -16,6 +16,7 @@ from copydesk.site.build.lists import site_pages
 from copydesk.site.build.page import page_html
 from copydesk.site.build.templates import Theme, code_version, fill, theme_of
 from copydesk.util import clock
+from copydesk.util.progress import counted
 
 __all__ = ["LivePost", "Output", "clashes", "outputs", "preview", "render"]
 
@@ -45,7 +46,7 @@ def outputs(
     def address_of(post: Post, reference: str) -> str | None:
         return addresses.get(linked.find(post, reference, addresses.__contains__) or "")
 
-    placed = [PlacedPost(settings, post, taken, address_of) for post in newest]
+    placed = [PlacedPost(settings, post, taken, address_of) for post in counted(newest, "Placing pages")]
     found = {
         ".nojekyll": Output("empty", None, bytes),
         "style.css": Output(theme_key, None, partial(fill, theme, "style.css")),

@@ -1,5 +1,6 @@
 """Site files that are rendered only when needed, in worker processes if there are many."""
 
+import gc
 import os
 import pickle
 import subprocess
@@ -11,6 +12,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import IO, cast
+
+from copydesk.util.progress import counted
 
 Task = Callable[[], bytes]
 
@@ -43,7 +46,7 @@ def render(outputs: Mapping[str, Output]) -> Iterator[tuple[str, bytes]]:
     workers = min(cores, _MOST_WORKERS, len(portable) // _PAGES_PER_WORKER)
     with ExitStack() as stack:
         ahead = _in_workers(portable, workers, stack) if workers > 1 else iter(())
-        for path, output in outputs.items():
+        for path, output in counted(outputs.items(), "Writing the site"):
             made = next(ahead, None) if isinstance(output.make, Portable) else None
             # If a worker failed, render here, so that the error reaches the user.
             yield path, output.make() if made is None else made
@@ -88,6 +91,7 @@ def _start(processes: ExitStack) -> "subprocess.Popen[bytes]":
 def work() -> None:
     """A worker's main loop. It ends with the first failure, or when its parent closes the pipe."""
     answers: IO[bytes] = sys.stdout.buffer
+    gc.set_threshold(50_000)  # a page is many small objects, and few cycles
     while True:
         pickle.dump([task() for task in pickle.load(sys.stdin.buffer)], answers)
         answers.flush()

@@ -11,6 +11,7 @@ from copydesk.site.verify.fetch import REQUEST_SECONDS, Fetcher, NotLive
 from copydesk.site.verify.html_text import PageText, read_html
 from copydesk.site.verify.listings import Listings
 from copydesk.util import limits
+from copydesk.util.progress import counted
 from copydesk.util.text import count
 
 T = TypeVar("T")
@@ -73,7 +74,9 @@ def wait_for(
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         while True:
             visit = PageVisit(base_url, fetcher, deadline if seconds else None)
-            list(pool.map(attempt, [visit] * len(waiting), waiting))
+            looks = [pool.submit(attempt, visit, number) for number in waiting]
+            for look in counted(looks, "Looking at pages"):
+                look.result()
             waiting = [number for number in waiting if reasons[number]]
             left = deadline - time.monotonic()
             if not waiting or left <= 0:
