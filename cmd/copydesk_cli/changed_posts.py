@@ -70,7 +70,7 @@ def approve_changed(
 
 def catch_up(blog: Workspace, slugs: list[str]) -> bool:
     """Whether a generated share text or title card had fallen behind its post."""
-    with progress() as tell:
+    with progress(at_once=False) as tell:
         lines = update_generated(blog.repo, blog.settings, slugs, tell)
     for line in lines:
         say(one_line(line))

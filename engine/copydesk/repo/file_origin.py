@@ -5,7 +5,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from copydesk.repo import history
-from copydesk.repo.snapshot import Committed, Snapshot
+from copydesk.repo.git import Repo
+from copydesk.repo.snapshot import Committed, Snapshot, once_per_snapshot
 
 _GENERATING_STEPS = ("cover", "share-text", "revise")
 
@@ -21,18 +22,33 @@ def edits_of(snapshot: Snapshot, path: str) -> Iterator[FileEdit]:
     repo = snapshot.repo
     tip = snapshot.commit if isinstance(snapshot, Committed) else repo.resolve("HEAD")
     while tip and (found := repo.ask("rev-list", "--max-count=1", tip, "--", path)):
-        commit, after = history.log(repo, [], f"{found}^!")[0], Committed(repo, found)
+        commit = _described(after := Committed(repo, found), found)
         if (blob := after.blob(path)) is None:
             return
         tip = next(iter(commit.parents), None)
         before = Committed(repo, tip)
         # Copydesk's own steps only add files, and they are the usual case.
         may_be_moved = not before.has(path) and commit.trailers.get("Step") not in _GENERATING_STEPS
-        changed = history.changed_paths(repo, tip, commit.id) if tip and may_be_moved else []
-        if former := next((one for one in changed if before.blob(one) == blob and not after.has(one)), None):
+        if tip and may_be_moved and (former := _removed(repo, tip, commit.id).get(blob)):
             path = former
         else:
             yield FileEdit(commit, path, blob)
+
+
+@once_per_snapshot  # one commit often brings many posts
+def _described(files: Snapshot, commit: str) -> history.Commit:
+    return history.log(files.repo, [], f"{commit}^!")[0]
+
+
+def _removed(repo: Repo, parent: str, commit: str) -> dict[str, str]:
+    """By blob id, the first path that the commit removed with those bytes."""
+
+    def find() -> dict[str, str]:
+        before, after = Committed(repo, parent), Committed(repo, commit)
+        gone = (path for path in reversed(history.changed_paths(repo, parent, commit)) if not after.has(path))
+        return {blob: path for path in gone if (blob := before.blob(path))}
+
+    return repo.cache.get("removed", "", f"{parent} {commit}", dict[str, str], find)
 
 
 def last_edit(snapshot: Snapshot, path: str) -> FileEdit | None:

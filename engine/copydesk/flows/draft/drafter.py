@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import NamedTuple, cast
 
 from msgspec import convert
@@ -27,7 +28,7 @@ from copydesk.flows.draft.commit_nodes import commit_verdict
 from copydesk.flows.draft.commit_text import Uncommittable, commit_user_edits, rules_broken
 from copydesk.flows.draft.context import Config, DraftRun, DraftState, Tell
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
-from copydesk.flows.draft.follow_post import follow_post
+from copydesk.flows.draft.follow_post import follow_post, steps_to_catch_up
 from copydesk.flows.draft.from_brief import rename_to_site_slug
 from copydesk.flows.draft.mend import fixable
 from copydesk.flows.draft.requested_changes import requested_changes, step_before_approval
@@ -42,6 +43,7 @@ from copydesk.repo.git import Repo
 from copydesk.repo.locks import locked
 from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
+from copydesk.util.progress import counted
 
 WORKERS = 4  # posts in parallel, when models are set
 
@@ -120,7 +122,16 @@ def update_generated(repo: Repo, settings: Settings, slugs: Sequence[str], tell:
             follow_post(run)
         return DraftResult(run.slug, Stage.DRAFTED, True)
 
-    results = _run_all(repo, settings, slugs, tell, update) if slugs else []
+    def is_behind(slug: str) -> bool:
+        with suppress(CopydeskError):
+            run = DraftRun(repo, settings, slug, worktree, tell)
+            return bool(run.hashes and _stage(run) is not Stage.APPROVED and steps_to_catch_up(run))
+        return False
+
+    # Few are, so one look at the working tree sorts them out before each gets a run of its own.
+    worktree = Worktree(repo)
+    behind = list(filter(is_behind, counted(slugs, "Looking at share texts")))
+    results = _run_all(repo, settings, behind, tell, update) if behind else []
     commits = [f"Committed: {subject}" for result in results for subject in result.commits]
     return commits + [note for result in results for note in result.notes]
 

@@ -27,6 +27,14 @@ from copydesk.site.build.language import language_of
 
 def follow_post(run: DraftRun) -> None:
     """Nothing is committed unless something is out of date. A text that has been sent stays as it went."""
+    if (steps := steps_to_catch_up(run)) and not rules_broken(run) & {"title", "body", "markdown"}:
+        commit_user_edits(run)
+        for step in steps:
+            step()
+
+
+def steps_to_catch_up(run: DraftRun) -> list[Callable[[], None]]:
+    """Finding them changes nothing."""
     steps: list[Callable[[], None]] = []
     with suppress(BadInput):  # the check reports what cannot be read
         if (card := outdated_card(run.snapshot, run.settings, run.post)) and not placeholder_in(
@@ -34,10 +42,7 @@ def follow_post(run: DraftRun) -> None:
         ):
             steps.append(partial(_redraw, run, card[0]))
         steps += (partial(_rewrite, run, share) for share in run.shares if _is_outdated(run, share))
-    if steps and not rules_broken(run) & {"title", "body", "markdown"}:
-        commit_user_edits(run)
-        for step in steps:
-            step()
+    return steps
 
 
 def card_for(run: DraftRun) -> bytes:
@@ -58,12 +63,14 @@ def _is_outdated(run: DraftRun, share: Share) -> bool:
     path = settings.share_path(run.slug, share.channel, share.number)
     if not (snapshot.has(path) and takes_text(share)) or post.problem:
         return False
-    text, excerpt = read_share_text(snapshot, path), fitting_excerpt(snapshot, settings, post, share)
-    if text == excerpt or (edit := last_edit(snapshot, path)) is None:
+    if (edit := last_edit(snapshot, path)) is None:
         return False
     then, trailers = Committed(run.repo, edit.commit.id), edit.commit.trailers
     paths = locate(then, settings, share_slug(settings, edit.path) or run.slug)
     if not paths or then.blob(paths[0]) == snapshot.blob(post.path):
+        return False
+    text = read_share_text(snapshot, path)
+    if text == fitting_excerpt(snapshot, settings, post, share):
         return False
     if trailers.get("Step") in ("share-text", "revise") and "Model" in trailers:
         before = wording_of(settings, paths[0], then.read(paths[0]))
