@@ -90,10 +90,16 @@ def _waiting(blog: Workspace, slugs: list[str] | None) -> "list[WaitingPost]":
     return [post for post in posts if slugs is None or post.slug in slugs]
 
 
-def _show_table(rows: list[PostStatus], *, with_links: bool) -> None:
+def _cells(text: str) -> int:
+    if text.isascii():
+        return len(text)
     from rich.cells import cell_len
 
-    width = min(SLUG_WIDTH, max(4, *(cell_len(row.slug) for row in rows)))
+    return cell_len(text)
+
+
+def _show_table(rows: list[PostStatus], *, with_links: bool) -> None:
+    width = min(SLUG_WIDTH, max(4, *(_cells(row.slug) for row in rows)))
     margin = " " * (width + 16)
     room = max(30, shutil.get_terminal_size().columns - len(margin)) if is_terminal(sys.stdout) else None
     say(f"{'STAGE':12}  {'POST':{width}}  WHY", bold=True)
@@ -107,5 +113,5 @@ def _show_table(rows: list[PostStatus], *, with_links: bool) -> None:
         if row.url and row.url not in reason and (row.stage != "published" or len(rows) == 1):
             lines.append(f"address: {one_line(row.url)}")
         lines += [f"next: {one_line(row.next)}"] if row.next else []
-        gap = " " * (width - cell_len(slug) + 2) if cell_len(slug) <= width else f"\n{margin}"
+        gap = " " * (width - _cells(slug) + 2) if _cells(slug) <= width else f"\n{margin}"
         say(f"  {slug}{gap}" + f"\n{margin}".join(lines), label=f"{row.stage:12}", colour=COLOURS[row.stage])

@@ -112,4 +112,4 @@ def _print(stream: TextIO, text: str, colour: str | None, bold: bool, end: str =
         import click
 
         text = click.style(text, fg=colour, bold=bold or None)
-    print(text, file=stream, end=end, flush=True)
+    print(text + end, file=stream, end="", flush=bool(end))

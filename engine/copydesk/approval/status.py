@@ -95,9 +95,11 @@ def working_states(
 
     def state(slug: str) -> PostState:
         entry_error: CopydeskError | None
-        entry, entry_error = trusted_entry(head, settings, slug, approvers)
         path = settings.entry_path(slug)
-        if worktree.blob(path) != head.blob(path):
+        # The same bytes give the same entry, and the disk has them sooner than Git does.
+        is_same = worktree.blob(path) == head.blob(path)
+        entry, entry_error = trusted_entry(worktree if is_same else head, settings, slug, approvers)
+        if not is_same:
             entry, entry_error = _with_working_check(worktree, settings, slug, entry, entry_error)
         subject = subject_at(worktree, settings, slug, posts[slug]) if slug in posts else None
         subject = subject and subject.since(live, worktree)

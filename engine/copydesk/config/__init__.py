@@ -155,6 +155,8 @@ class Settings(Struct, frozen=True):
     @property
     def post_folders(self) -> dict[str, str]:
         """Every guarded folder, by its section's name. The posts folder's own name is empty."""
+        if not self.sections:
+            return {"": self.posts}
         return {"": self.posts} | {name: section.posts for name, section in self.sections.items()}
 
     def permalink_of(self, section: str) -> str:

@@ -40,9 +40,11 @@ def is_plainly_set(text: str, front: FrontMatter, key: str, value: str) -> bool:
     """For true or false. Jekyll publishes `published: "false"`, and Hugo `draft: yes`."""
     if front.format != "yaml":
         return front.get(key) is (value == "true")
+    if str(front.get(key)).lower() != value:
+        return False
     written = text.split("\n", front.line(key))[front.line(key) - 1]
     bare = rf" *(?i:{key}) *:[ \t]+({value}|{value.title()}|{value.upper()})([ \t]+#.*|[ \t]*)"
-    return str(front.get(key)).lower() == value and re.fullmatch(bare, written) is not None
+    return re.fullmatch(bare, written) is not None
 
 
 def spelt(fields: Fields, format: Format = "yaml") -> str:

@@ -123,6 +123,8 @@ class Hugo(Generator):
         )
 
     def is_section_page(self, path: str, below: str, options: BuildOptions) -> bool:
+        if "_" not in below:
+            return False
         name, _, language = posixpath.basename(path).lower().rpartition(".")[0].partition(".")
         return name == "_index" and language in options.languages
 

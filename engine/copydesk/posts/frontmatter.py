@@ -45,6 +45,8 @@ class Document(Struct, frozen=True):
 
     def get(self, key: str) -> Any:
         """The value at a dotted key, or None. A number picks an item of a list, as in `images.0`."""
+        if "." not in key and (key in self.fields or key.lower() not in map(str.lower, self.fields)):
+            return self.fields.get(key)  # the usual case, which every post is asked twenty times
         value: Any = self.fields
         for part in self.written_key(key):
             value = _child(value, part)

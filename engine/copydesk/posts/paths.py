@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Callable
+from functools import cache
 
 from copydesk.config import Settings
 from copydesk.posts.build_options import build_options
@@ -38,10 +40,15 @@ def slug_of(settings: Settings, path: str) -> str | None:
     below = path[len(_prefix(settings.post_folders[section])) :]
     stem = below[: -len(extension)]
     folder, _, name = stem.rpartition("/")
-    if not name or re.match(settings.generator.skips, below, re.IGNORECASE):
+    if not name or _skipped(settings.generator.skips)(below):
         return None
     slug = folder if folder and name == "index" else stem
     return f"{section}/{slug}" if section else slug
+
+
+@cache
+def _skipped(pattern: str) -> Callable[[str], object]:
+    return re.compile(pattern, re.IGNORECASE).match
 
 
 def section_of(settings: Settings, path: str) -> str | None:
@@ -94,9 +101,10 @@ def is_desk_file(settings: Settings, path: str) -> bool:
 def find_posts(snapshot: Snapshot, settings: Settings) -> dict[str, list[str]]:
     """Every slug with its paths. More than one path is a clash."""
     found: dict[str, list[str]] = {}
-    for path in sorted(
-        {path for folder in settings.post_folders.values() for path in snapshot.under(folder)}
-    ):
+    listed = dict.fromkeys(
+        path for folder in settings.post_folders.values() for path in snapshot.under(folder)
+    )
+    for path in sorted(listed):
         if (slug := slug_of(settings, path)) and _is_post(snapshot, settings, slug, path):
             found.setdefault(slug, []).append(path)
     return {slug: _markdown_first(paths) for slug, paths in found.items()}

@@ -106,8 +106,18 @@ def read_post(snapshot: Snapshot, settings: Settings, path: str) -> Post:
     return post
 
 
-def parse_post(settings: Settings, path: str, data: bytes, options: BuildOptions | None = None) -> Post:
-    """Never raises for a bad post: `problem` names the first fault, and the rest is still read."""
+def parse_post(
+    settings: Settings,
+    path: str,
+    data: bytes,
+    options: BuildOptions | None = None,
+    *,
+    only_head: bool = False,
+) -> Post:
+    """Never raises for a bad post: `problem` names the first fault, and the rest is still read.
+
+    With `only_head` the body is not searched, so `shown` is empty.
+    """
     try:
         text = decode(data, path)
         document = document_of(settings, path, text)
@@ -141,7 +151,7 @@ def parse_post(settings: Settings, path: str, data: bytes, options: BuildOptions
         cover=_cover(settings, document),
         share=_share(document, problems),
         hidden=hidden_by is not None,
-        shown=_shown(settings, path, document, problems),
+        shown=() if only_head else _shown(settings, path, document, problems),
         problem=problems[0] if problems else None,
         hidden_by=hidden_by,
         categories=_categories(settings, document, options),

@@ -17,7 +17,8 @@ _BREAK = re.compile(r"\n\n(?=[^ \t\n])")
 _LONG_HTML = re.compile(r"<(?<!\S<)(?:(?i:pre|script|style|textarea)|\?|!(?!--[^\n]{0,200}?-->))")
 _FENCE = re.compile(r"\n( {0,3})(`{3,}|~{3,})(.*)")
 # A target that is not on the web, and a bracket that an escape or an entity may complete.
-_TARGET = re.compile(r"\](?:\((?!https?://|#)|[\\&])|;[(\\&]")
+# Two patterns that each start with a plain sign are far quicker than one.
+_TARGET, _AFTER_ENTITY = re.compile(r"\](?:\((?!https?://|#)|[\\&])"), re.compile(r";[(\\&]")
 _ELEMENT = re.compile(r"<[A-Za-z][\w.-]*+(?!>)")
 _TEMPLATE_TAG = re.compile(r"\{[{%/#:]")
 _PAGE_LINK = re.compile(r"\]\(/[\w/-]*+(?:#[\w-]*+)?\)")
@@ -39,7 +40,7 @@ def local_references(body: str, dialect: Dialect, path: str) -> list[Reference]:
 def skimmed(body: str, path: str) -> str:
     """Empty if no passage could name a file."""
     # MDX has other rules for fences, and only the parser can say whether a text is past its limits.
-    if path.lower().endswith(".mdx") or sum(map(body.count, "[*_`<~")) > markdown.MARKS_IN_PARAGRAPH:
+    if path.lower().endswith(".mdx") or markdown.has_too_many_marks(body):
         return body
     text = _without_code(f"\n{shortcodes.simplified(body)}")
     labels = _local_labels(text)
@@ -47,7 +48,7 @@ def skimmed(body: str, path: str) -> str:
     cut = html.start() if html else len(text)
     passages = _BREAK.split(text[:cut])
     passages[-1] += text[cut:]
-    naming = {one for one in passages if _may_name_file(one) or _may_use(labels, one)}
+    naming = {one for one in passages if _may_name_file(one) or (labels and _may_use(labels, one))}
     if not naming:
         return ""
     # A fence or a definition changes how the other passages are read.
@@ -66,7 +67,7 @@ def _local_labels(text: str) -> set[str]:
 
 
 def _may_use(labels: set[str], passage: str) -> bool:
-    if not labels or "[" not in passage:
+    if "[" not in passage:
         return False
     folded = passage.lower().upper()  # as the parser compares labels
     return any(label in folded for label in labels)
@@ -83,9 +84,13 @@ def _may_name_file(passage: str) -> bool:
         or any(word in passage for word in ("url(", "require(", "export "))
     ):
         return True
-    if ("]" not in passage and ";" not in passage) or not _TARGET.search(passage):
+    if not _has_target(passage):
         return False
-    return has_markup or "![" in passage or _TARGET.search(_PAGE_LINK.sub("]", passage)) is not None
+    return has_markup or "![" in passage or _has_target(_PAGE_LINK.sub("]", passage))
+
+
+def _has_target(text: str) -> bool:
+    return bool(("]" in text and _TARGET.search(text)) or (";" in text and _AFTER_ENTITY.search(text)))
 
 
 def _without_code(text: str) -> str:

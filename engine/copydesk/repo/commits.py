@@ -19,9 +19,9 @@ from copydesk.repo.index import (
     staged_changes,
 )
 from copydesk.repo.locks import locked
-from copydesk.repo.porcelain import porcelain
 from copydesk.repo.undo import DiskFile, note_plan, plan_file, read_disk, undo_plan, write_disk
 from copydesk.util.files import write_whole
+from copydesk.util.progress import counted
 from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import argument, one_line, printable
 
@@ -141,7 +141,7 @@ def commit_files(repo: Repo, files: Mapping[str, bytes | CopyOf | None], message
         note_plan(repo, disk, before)
         try:
             # Writing comes before removing, so a moved file is always somewhere.
-            for path in sorted(disk, key=lambda path: disk[path] is None):
+            for path in counted(sorted(disk, key=lambda path: disk[path] is None), "Writing files"):
                 write_disk(repo.root / path, disk[path])
             set_entries(repo, entries)
             stage(repo, files.keys() - entries.keys())
@@ -229,10 +229,9 @@ def _commit_without(repo: Repo, others: Mapping[str, Staged], message: Message, 
     scratch.env = repo.env | {"GIT_INDEX_FILE": str(index)}
     set_entries(scratch, {path: change.committed for path, change in others.items()})
     write_whole(message_file, str(message).encode())
-    porcelain(
-        repo.root,
+    # Not through GitPython, which takes longer to load than the commit takes.
+    scratch.run_as_user(
         *([] if hooks else ["-c", f"core.hooksPath={os.devnull}"]),
         *["commit", "--quiet", "--cleanup=whitespace", f"--file={message_file}"],
-        index=index,
     )
     index.unlink()

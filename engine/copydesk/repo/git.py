@@ -83,6 +83,13 @@ class Repo:
             raise GitError(args[0], os.fsdecode(done.stderr or done.stdout))
         return done.stdout
 
+    def run_as_user(self, *args: str) -> None:
+        """For a command that runs the user's hooks, which would inherit the options of `run`."""
+        done = _run(["git"], args, self.root, self.env)
+        if done.returncode:
+            verb = next(arg for arg in args if arg.isalpha())
+            raise GitError(verb, os.fsdecode(done.stdout.rstrip() + b"\n" + done.stderr))
+
     def ask(self, *args: str) -> str | None:
         """Git's answer, or None where it has none."""
         done = self.attempt(*args)

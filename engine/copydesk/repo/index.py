@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from copydesk.repo.git import Repo
 
+_MOST_NAMED = 20  # Git lists the whole index sooner than it matches many paths
+
 
 class IndexEntry(NamedTuple):
     mode: str
@@ -33,7 +35,8 @@ def is_sparse(repo: Repo) -> bool:
 
 def index_entries(repo: Repo, paths: Collection[str]) -> dict[str, IndexEntry]:
     entries = {}
-    for line in repo.paths("ls-files", "-z", "-v", "--stage"):
+    named = ["--", *paths] if len(paths) <= _MOST_NAMED else []
+    for line in repo.paths("ls-files", "-z", "-v", "--stage", *named):
         facts, _, path = line.partition("\t")
         if path in paths:
             tag, mode, blob, _ = facts.split()

@@ -1,4 +1,4 @@
-"""Commands that change the user's repository. They go through GitPython, with the user's own settings."""
+"""Commands that change the user's repository, with the user's own settings."""
 
 import os
 from pathlib import Path
@@ -7,15 +7,14 @@ from copydesk.repo.git import REDIRECTING, GitError, Repo, open_git_dir, open_re
 from copydesk.util import log
 
 
-def porcelain(folder: Path, *args: str, index: Path | None = None) -> str:
+def porcelain(folder: Path, *args: str) -> str:
     from git import Git
 
     # GitPython can add to the environment, but cannot take from it.
     unset = [word for name in REDIRECTING if name in os.environ for word in ("env", "-u", name)]
-    variables = [*unset, *(["env", f"GIT_INDEX_FILE={index}"] if index else [])]
     with log.timed("git", *args) as outcome:
         status, out, err = Git(folder).execute(
-            [*variables, "git", *args], with_extended_output=True, with_exceptions=False
+            [*unset, "git", *args], with_extended_output=True, with_exceptions=False
         )
         outcome.append(f"exit {status}")
     if status:

@@ -5,7 +5,8 @@ import stat
 import threading
 import time
 from bisect import bisect_left
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from copydesk.errors import BadInput
 from copydesk.repo.git import Repo, quoted
@@ -27,7 +28,6 @@ class Worktree(Snapshot):
         super().__init__(repo)
         self._prefix = f"{repo.root}/"
         self._stats: dict[str, os.stat_result | None] = {}
-        self._overlooked: dict[str, int] = {}  # the mode of each; `_index` fills it
         self._blobs: dict[str, str] = {}
         self._filtered: set[str] = set()
         self._lock = threading.Lock()
@@ -38,7 +38,7 @@ class Worktree(Snapshot):
 
     def blob(self, path: str) -> str | None:
         if path not in self._blobs:
-            if not self.has(path):
+            if not stat.S_ISREG(self._mode(path)):
                 return None
             self._blobs[path] = self._stored_id(path)
         return self._blobs[path]
@@ -57,7 +57,7 @@ class Worktree(Snapshot):
 
     def overlooked(self) -> list[str]:
         """The files that only the index has."""
-        return [path for path in self._index if path in self._overlooked]
+        return list(self._overlooked)
 
     def named_like(self, stem: str) -> list[str]:
         paths = self._sorted[bisect_left(self._sorted, f"{stem}.") : bisect_left(self._sorted, f"{stem}/")]
@@ -74,22 +74,22 @@ class Worktree(Snapshot):
         return data
 
     @cached_property
+    def _listing(self) -> "_Listing":
+        return _parsed(self.repo.run("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"))
+
+    @cached_property
     def _index(self) -> dict[str, str]:
-        """Each path, with the blob id that the index has for it, or '' if it is new."""
-        listing = {}
-        for line in self.repo.paths("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"):
-            if line.startswith("? "):
-                listing[line[2:].rstrip("/")] = ""
-            else:
-                facts, _, path = line.partition("\t")
-                listing[path] = facts[9:-2]
-                if (facts[0] == "S" or facts[0].islower()) and not os.path.lexists(self._prefix + path):
-                    self._overlooked[path] = int(facts[2:8], 8)
-        return listing
+        return self._listing.blobs
 
     @cached_property
     def _sorted(self) -> list[str]:
-        return sorted(self._index)
+        return self._listing.paths
+
+    @cached_property
+    def _overlooked(self) -> dict[str, int]:
+        """The mode of each file that only the index has."""
+        flagged = self._listing.flagged
+        return {path: mode for path, mode in flagged.items() if not os.path.lexists(self._prefix + path)}
 
     @cached_property
     def _algorithm(self) -> str:
@@ -100,18 +100,17 @@ class Worktree(Snapshot):
 
     def _mode(self, path: str) -> int:
         """0 if there is no such file."""
-        if path in self._index and path in self._overlooked:
-            return self._overlooked[path]
-        status = self._stat(path)
-        return status.st_mode if status else 0
-
-    def _stat(self, path: str) -> os.stat_result | None:
-        if path not in self._stats:
+        if status := self._stats.get(path):
+            return status.st_mode
+        if path not in self._index:
+            return 0
+        if path not in self._stats and path not in self._overlooked:
             try:
-                self._stats[path] = os.lstat(self._prefix + path) if path in self._index else None
+                status = self._stats[path] = os.lstat(self._prefix + path)
+                return status.st_mode
             except (FileNotFoundError, NotADirectoryError):
                 self._stats[path] = None
-        return self._stats[path]
+        return self._overlooked.get(path, 0)
 
     def _stored_id(self, path: str) -> str:
         raw = self._index[path] if path in self._overlooked else self._raw_id(path)
@@ -144,7 +143,27 @@ class Worktree(Snapshot):
 
     def _raw(self, path: str) -> bytes:
         try:
-            with open(self._prefix + path, "rb") as file:  # noqa: PTH123 (pathlib doubles the cost)
+            with open(self._prefix + path, "rb", buffering=0) as file:  # noqa: PTH123 (pathlib doubles the cost)
                 return file.read()
         except OSError as error:
             raise BadInput(f"it cannot be read: {error.strerror}", file=path) from None
+
+
+class _Listing(NamedTuple):
+    blobs: dict[str, str]  # each path, with the blob id that the index has for it, or '' if it is new
+    paths: list[str]  # in order
+    flagged: dict[str, int]  # the mode of each file that Git is told to overlook
+
+
+@lru_cache(maxsize=1)  # a command looks again after each of its steps, and mostly finds the same
+def _parsed(output: bytes) -> _Listing:
+    blobs, flagged = {}, {}
+    for line in os.fsdecode(output).split("\0")[:-1]:
+        if line[0] == "?":
+            blobs[line[2:].rstrip("/")] = ""
+        else:
+            facts, _, path = line.partition("\t")
+            blobs[path] = facts[9:-2]
+            if line[0] == "S" or line[0].islower():
+                flagged[path] = int(facts[2:8], 8)
+    return _Listing(blobs, sorted(blobs), flagged)

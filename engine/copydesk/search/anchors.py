@@ -11,7 +11,7 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # in these scripts each l
 _LETTERS = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+"
 # Not compiled here: that takes 10 ms, and the gate loads this module.
 _WORD = rf"[{_UNSPACED}]|{_LETTERS}(?:[*`~'\u2019]+{_LETTERS})*"
-_UNREAD = re.compile(r"\]\([^()\n]*\)|\]\[[^\[\]\n]*\]|</?[A-Za-z][^<>\n]*>|&#?\w+;")
+_UNREAD = r"\]\([^()\n]*\)|\]\[[^\[\]\n]*\]|</?[A-Za-z][^<>\n]*>|&#?\w+;"
 
 _Span = tuple[int, int]
 
@@ -51,7 +51,7 @@ def _lead(text: str, start: int) -> str:
 
 
 def _words(text: str) -> tuple[list[str], list[_Span]]:
-    found = list(re.finditer(_WORD, _UNREAD.sub(lambda unread: " " * len(unread[0]), text)))
+    found = list(re.finditer(_WORD, re.sub(_UNREAD, lambda unread: " " * len(unread[0]), text)))
     folded = (unicodedata.normalize("NFKC", word[0]).casefold() for word in found)
     return [re.sub(r"\W", "", word) for word in folded], [word.span() for word in found]
 

@@ -1,24 +1,29 @@
 """What a text is about, as weighted words, and how alike two texts are."""
 
-import heapq
 import math
 import re
+import threading
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import chain, compress, count, repeat
+from operator import contains, itemgetter
+from typing import cast
 
 Weights = dict[str, float]
 
+_LOOKUPS_WITHOUT_POSTINGS = 100
+
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # The vowel signs of Indic scripts are not `\w`.
-_WORD = re.compile(
-    rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+[+#]{{0,2}}"
-)
-_PAIRED = re.compile(f"[{_UNSPACED}]")
+_WORD = rf"[{_UNSPACED}]+|\d+(?:\.\d+)+|(?:[^\W_{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff])+[+#]{{0,2}}"
+# The same words, in a third of the time, for a text whose letters are all ASCII.
+_ASCII_WORD = re.compile(r"[0-9]+(?:\.[0-9]+)+|[a-z0-9]+[+#]{0,2}")
+_OTHER_LETTER = re.compile(r"[^\0-\x7f\u2010-\u2027]")
+_PAIRED = f"[{_UNSPACED}]"
 _NOT_PROSE = re.compile(
-    r"https?://\S+|<[^<>]{0,500}>|\{[{%][^{}]{0,500}[%}]\}|\]\([^()\s]{0,500}\)|['’][a-z]{1,2}\b"
+    r"https?://\S+|<[^<>]{0,500}>|\{[{%][^{}]{0,500}[%}]\}|\]\([^()\s]{0,500}\)|'[a-z]{1,2}\b|’[a-z]{1,2}\b"
 )
 _FILLER = """
     about above after again against all almost also always am an and another any anyone anything are aren
@@ -39,25 +44,33 @@ _FILLER = """
     во для за из как на не но об от по что это до та що як
 """
 _STOPS = frozenset(_FILLER.split())
+_STEMMING = threading.Lock()  # a stemmer serves one thread at a time
 
 
 def terms(text: str) -> list[str]:
     """The stem of each word that carries meaning. Scripts without spaces give pairs of letters."""
-    words = _WORD.findall(_NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", text).casefold()))
-    return [stem for word in words for stem in _stems(word)]
+    prose = _NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", text).casefold())
+    words = re.findall(_WORD if not prose.isascii() and _OTHER_LETTER.search(prose) else _ASCII_WORD, prose)
+    return list(chain.from_iterable(map(_stems, words)))
 
 
 @lru_cache(maxsize=100_000)
 def _stems(word: str) -> tuple[str, ...]:
-    if _PAIRED.match(word):
+    if not word.isascii() and re.match(_PAIRED, word):
         pairs = (word[at : at + 2] for at in range(max(len(word) - 1, 1)))
         # Hiragana alone is mostly grammar.
         return tuple(pair for pair in pairs if not re.fullmatch("[\u3040-\u309f]+", pair))
     if word in _STOPS or not 1 < len(word) < 40:
         return ()
+    with _STEMMING:
+        return (_stemmer()(word),)
+
+
+@cache
+def _stemmer() -> Callable[[str], str]:
     from Stemmer import Stemmer  # type: ignore[import-not-found]
 
-    return (Stemmer("english", 0).stemWord(word),)
+    return cast(Callable[[str], str], Stemmer("english", 0).stemWord)
 
 
 def weigh(headline: str, body: str, keep: int | None = None) -> Weights:
@@ -66,7 +79,7 @@ def weigh(headline: str, body: str, keep: int | None = None) -> Weights:
     boost = max(2.0, max(weights.values(), default=0))
     for term in dict.fromkeys(terms(headline)):
         weights[term] = weights.get(term, 0) + boost
-    return dict(heapq.nlargest(keep, weights.items(), key=lambda pair: pair[1])) if keep else weights
+    return dict(sorted(weights.items(), key=itemgetter(1), reverse=True)[:keep]) if keep else weights
 
 
 def editions_differ(title: str, other: str) -> bool:
@@ -107,10 +120,23 @@ class SimilarityIndex:
     def __init__(self, texts: Sequence[Weights]) -> None:
         self._rarity = TfIdf(texts)
         self._texts = texts
-        self._postings: dict[str, list[int]] = defaultdict(list)
-        for number, weights in enumerate(texts):
+        self._lookups = 0
+
+    def _having(self, term: str) -> list[int]:
+        """A check looks up one draft's words, and that is done before the postings would be built."""
+        self._lookups += 1
+        if self._lookups > _LOOKUPS_WITHOUT_POSTINGS:
+            return self._postings.get(term, [])
+        has_term = map(contains, self._texts, repeat(term)) if term in self._rarity.counts else ()
+        return list(compress(count(), has_term))
+
+    @cached_property
+    def _postings(self) -> dict[str, list[int]]:
+        postings = defaultdict(list)
+        for number, weights in enumerate(self._texts):
             for term in weights:
-                self._postings[term].append(number)
+                postings[term].append(number)
+        return postings
 
     def alike(self, one: Weights, other: Weights) -> float:
         """The cosine of any two texts, by what is rare in these."""
@@ -128,7 +154,7 @@ class SimilarityIndex:
         squares: dict[int, float] = defaultdict(float)
         for term in looked_up:
             square = vector[term] ** 2
-            for number in self._postings.get(term, ()):
+            for number in self._having(term):
                 squares[number] += square
         likely = (number for number, square in squares.items() if square >= needed)
         scores = ((number, cosine(vector, self._rarity.vector(self._texts[number]))) for number in likely)

@@ -14,16 +14,16 @@ def decode(data: bytes, file: str) -> str:
     """A text file's content, with LF line ends and no byte-order mark."""
     limits.refuse_above(limits.TEXT_BYTES, len(data), file)
     try:
-        text = data.decode("utf-8-sig")
+        text = data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadInput("the text is not UTF-8", file=file, line=line, fix="Save it as UTF-8.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal. Line breaks and tabs stay."""
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", text)
 
 
 def one_line(text: str) -> str:

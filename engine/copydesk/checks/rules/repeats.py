@@ -10,7 +10,7 @@ from copydesk.checks.rule import Rule
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts.paths import find_posts, split_language
-from copydesk.posts.post import Post, body_of, post_cache_kind, read_post
+from copydesk.posts.post import Post, body_of, parse_post, post_cache_kind, read_post
 from copydesk.repo.read_ahead import map_reading_ahead
 from copydesk.repo.snapshot import Committed, Snapshot, once_per_snapshot, snapshot_at
 from copydesk.search.similarity import SimilarityIndex, Weights, editions_differ, weigh
@@ -56,8 +56,11 @@ def _published_posts(files: Snapshot, settings: Settings) -> tuple[list[str], Si
     """The path of each post that has an approval. The index is made from one cached answer for each."""
 
     def words(slug: str, path: str) -> Weights:
-        post = read_post(files, settings, path) if _is_published(files, settings, slug) else None
-        return topic_words(files, post) if post and not post.problem else {}
+        with suppress(BadInput):
+            if _is_published(files, settings, slug):
+                post = parse_post(settings, path, data := files.read(path), only_head=True)
+                return {} if post.problem else _weighed(post, data, _OPENING_LETTERS)
+        return {}
 
     def cached_words(slug: str) -> Weights:
         path = posts[slug][0]
@@ -77,11 +80,15 @@ def topic_words(snapshot: Snapshot, post: Post, *, whole: bool = False) -> Weigh
     """The words that a post is most about, going by its opening or by all of it."""
 
     def weighed(data: bytes) -> Weights:
-        end = len(data) if whole else _OPENING_LETTERS
-        prose = _CODE.sub(" ", body_of(post, data)[: 2 * end])[:end]
-        return weigh(post.title, " ".join([post.description, *post.tags, prose]), _KEPT_WORDS)
+        return _weighed(post, data, len(data) if whole else _OPENING_LETTERS)
 
     return snapshot.remember(f"subject {_CACHE_VERSION} {whole}", post.path, dict[str, float], weighed)
+
+
+def _weighed(post: Post, data: bytes, letters: int) -> Weights:
+    text = body_of(post, data)[: 2 * letters]
+    prose = _CODE.sub(" ", text) if any(sign in text for sign in ("```", "~~~", "<s")) else text
+    return weigh(post.title, " ".join([post.description, *post.tags, prose[:letters]]), _KEPT_WORDS)
 
 
 def _is_published(snapshot: Snapshot, settings: Settings, slug: str) -> bool:

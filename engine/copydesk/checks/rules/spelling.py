@@ -143,5 +143,6 @@ def _misspellings() -> dict[str, str]:
     """codespell's list of clear slips, read as data: its code is under the GPL, and is never imported."""
     package = find_spec("codespell_lib")
     assert package and package.origin
-    lines = (Path(package.origin).parent / "data/dictionary.txt").read_text("utf-8").splitlines()
-    return dict(line.split("->", 1) for line in lines)
+    text = (Path(package.origin).parent / "data/dictionary.txt").read_text("utf-8")
+    halves = iter(text.replace("->", "\n").splitlines())  # each line is `wrong->right`
+    return dict(zip(halves, halves, strict=True))

@@ -4,7 +4,15 @@ import yaml
 
 
 def written(value: object) -> str:
-    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100_000)
+    # libyaml takes a quarter of the time, and differs only in how it escapes.
+    is_plain = (spelt := repr(value)).isascii() and "\\" not in spelt
+    return yaml.dump(
+        value,
+        Dumper=_PlainDumper if is_plain else _Dumper,
+        sort_keys=False,
+        allow_unicode=True,
+        width=100_000,
+    )
 
 
 class _Dumper(yaml.SafeDumper):
@@ -15,6 +23,11 @@ class _Dumper(yaml.SafeDumper):
         # PyYAML would write some of Unicode's line breaks bare, and then read them as spaces.
         style = '"' if not data.replace("\n", "").isprintable() else "|" if "\n" in data else None
         return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
+
+
+class _PlainDumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+    def ignore_aliases(self, data: object) -> bool:
+        return True
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)

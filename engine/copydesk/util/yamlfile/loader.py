@@ -16,8 +16,8 @@ _NUMBER = re.compile(r"-?(?=\.?\d)\d{0,20}(?P<fraction>(\.\d*)?([eE][-+]?\d\d?)?
 
 
 def read(text: str, file: str, first_line: int, typed: bool) -> tuple[Any, Lines]:
-    reader = _Reader(yaml.parse(text, Loader=_LOADER), file, first_line, typed)
     try:
+        reader = _Reader(iter(_LOADER(text).get_event, None), file, first_line, typed)
         return reader.document(), reader.lines
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "scanning" in (error.context or "") else error.problem_mark
@@ -87,13 +87,15 @@ class _Reader:
 
     def mapping(self, path: tuple[str, ...]) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
-        for event in self.children():
+        for event in self.events:
             if not isinstance(event, yaml.ScalarEvent):
+                if isinstance(event, yaml.CollectionEndEvent):
+                    break
                 raise self.refusal(event, "a key must be plain text", "Put quotes around the value.")
-            if event.value in mapping:
-                raise self.refusal(event, f"`{event.value}` is given twice", "Remove one of the two.")
-            self.lines[(*path, event.value)] = self.line(event)
-            mapping[event.value] = self.value(next(self.events), (*path, event.value))
+            if (key := event.value) in mapping:
+                raise self.refusal(event, f"`{key}` is given twice", "Remove one of the two.")
+            self.lines[below := (*path, key)] = self.line(event)
+            mapping[key] = self.value(next(self.events), below)
         return mapping.pop("<<") | mapping if isinstance(mapping.get("<<"), dict) else mapping
 
     def children(self) -> Iterator[Any]:
