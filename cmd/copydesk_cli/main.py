@@ -34,6 +34,15 @@ class Commands(click.Group):
             if isinstance(value, click.Command) and value.name == cmd_name
         )
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Click suggests only among commands that are loaded, and these load late."""
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand:
+            raise click.NoSuchCommand(args[0], possibilities=self.list_commands(ctx), ctx=ctx) from None
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for section, names in SECTIONS.items():
             with formatter.section(section):
@@ -55,7 +64,7 @@ def _summary(name: str) -> str:
     """Read from the source: importing every command would make `--help` wait for the whole engine."""
     module = ast.parse((Path(__file__).with_name("commands") / f"{name}.py").read_bytes())
     function = next(node for node in module.body if isinstance(node, ast.FunctionDef))
-    return click.Command(name, help=ast.get_docstring(function)).get_short_help_str(80)
+    return click.Command(name, help=ast.get_docstring(function)).get_short_help_str(200)
 
 
 @click.group("copydesk", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -155,3 +155,11 @@ def test_many_posts_share_a_commit_and_one_that_is_held_stops_no_other(blog, mon
     hook.chmod(0o755)
     assert blog.run("approve", "c", "d", "e", "--yes").exit_code == 1
     assert [slug for slug in [*"abcde", "unfinished"] if blog.stage(slug) == "approved"] == [*"abce"]
+
+
+def test_a_first_approval_shows_a_new_share_text_once(blog):
+    blog.draft()
+    blog.write({"content/linkedin/tides.txt": None})
+    blog.commit()
+    blog.commit({"content/linkedin/tides.txt": "Mind the causeway.\n"})
+    assert blog.ok("approve", "tides", "--yes").count("Mind the causeway.") == 1

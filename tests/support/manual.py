@@ -121,10 +121,10 @@ class GitHub:
         return done.stdout
 
     def merge(self, branch):
-        """As with `gate` for a required check."""
+        """As when a branch must be up to date, and `gate` is a required check."""
         remote = self.forge.remote
-        tree = git(remote, "merge-tree", "--write-tree", "main", branch)
-        merged = git(remote, "commit-tree", tree, "-p", "main", "-p", branch, "-m", "Merge")
+        git(remote, "merge-base", "--is-ancestor", "main", branch)
+        merged = git(remote, "commit-tree", f"{branch}^{{tree}}", "-p", "main", "-p", branch, "-m", "Merge")
         git(remote, "update-ref", "refs/pull/merge", merged)
         self.run("gate", ref="refs/pull/merge")
         git(remote, "update-ref", "refs/heads/main", merged)

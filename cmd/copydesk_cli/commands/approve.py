@@ -252,6 +252,8 @@ def _show_text(history: PostHistory, *, whole: bool) -> None:
     changes = [] if old is history.nothing else changes_between(history.repo, history.settings, old, new)
     heading = "Changed since the last approval:" if changes else "The bytes are as last approved."
     if old.name != "approved":
+        # A new share text is shown below, with its account.
+        changes = [one for one in changes if one.old or one.role != "share text"]
         heading = f"The latest change, from {old.label} to {new.label}:" if changes else ""
     if heading:
         say(heading, bold=True)

@@ -186,7 +186,7 @@ def _hosting_steps(done: Initialised) -> list[str]:
         setting = f"forge: {{kind: {done.ci.forge}, repo: OWNER/NAME, reviewers: {{NAME: }}}}"
         steps.append(
             f"For an editor to approve on {forge}, add `{setting}` to copydesk.yaml. `copydesk doctor`"
-            " finds her id. Then store a bot's token there as COPYDESK_FORGE_TOKEN"
+            " finds the editor's id. Then store a bot's token there as COPYDESK_FORGE_TOKEN"
         )
     else:
         key = ", and an approver's private key as COPYDESK_SIGNING_KEY" * bool(done.settings.approvers)

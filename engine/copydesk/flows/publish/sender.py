@@ -137,9 +137,7 @@ class Sender:
         if progress.confirmed:
             content = replace(content, cover=None)  # it went with the first part
         else:
-            self.run.tell(
-                f"Sharing {self.job.state.slug}" + f" on {self.share.channel}" * (not self.share.is_version_1)
-            )
+            self.run.tell(f"Sharing {self.job.state.slug} on {self.share.channel}")
         with channel_errors(connection.channel):
             parts = tuple(in_time(partial(connection.channel.prepare, content)))
         if not parts:
