@@ -10,6 +10,7 @@ import pytest
 
 from copydesk import Stage
 from copydesk.desk import board
+from copydesk.desk.render import direction
 from copydesk.desk.route_diagram import diagrams_for
 from copydesk.desk.share_fold import fold
 from copydesk.flows.routes import route
@@ -63,6 +64,7 @@ def test_the_board_reads_afresh_and_begins_with_her_work(desk):
         ("outgoing", ["kelp"]),
         ("drafts", ["kilns", "tides"]),
     ]
+    assert page.count("See what fails") == 1 and "advance broken" not in page
     assert "3 posts wait for you" in page and "do=approve" not in page
     assert all("Next: " in card or 'class="button"' in card for card in page.split('class="about"')[1:])
     for words, slug in {"lime": "kilns", "جدول maree": "sea/gulls", "جُدول": "sea/gulls"}.items():
@@ -174,6 +176,7 @@ def test_a_previews_links_open_outside_its_frame_and_lead_to_this_desks_site(des
 
 
 def test_a_passage_runs_the_way_that_most_of_its_letters_do(desk):
+    assert [direction(text) for text in ("مثل `sum(range(many))`", "It is called مد.")] == ["rtl", "ltr"]
     line = "[NOAA](https://other.example/a/long/latin/address) يأتي المد {} في كل يوم"
     desk.blog.approved(body=line.format("مرتين"))
     desk.blog.draft(body=line.format("مرة"), title="Tides")

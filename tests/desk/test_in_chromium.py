@@ -99,6 +99,11 @@ def press(page, name, within="main"):
     return " ".join(page.locator(".banner").all_inner_texts())
 
 
+def follow(page, name, within="body"):
+    with page.expect_navigation():
+        page.locator(within).get_by_role("link", name=name).press("Enter")
+
+
 def unfold(page, words):
     page.locator("summary", has_text=words).first.press("Enter")
 
@@ -122,15 +127,15 @@ def test_nothing_unseen_is_approved_after_a_link_back_a_second_tab_or_a_moved_br
         page, tab = window.new_page(), window.new_page()
         page.goto(f"{desk.url}/posts/tides")
         edit(blog, "two")
-        page.get_by_label("What changed in revision 2").click()
+        follow(page, "What changed in revision 2")
         assert unread(page) == ["one"] and page.locator("[method=post]").count() == 0
         page.get_by_label("To", exact=True).select_option("3")
         press(page, "Compare")
         assert page.locator("#changes .text").inner_text().endswith("at noon two. Bring boots.")
-        page.get_by_role("link", name="Back to the post").click()
+        follow(page, "Back to the post")
         assert unread(page) == ["two"] and "Marked as read" in press(page, "Mark as read")
 
-        page.get_by_role("link", name="Board").click()
+        follow(page, "Board")
         edit(blog, "three")
         page.go_back()
         # A browser may bring the old page back, and then its button must fail.
@@ -153,12 +158,12 @@ def test_nothing_unseen_is_approved_after_a_link_back_a_second_tab_or_a_moved_br
             if page.locator("#branches").count():
                 break
             page.reload()
-        page.locator("#branches").get_by_role("link", name="Read and approve").click()
+        follow(page, "Read and approve", "#branches")
         assert "at five" in page.frame_locator("iframe").locator(".prose").inner_text()
         edit(author, "six")
         author.git("push", "origin", "sam/tides")
         assert "the branch has moved" in press(page, "Approve").lower() and unread(page) == ["six"]
-        assert "Approved." in press(page, "Approve")
+        assert violations(page) == [] and "Approved." in press(page, "Approve")
     author.git("pull", "origin", "sam/tides")
     assert (author.stage(), blog.stage()) == ("approved", "drafted") and "six" in author.read(POST)
 
@@ -232,8 +237,8 @@ def test_a_week_is_run_from_the_desk_by_keyboard(public, browser):  # noqa: F811
 
 @pytest.mark.parametrize(
     "widths",
-    [pytest.param([320], marks=pytest.mark.ci), pytest.param([320, 900, 1280], marks=pytest.mark.slow)],
-    ids=["on a phone", "at every width"],
+    [pytest.param([320, 1280], marks=pytest.mark.ci), pytest.param([900], marks=pytest.mark.slow)],
+    ids=["on a phone and a desktop", "on a tablet"],
 )
 def test_every_kind_of_page_is_accessible_and_fits(blog, browser, widths):  # noqa: F811
     long = "long" * 25
@@ -260,7 +265,7 @@ def test_every_kind_of_page_is_accessible_and_fits(blog, browser, widths):  # no
         def faults():
             page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
             found = []
-            for width in widths:
+            for width in reversed(widths):
                 page.set_viewport_size({"width": width, "height": 640})
                 found += [*violations(page), *[f"overflows at {width}"] * overflows(page)]
             return found
@@ -277,3 +282,70 @@ def test_every_kind_of_page_is_accessible_and_fits(blog, browser, widths):  # no
         page.goto(f"{desk.url}/posts/tides")
         assert "The post fails its check" in press(page, "Approve")
         assert faults() == [] and page.get_by_role("button", name="Approve").count() == 0
+
+
+@pytest.mark.ci
+def test_what_she_types_is_neither_lost_nor_taken_for_approved(desk, browser):  # noqa: F811
+    blog, other = desk.blog, "content/shares/x/tides.txt"
+    channels = "version: 2\nremote: origin\nchannels: {x: {kind: paste, account: ada}}\n"
+    blog.draft(body="The tide is low. Later the tide is high. Bring boots.")
+    blog.commit({"copydesk.yaml": channels, other: "Low water.\n"})
+    with new_page(browser) as page:
+        page.goto(f"{desk.url}/posts/tides")
+        first, second = (page.get_by_label(f"The text for {name}") for name in ("linkedin", "x"))
+        note = page.get_by_label("Your note")
+        for summary in page.locator("summary", has_text="Correct the text").all():
+            summary.press("Enter")
+        first.fill("First words.")
+        second.fill("Second words.")
+        page.get_by_role("group", name="The post’s text").focus()
+        for key in ["ArrowDown"] * 2 + ["ArrowRight"] * 6 + ["Enter"]:
+            page.keyboard.press(key)
+        page.keyboard.type("Which one?")
+        assert violations(page) == []
+        page.get_by_role("button", name="Approve").press("Enter")
+        assert page.locator(":focus").get_attribute("name") == "wording" and blog.stage() == "drafted"
+
+        follow(page, "Board")
+        page.go_back()
+        assert "saved and committed" in press(page, "Save and commit", ".on-linkedin")
+        assert [one.input_value() for one in (second, note)] == ["Second words.", "Which one?"]
+        press(page, "Comment")
+        assert note.input_value() == "" and 'Later the <mark class="note">tide<' in page.content()
+
+        blog.write({other: "Sam's words.\n"})
+        page.reload()
+        assert "changed since it was shown" in press(page, "Save and commit", ".on-paste")
+        assert (second.input_value(), blog.read(other)) == ("Second words.", "Sam's words.\n")
+        page.locator(".on-paste").get_by_role("button", name="Discard").press("Enter")
+        assert second.input_value() == "Sam's words."
+
+        for change, marked in (
+            ({SHARE: "Newer words.\n"}, "Share text changed"),
+            ({COVER: picture(colour="red")}, "Image changed"),
+            ({"copydesk.yaml": channels.replace("ada", "sam")}, "as sam"),
+            ({"copydesk.yaml": channels.replace("ada", "sam, delay: 3h")}, "3h after"),
+        ):
+            blog.write(change)
+            assert "Nothing was approved" in press(page, "Approve")
+            assert marked in page.locator("#changes").inner_text()
+        assert "Approved." in press(page, "Approve") and blog.read(SHARE) == "Newer words.\n"
+
+
+@pytest.mark.ci
+def test_on_any_port_a_file_downloads_and_a_moved_post_opens_at_its_section(blog, browser):  # noqa: F811
+    body = "Get [the data](data.zip).\n\n## Depths\n\nDeep."
+    blog.write({"content/posts/kelp/index.md": post_text(body=body), "content/posts/kelp/data.zip": b"PK\0"})
+    blog.ok("approve", "kelp", "--yes")
+    blog.git("push")
+    blog.ok("rename", "kelp", "wrack")
+    blog.git("push")
+    with served(blog) as desk, new_page(browser) as page:
+        page.goto(f"{desk.url}/site/posts/kelp/#depths", wait_until="commit")
+        page.wait_for_url(f"{desk.url}/site/posts/wrack/#depths")
+        with page.expect_download() as from_site:
+            page.get_by_role("link", name="the data").press("Enter")
+        page.goto(f"{desk.url}/posts/wrack")
+        with page.expect_download() as from_preview:
+            page.frame_locator("iframe").get_by_role("link", name="the data").press("Enter")
+        assert [one.value.path().read_bytes() for one in (from_site, from_preview)] == [b"PK\0"] * 2

@@ -1,8 +1,12 @@
 """What a post's page shows and offers, and what its forms do, without a browser."""
 
+import os
 import re
+import shutil
 import sys
+from hashlib import sha256
 from html import unescape
+from pathlib import Path
 
 import pytest
 
@@ -114,9 +118,72 @@ def test_a_generated_share_text_that_approving_renews_is_read_first(desk):
     desk.blog.write({SHARE: None})
     desk.blog.ok("advance", "tides")
     desk.blog.write({POST: desk.blog.read(POST).replace("boots", "waders")})
+    assert BUTTON not in (page := desk.page()) and "Update and check" in page
     refusal = desk.act("approve")
     assert refusal.status == 409 and "made again" in refusal.text and "Share text changed" in refusal.text
-    assert desk.act("approve").status == 303 and "waders" in desk.blog.read(SHARE)
+    assert BUTTON in refusal.text and "waders" in desk.blog.read(SHARE)
+    desk.blog.write({POST: desk.blog.read(POST).replace("waders", "clogs")})
+    assert desk.act("check").status == 303 and BUTTON in desk.page() and "clogs" in desk.blog.read(SHARE)
+
+    # Her own correction is never made again.
+    was = sha256((desk.blog.root / SHARE).read_bytes()).hexdigest()
+    assert desk.act("correct", path=SHARE, was=was, wording="My own words.").status == 303
+    desk.blog.write({POST: desk.blog.read(POST).replace("clogs", "sandals")})
+    assert desk.act("approve").status == 303 and desk.blog.read(SHARE) == "My own words.\n"
+
+
+def test_a_correction_keeps_an_edit_that_was_in_no_commit_unless_that_held_a_secret(desk):
+    for edit, is_kept in (("Sam's own words.\n", True), (f"ghp_{'a1B2' * 9}\n", False)):
+        desk.blog.write({SHARE: edit})
+        was = sha256(edit.encode()).hexdigest()
+        assert desk.act("correct", path=SHARE, was=was, wording="Mine.").status == 303
+        assert (edit in desk.blog.git("log", "--patch", "--", SHARE)) == is_kept
+        assert desk.blog.read(SHARE) == "Mine.\n"
+
+
+def test_a_share_is_shown_whole_and_with_its_fault_on_its_card(desk):
+    desk.blog.write({SHARE: "One.\nTwo.\nThree.\nBelow the fold.\n"})
+    assert "Below the fold." in desk.page().partition('id="preview"')[0]
+    desk.blog.write({SHARE: "Long. " * 600})
+    page = desk.page()
+    assert (
+        'href="#share">1 error' in page
+        and "remark error" in page.partition('id="share"')[2].split("</section>")[0]
+    )
+
+
+def test_a_file_too_long_to_read_is_a_download_of_the_bytes_that_are_covered(desk):
+    table = "1,2\n" * 20_000
+    desk.blog.write({"content/posts/kelp/index.md": post_text(), "content/posts/kelp/data.csv": table})
+    page = desk.page("/posts/kelp")
+    link = unescape(re.search('href="([^"]*)">Download it', page)[1])
+    file = desk.ask(link)
+    assert "1,2" not in page and file.text == table and "attachment" in file.getheader("Content-Disposition")
+    desk.blog.write({"content/posts/kelp/data.csv": table * 2})
+    assert desk.ask(link).text == table
+
+
+@pytest.mark.ci
+def test_a_post_like_one_that_was_shared_says_so_before_it_is_approved(public):
+    body = " ".join(f"On day {day} the water stood at {day * 7} inches." for day in range(30))
+    public.blog.approved(body=body)
+    public.blog.git("push")
+    public.blog.ok("publish")
+    public.blog.draft("again", body=body)
+    with served(public.blog) as desk:
+        assert "Its share will be held" in desk.page("/posts/again")
+
+
+@pytest.mark.ci
+def test_hugo_previews_a_post_that_is_hidden_and_dated_ahead(desk):
+    hugo = shutil.which("hugo", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    if not hugo:
+        pytest.skip("Hugo is not installed")
+    desk.blog.draft(draft="true", date="2099-01-01")
+    site = {"hugo.toml": "title = 'Sea'\n", "layouts/_default/single.html": "Own theme: {{ .Content }}"}
+    desk.blog.commit({"copydesk.yaml": f"{EXTERNAL}check: {{build: ['{hugo}']}}\n", **site})
+    assert "Own theme" in desk.page(desk.preview())
+    assert "while the site hides it" in (page := desk.page()) and "copydesk a" not in page
 
 
 @pytest.mark.ci
@@ -147,6 +214,7 @@ def test_the_local_site_names_the_port_that_it_is_served_on_and_may_download(blo
         page = desk.ask("/site/posts/tides/")
         assert f"{desk.url}/site/posts/tides/" in page.text and ":8040" not in page.text
         assert "allow-downloads" in page.getheader("Content-Security-Policy")
+        assert ":8040" not in desk.page(f"/posts/{blog.draft('kelp')}") + desk.page() + desk.page("/feed/")
         assert "Published <b>1</b>" in desk.page("/")
 
 

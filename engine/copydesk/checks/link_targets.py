@@ -10,7 +10,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from copydesk.checks.site_index import SiteIndex, SitePage, address_key
 from copydesk.posts.covered import resolve
 from copydesk.posts.linked_posts import LinkedPosts
-from copydesk.posts.paths import is_markdown, split_language
+from copydesk.posts.paths import bundle_of, is_markdown, split_language
 from copydesk.posts.post import Post
 from copydesk.posts.urls import DATE_FIELDS
 
@@ -40,6 +40,8 @@ def target_of(index: SiteIndex, post: Post, link: str) -> Target:
         return None
     elif is_markdown(link):
         return _markdown_file(index, post, link)
+    elif _is_served_beside(index, post, link):
+        return None
     if not (link.startswith("/") or own):
         return None
     path = unquote(urljoin(f"{index.base}{(own or '')[1:]}", link))
@@ -67,6 +69,15 @@ def target_of(index: SiteIndex, post: Post, link: str) -> Target:
     return Missing(
         "leads to no page of the site", near and index.base + ((page and page.address) or f"{near}/")[1:]
     )
+
+
+def _is_served_beside(index: SiteIndex, post: Post, link: str) -> bool:
+    """The builtin site takes along any file that a post names, and a generator those of its bundle."""
+    path = resolve(index.snapshot, index.settings, post, link)
+    if path is None or link.startswith("/"):
+        return False
+    bundle = bundle_of(index.settings, post.path)
+    return index.settings.site.kind == "builtin" or bool(bundle and path.startswith(f"{bundle}/"))
 
 
 def named_page(index: SiteIndex, post: Post, name: str) -> Target:

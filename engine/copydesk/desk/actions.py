@@ -7,9 +7,8 @@ from werkzeug.datastructures import MultiDict
 
 from copydesk.approval.finding import Finding
 from copydesk.approval.hide_post import posts_that_include, restore_pictures
-from copydesk.approval.resemblance import lookalike_error
 from copydesk.checks.run import errors
-from copydesk.desk.offer import Offer, offer_of
+from copydesk.desk.offer import Offer, held_as_lookalike, offer_of
 from copydesk.desk.post_view import PostView
 from copydesk.desk.readings import forget_readings
 from copydesk.errors import BadInput, Held
@@ -100,7 +99,7 @@ def _approve(view: PostView, form: Form) -> Done:
     else:
         accept(repo, settings, proposal)
     forget_readings(repo, view.name)
-    held = proposal.lookalike and f"its share will be held: {lookalike_error(view.slug, proposal.lookalike)}"
+    held = held_as_lookalike(view, proposal.lookalike)
     return Done("Approved.", list(filter(None, [held, None if view.branch else off_warning(repo)])))
 
 
@@ -134,7 +133,10 @@ def _check(view: PostView, form: Form) -> Done:
 
 def _comment(view: PostView, form: Form) -> Done:
     text, quote, changes = form.get("text", ""), form.get("quote", ""), "changes" in form
-    add_note(view.repo, view.settings, view.slug, text, quote=quote, changes=changes, branch=view.branch)
+    after, branch = form.get("after", ""), view.branch
+    add_note(
+        view.repo, view.settings, view.slug, text, quote=quote, after=after, changes=changes, branch=branch
+    )
     if changes:
         forget_readings(view.repo, view.name, keep=view.hashes)
     return Done(f"Your {'request' if changes else 'note'} is {_where(view)}.")

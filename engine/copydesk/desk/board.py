@@ -171,16 +171,24 @@ class _Posts:
         return 0
 
     def _card(self, state: PostState, row: PostStatus) -> Card:
-        verb, notes = verb_of(row.next), self._open_notes(state)
+        verb, notes, group = verb_of(row.next), self._open_notes(state), self._group_of(state)
         reasons = [row.reason] if state.stage is not Stage.PUBLISHED or row.next else []
         reasons += [count(notes, "open note")] if notes and not state.objection else []
+        if group == "blocking" and not (state.approval or state.move or changes_in(state)):
+            reasons.append("the site would build it, and it is not approved")
         card = Card(state.slug, row.title, row.stage, _date(state), "; ".join(reasons), row.next)
         if verb in _BUTTONS and "--no-share" not in row.next:
             return card._replace(next="", button=_BUTTONS[verb])
         if notes:
             return card._replace(button=_BUTTONS["resolve"])
+        if group == "failing" and (state.subject and not state.entry_error):
+            # The same bytes would fail again, and `advance` mends them only with a writer.
+            step = row.next if self._blog.settings.roles.writer or verb not in ("advance", "check") else ""
+            return card._replace(next=step, button=("See what fails", "#text"))
         if state.subject and verb in ("advance", "check"):
             return card._replace(bound={"token": self._token, "files": digest_of(state.subject.hashes)})
+        if group in _WAITING:
+            return card._replace(button=("Read", ""))
         return card._replace(button=("Schedule…", "#when")) if state.stage is Stage.APPROVED else card
 
     def _title(self, state: PostState) -> str:

@@ -55,7 +55,8 @@ class BuiltSite:
             if (switch := yamlfile.boolean(value)) is not None and key != settings.generator.path_field:
                 with suppress(BadInput):
                     files[post.path] = frontmatter.with_field(files[post.path], post.path, key, not switch)
-        if output := build_in(copy, Worktree(view.repo), settings, files, []):
+        variables = settings.generator.builds_future_with
+        if output := build_in(copy, Worktree(view.repo), settings, files, [], **variables):
             return f"Your site’s build fails: {scrubbed(output)[-400:]}"
         self._address = url_path(settings, post).lstrip("/")
         name = self._address.rstrip("/")

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from copydesk.approval.advice import waits_for
 from copydesk.approval.finding import Finding
+from copydesk.approval.resemblance import WAIVER, lookalike_error
 from copydesk.approval.shares import ShareChoice
 from copydesk.approval.status import page_address
 from copydesk.checks.catalogue import UNWAIVABLE
 from copydesk.desk.post_view import PostView, digest_of
-from copydesk.errors import CopydeskError
-from copydesk.flows.approve import approvable, is_approved_as, shares_to_send, still_passes
+from copydesk.errors import BadInput, CopydeskError
+from copydesk.flows.approve import approvable, is_approved_as, lookalike_of, shares_to_send, still_passes
 from copydesk.flows.choose_shares import choose_shares
 from copydesk.flows.draft.check_nodes import judges_of
+from copydesk.flows.draft.follow_post import left_behind
 from copydesk.flows.share_previews import SharePlan, SharePreview, plan_shares
 from copydesk.ledger.progress import Share
 from copydesk.repo.commits import require_ready
@@ -34,7 +36,8 @@ class Offer(NamedTuple):
 
     @property
     def page(self) -> str:
-        return "; ".join(filter(None, [self.address and f"`{self.address}`", self.waits]))
+        waits = self.waits and self.waits.removeprefix("is ")
+        return "; ".join(filter(None, [self.address and f"`{self.address}`", waits]))
 
     @property
     def sendable(self) -> list[SharePreview]:
@@ -67,6 +70,29 @@ def offer_of(view: PostView) -> Offer:
         () if is_checked else judges_of(settings),
         _obstacle(view),
     )
+
+
+def is_left_behind(view: PostView, offer: Offer) -> bool:
+    """Whether approving would first make a share text or the cover again, and so could not go through."""
+    check = view.state.entry and view.state.entry.check
+    # A check has made again what it could, and what it could not must not bar the approval.
+    if view.branch or view.state.approval or view.kept_pictures or (check and check.files == view.hashes):
+        return False
+    with suppress(BadInput):  # a finding says what cannot be read
+        shares = shares_to_send(view.state, offer.choice)
+        return view.post is not None and any(left_behind(view.files, view.settings, view.post, shares))
+    return False
+
+
+def lookalike_warning(view: PostView, offer: Offer) -> str | None:
+    if not view.is_readable or (view.state.approval and WAIVER in view.state.approval.waived):
+        return None
+    shares = shares_to_send(view.state, offer.choice)
+    return held_as_lookalike(view, lookalike_of(view.files, view.settings, view.state, shares, view.ledger))
+
+
+def held_as_lookalike(view: PostView, other: str | None) -> str | None:
+    return other and f"its share will be held: {lookalike_error(view.slug, other)}"
 
 
 def waive_command(view: PostView, findings: Iterable[Finding]) -> str | None:

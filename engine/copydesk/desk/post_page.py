@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from io import BytesIO
 from typing import NamedTuple
 
-from flask import Response
+from flask import Response, send_file
 
 from copydesk.approval.shares import due_shares
 from copydesk.approval.signing import approvers_in
 from copydesk.approval.stage import Stage
 from copydesk.approval.whom_to_ask import whom_to_ask
+from copydesk.approval.withdrawals import is_withdrawn
 from copydesk.channels.registry import channel_of, replies_of
 from copydesk.channels.wanted_shares import takes_text
 from copydesk.checks.run import errors
@@ -18,7 +20,7 @@ from copydesk.desk import comparisons
 from copydesk.desk.actions import Done, FailedCheck, Form
 from copydesk.desk.manuscript import paragraphs
 from copydesk.desk.margin import claims_of, margin_of
-from copydesk.desk.offer import Offer, offer_of, waive_command
+from copydesk.desk.offer import Offer, is_left_behind, lookalike_warning, offer_of, waive_command
 from copydesk.desk.post_view import PostView
 from copydesk.desk.preview import Previews, about_theme
 from copydesk.desk.readings import note_reading, readings
@@ -28,15 +30,18 @@ from copydesk.desk.share_fold import fold
 from copydesk.desk.wsgi import forward
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.flows.reconcile import OpenShare, open_shares
+from copydesk.flows.share_previews import SharePreview
 from copydesk.history.timeline import timeline_of
-from copydesk.ledger.progress import Share
 from copydesk.posts.brief import read_brief
 from copydesk.posts.covered import cover_path
+from copydesk.posts.paths import is_markdown
 from copydesk.repo.snapshot import snapshot_at
 from copydesk.site.build import pictures
 from copydesk.site.deploy.static_server import site_app
 from copydesk.util import clock
-from copydesk.util.text import decode, printable
+from copydesk.util.text import decode, one_line, printable
+
+_LONGEST_DATA = 50_000  # bytes. A longer table or script would bury the post, so it is a download
 
 
 class Refusal(NamedTuple):
@@ -64,26 +69,33 @@ def post_page(
     if view.is_readable:
         earlier = note_reading(view.repo, view.name, view.past.present, offer.destinations)
         changes = comparisons.unread(view, earlier, offer.destinations)
-    # A share text has its card, and stands among the texts too if it lacks one or there is a remark on it.
-    carded = {settings.share_path(view.slug, s.channel, s.number) for s in _carded(offer)}
+    # A share text stands among the texts too, unless a card shows all of it and there is no remark on it.
+    carded = {
+        settings.share_path(view.slug, one.share.channel, one.share.number): one for one in _carded(offer)
+    }
     remarks = {path: [one for one in margin.remarks if one.file == path] for path in texts}
     approvers = view.branch.approvers if view.branch else approvers_in(snapshot_at(view.repo), settings)
     ask, advice, doubts = whom_to_ask(view.repo, settings, approvers), view.advice(), _doubts(view)
     claims, about_sources = claims_of(view)
     approved = state.entry.approval.files if state.entry and state.entry.approval else {}
+    is_hidden = view.post and view.post.hidden and settings.site.kind == "external" and not state.approval
+    hidden_by = view.post.hidden_by if view.post and is_hidden and not is_withdrawn(state) else None
     return page(
         "post.html",
         409 if refusal else 200,
         view=view,
         state=state,
         settings=settings,
-        reason=advice.reason,
+        reason=f"hidden by {hidden_by}" if hidden_by else advice.reason,
+        hidden_by=hidden_by,
         next=_next_step(advice.next, has_doubts=bool(doubts)),
         bound={"token": token, "shown": offer.shown, **view.digests},
         said=said,
         refusal=refusal,
         typed=refusal.typed if refusal else Form(),
         offer=offer,
+        is_left_behind=is_left_behind(view, offer),
+        lookalike=None if said else lookalike_warning(view, offer),
         ask=ask,
         blocked=blocked,
         waive_command=waive_command(view, blocked),
@@ -102,7 +114,7 @@ def post_page(
         texts={
             path: paragraphs(text, remarks[path], {line for one in changes for line in one.lines_in(path)})
             for path, text in texts.items()
-            if remarks[path] or path not in carded
+            if remarks[path] or path not in carded or _is_folded(carded[path])
         },
         # The page would show a stand-in for such a character, and saving would write that.
         editable={
@@ -115,7 +127,7 @@ def post_page(
         preview=previews.href(view) if view.is_readable and view.post and not view.post.problem else None,
         theme=about_theme(view),
         cover=cover_path(view.files, settings, view.post) if view.post and view.is_readable else None,
-        fold=fold,
+        fold=_fold_of,
         versions=comparisons.version_names(view),
         story=timeline_of(view.past),
         uncommitted=view.past.uncommitted and not view.kept_pictures,
@@ -141,8 +153,11 @@ def image(view: PostView, path: str, query: Mapping[str, str]) -> Response:
     versions = [view.past.version(revision) if revision else view.past.present]
     versions += (one.version(view.repo) for one in readings(view.repo, view.name) if wanted)
     fitting = (one for one in versions if path in one.hashes and wanted in (None, one.hashes[path]))
-    if not (_is_picture(path) and (version := next(fitting, None))):
-        raise Missing("the post has no such image")
+    if not ((wanted or _is_picture(path)) and (version := next(fitting, None))):
+        raise Missing("the post has no such file")
+    if not _is_picture(path):
+        data, name = BytesIO(version.files.content(path)), one_line(path.rpartition("/")[2])
+        return send_file(data, "application/octet-stream", as_attachment=True, download_name=name)
     reply = forward(site_app(lambda _: version.files.content(path)), f"image.{path.rpartition('.')[2]}")
     # An SVG that is opened on its own is a page, and may hold a script.
     reply.headers["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
@@ -158,13 +173,25 @@ def _texts(view: PostView) -> dict[str, str]:
     found, present = {}, view.past.present
     for path in sorted(present.hashes, key=lambda path: path != present.path):
         with suppress(BadInput):
-            if not _is_picture(path) and b"\0" not in (data := present.read(path)):
+            if _is_picture(path) or b"\0" in (data := present.read(path)):
+                continue
+            if len(data) <= _LONGEST_DATA or path == present.path or is_markdown(path):
                 found[path] = decode(data, path)
     return found
 
 
-def _carded(offer: Offer) -> list[Share]:
-    return [one.share for one in offer.sendable if one.share in offer.choosable and takes_text(one.share)]
+def _carded(offer: Offer) -> list[SharePreview]:
+    return [one for one in offer.sendable if one.share in offer.choosable and takes_text(one.share)]
+
+
+def _fold_of(preview: SharePreview) -> int:
+    """How much of its first part the network shows before "more"."""
+    text = preview.parts[0].text
+    return fold(text) if preview.share.kind == "linkedin" else len(text)
+
+
+def _is_folded(preview: SharePreview) -> bool:
+    return _fold_of(preview) < len(preview.parts[0].text)
 
 
 def _next_step(step: str, *, has_doubts: bool) -> str:

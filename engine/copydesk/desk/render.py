@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from urllib.parse import quote, urlencode
 
 from flask import Response, render_template, request
@@ -69,9 +68,10 @@ def as_served(text: str) -> str:
 
 
 def direction(text: str) -> str:
-    """The direction of most letters. A browser goes by the first, which in Markdown is often in a link."""
-    kinds = Counter(map(unicodedata.bidirectional, re.sub(r"https?://\S+", "", text)))
-    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
+    """By the first letter, or by most. Markdown's links, code and formulas are Latin in any language."""
+    kinds = map(unicodedata.bidirectional, re.sub(r"https?://\S+", "", text))
+    letters = [kind != "L" for kind in kinds if kind in ("L", "R", "AL")]
+    return "rtl" if any(letters[:1]) or sum(letters) > len(letters) / 2 else "ltr"
 
 
 JINJA_OPTIONS = {"autoescape": True, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}

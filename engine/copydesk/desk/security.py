@@ -18,16 +18,15 @@ _DESK_POLICY = (
     "default-src 'none'; script-src {0}/desk.js; style-src 'self'; img-src 'self' data:; frame-src 'self';"
     " form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-_POPUPS = "allow-popups allow-popups-to-escape-sandbox"
+_FOLLOWS_LINKS = "allow-downloads allow-popups allow-popups-to-escape-sandbox"
 # A draft gets an origin of its own, runs nothing, and can load nothing from outside.
 _PREVIEW_POLICY = (
-    f"sandbox {_POPUPS}; default-src 'none'; style-src {{0}} 'unsafe-inline'; img-src {{0}} data:;"
+    f"sandbox {_FOLLOWS_LINKS}; default-src 'none'; style-src {{0}} 'unsafe-inline'; img-src {{0}} data:;"
     " media-src {0}; font-src {0}; form-action 'none'; base-uri 'none'; frame-ancestors {0}"
 )
 # `allow-scripts` only lets a renamed post's page redirect: `script-src` stops every other script.
 _SITE_POLICY = (
-    f"sandbox allow-scripts allow-downloads {_POPUPS}; script-src 'none';"
-    " object-src 'none'; frame-ancestors 'none'"
+    f"sandbox allow-scripts {_FOLLOWS_LINKS}; script-src 'none'; object-src 'none'; frame-ancestors 'none'"
 )
 _REDIRECT_SCRIPT = b64encode(sha256(KEEP_FRAGMENT.encode()).digest()).decode()
 _SANDBOX_HEADERS = _ALWAYS | {"Referrer-Policy": "no-referrer"}

@@ -92,7 +92,7 @@ def propose_in(
     # What a person has waived stands as long as the bytes do.
     before = state.approval.waived if state.approval else ()
     waive = {*waive, *before}
-    lookalike = None if WAIVER in waive else _lookalike(files, settings, state, shares, ledger)
+    lookalike = None if WAIVER in waive else lookalike_of(files, settings, state, shares, ledger)
     if is_approved_as(state, choice) and (WAIVER in waive) == (WAIVER in before):
         return Proposal(slug, subject, None, plan=plan, lookalike=lookalike)
     check = state.entry.check if state.entry else None
@@ -107,7 +107,7 @@ def propose_in(
     return Proposal(slug, subject, check, waived, choice, text, plan, waits, lookalike)
 
 
-def _lookalike(
+def lookalike_of(
     files: Snapshot,
     settings: Settings,
     state: PostState,

@@ -36,12 +36,14 @@ def add_note(
     text: str,
     *,
     quote: str = "",
+    after: str = "",
     changes: bool = False,
     branch: ReviewBranch | None = None,
 ) -> Note:
     """Commit a note on the working tree's post; or, given `branch` and its settings, push one to that.
 
-    BadInput for an empty text, a secret, and a quote that is not in the post exactly once.
+    BadInput for an empty text, a secret, and a quote that is not in the post exactly once, unless
+    `after` gives the words before it.
     """
     snapshot = branch.files if branch else Worktree(repo)
     paths = locate(snapshot, settings, slug)
@@ -54,7 +56,7 @@ def add_note(
         raise BadInput(f"a note or its quote may have {LONGEST_NOTE:,} characters", fix="Write several.")
     if secrets := secrets_in(f"{text}\n{quote}"):
         raise BadInput(f"the note holds what looks like {secrets[0][1]}", fix="Describe it in other words.")
-    lead = _lead(snapshot, paths[0], quote) if quote else ""
+    lead = _lead(snapshot, paths[0], quote, after) if quote else ""
     digest, sample = snapshot.sha256(paths[0]), packed_sample(fingerprint_at(snapshot, paths[0]))
     stored = StoredNote(1, identity(repo), clock.now(), text, changes, quote, lead, digest, sample)
     note_id = token_hex(4)
@@ -101,17 +103,17 @@ def _unpublished_prefix(settings: Settings) -> str:
     return "" if settings.desk == "_desk" else "."
 
 
-def _lead(snapshot: Snapshot, path: str, quote: str) -> str:
+def _lead(snapshot: Snapshot, path: str, quote: str, after: str) -> str:
     """Raises unless the quote has one place. Near a secret, none of the post's words are copied."""
     post = decode(snapshot.read(path), path)
     places = quote_places(post, quote)
     if not places:
         raise BadInput("the quote is not in the post", file=path, fix="Copy its words as they stand there.")
-    if places[1:]:
+    if places[1:] and not after:
         lines = some_of([str(line) for line in dict.fromkeys(place.line for place in places)])
         cause = f"the quote is there {len(places):,} times (line {lines})"
         raise BadInput(cause, file=path, fix="Quote more words, so that it has one place.")
-    return "" if secrets_in(post) else lead_of(post, quote)
+    return "" if secrets_in(post) else lead_of(post, quote, after)
 
 
 def _commit(repo: Repo, branch: ReviewBranch | None, files: dict[str, bytes], message: Message) -> None:

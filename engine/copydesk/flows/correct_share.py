@@ -31,6 +31,9 @@ def correct_share(
         commit_to_branch(branch, {path: after}, message)
     else:
         require_ready(repo)
+        # Someone's edit may be in no commit yet. A secret, though, is better lost than kept for ever.
+        if not secrets_in(decode(before, path)):
+            commit_files(repo, {path: before}, Message(f"Edit a share text of {slug}", "edit", slug))
         commit_files(repo, {path: after}, message)
     return True
 

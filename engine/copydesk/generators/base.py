@@ -53,6 +53,7 @@ class Generator:
     ignores_key_case = False
     hides_in_sections = True  # False if `hides` works only in its folder of blog posts
     serves_bundles: str | None = None  # matches the path of a hidden post whose bundle's files it may serve
+    builds_future_with: ClassVar[dict[str, str]] = {}  # variables that make it build a post before its date
 
     # Addresses
     permalink = "/posts/{slug}/"

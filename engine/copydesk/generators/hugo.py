@@ -62,6 +62,7 @@ class Hugo(Generator):
     hides_in = (".md", ".markdown", ".mdown", *other_markup)
     ignores_key_case = bundles_texts = language_in_name = lowercases_paths = can_be_asked = True
     builds_section_pages = True
+    builds_future_with: ClassVar[dict[str, str]] = {"HUGO_BUILDFUTURE": "true"}
     path_field = "url"
     format = "toml"
     cover_field = "images.0"

@@ -28,7 +28,9 @@ class Ran(NamedTuple):
         return re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", b"\n".join([self.out, self.err]).decode(errors="replace"))
 
 
-def run(what: str, command: Sequence[str], folder: Path, stdin: bytes, timeout: float) -> Ran:
+def run(
+    what: str, command: Sequence[str], folder: Path, stdin: bytes, timeout: float, **variables: str
+) -> Ran:
     """Files stand in for pipes, which a child left running in the background would keep open."""
     env = {name: value for name, value in environment().items() if not is_secret_variable(name)}
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
@@ -38,7 +40,7 @@ def run(what: str, command: Sequence[str], folder: Path, stdin: bytes, timeout: 
             process = subprocess.Popen(
                 command,
                 cwd=folder,
-                env={**env, "PWD": str(folder)},
+                env={**env, **variables, "PWD": str(folder)},
                 stdin=given,
                 stdout=out,
                 stderr=err,

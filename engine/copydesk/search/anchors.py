@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from operator import eq
 from typing import NamedTuple
 
 REWORDED = 0.6  # the share of a quote's words that must still be there, in order
@@ -33,17 +34,28 @@ def quote_places(text: str, quote: str) -> list[QuotePlace]:
 
 def follow_quote(text: str, quote: str, lead: str = "") -> QuotePlace | None:
     """The quote's place now, or None if it is gone. `lead` came before it, and tells repeats apart."""
-    if spans := _exact_spans(text, quote):
-        wanted = set(_words(lead)[0])
-        best = max(spans, key=lambda span: len(wanted.intersection(_words(_lead(text, span[0]))[0])))
-        return _place(text, best, exact=True)
+    if span := _span_after(text, quote, lead):
+        return _place(text, span, exact=True)
     span = _reworded_span(text, quote)
     return span and _place(text, span, exact=False)
 
 
-def lead_of(text: str, quote: str) -> str:
-    """The few words before the quote's first place."""
-    return next((" ".join(_lead(text, start).split()) for start, _ in _exact_spans(text, quote)), "")
+def lead_of(text: str, quote: str, after: str = "") -> str:
+    """The few words before the quote: at its first place, or at the one that follows these words."""
+    span = _span_after(text, quote, after)
+    return " ".join(_lead(text, span[0]).split()) if span else ""
+
+
+def _span_after(text: str, quote: str, lead: str) -> _Span | None:
+    wanted = _words(lead)[0]
+
+    def likeness(span: _Span) -> tuple[int, int]:
+        """Repeats that stand close together share their words, but not the last ones."""
+        words = _words(_lead(text, span[0]))[0]
+        same_end = sum(map(eq, reversed(words), reversed(wanted)))
+        return len(set(wanted).intersection(words)), same_end
+
+    return max(_exact_spans(text, quote), key=likeness, default=None)
 
 
 def _lead(text: str, start: int) -> str:

@@ -152,3 +152,10 @@ def test_the_builtin_site_names_a_draft_and_a_withdrawn_post(tmp_path):
         "leads to no page of the site. Did you mean `/posts/hello/`?",
     ]
     assert SiteIndex(snapshot_of(tmp_path / "again", files), BUILTIN).tags == ["C++"]
+
+
+@pytest.mark.parametrize("settings", [BUILTIN, HUGO], ids=["builtin", "hugo"])
+def test_a_file_in_the_posts_own_bundle_is_served(tmp_path, settings):
+    files = {"content/posts/new/data.csv": "1", "content/posts/new/more/a b.pdf": "1"}
+    links = ["data.csv", "./data.csv?v=2", "more/a%20b.pdf", "gone.csv"]
+    assert list(faults(tmp_path, settings, files, links, "new/index.md")) == ["gone.csv"]

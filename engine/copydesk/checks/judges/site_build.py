@@ -57,13 +57,20 @@ def _build_error(snapshot: Snapshot, settings: Settings, subject: Subject, witho
 
 
 def build_in(
-    copy: Path, snapshot: Snapshot, settings: Settings, files: dict[str, bytes], without: list[str]
+    copy: Path,
+    snapshot: Snapshot,
+    settings: Settings,
+    files: dict[str, bytes],
+    without: list[str],
+    **variables: str,
 ) -> str | None:
     """Copy the tree there, with these files in it, and build. Returns the generator's output if it failed."""
     _copy_tree(snapshot, settings, copy, {*without, *files})
     for path, data in files.items():
         write_whole(copy / path, data)
-    ran = program.run("the build command", settings.check.build, copy / settings.site.root, b"", TIMEOUT)
+    ran = program.run(
+        "the build command", settings.check.build, copy / settings.site.root, b"", TIMEOUT, **variables
+    )
     if ran.status == 0:
         return None
     output = ran.output

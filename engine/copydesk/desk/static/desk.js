@@ -1,4 +1,4 @@
-// Selecting words to comment on. Every page works without this file.
+// Selecting words to comment on, and keeping what is typed. Every page works without this file.
 "use strict";
 
 const form = document.querySelector("#comment");
@@ -18,7 +18,14 @@ function selected() {
     if (text.contains(whole.endContainer)) part.setEnd(whole.endContainer, whole.endOffset);
     return part.toString();
   }).join(" ").replace(/\s+/g, " ").trim();
-  return quote ? { quote, margin: touched[0].nextElementSibling } : null;
+  if (!quote) return null;
+  // The same words may stand in several places. Those before them say which was meant.
+  const lead = document.createRange();
+  lead.selectNodeContents(touched[0]);
+  if (touched[0].contains(whole.startContainer)) lead.setEnd(whole.startContainer, whole.startOffset);
+  else lead.collapse(true);
+  const earlier = texts.slice(0, texts.indexOf(touched[0])).map((text) => text.textContent);
+  return { quote, after: ["", ...earlier, lead].join("\n\n").slice(-60), margin: touched[0].nextElementSibling };
 }
 
 function comment() {
@@ -27,6 +34,7 @@ function comment() {
   offer.hidden = true;
   found.margin.append(form);
   form.elements.quote.value = found.quote;
+  form.elements.after.value = found.after;
   form.elements.text.focus();
 }
 
@@ -66,7 +74,47 @@ function selectByKeyboard(manuscript) {
   });
 }
 
+// What is typed outlasts a link, Back, a reload and the page's other buttons, until it is saved.
+// A share text keeps the hash of the file that it began from, so it cannot be saved over a newer one.
+function keepTyped(field) {
+  const own = field.form, kept = field.dataset.keep.split(" ").map((name) => own.elements[name]);
+  const key = `${own.action} ${own.elements.path?.value ?? ""}`, atFirst = kept.map((one) => one.value);
+  const isUnsaved = () => field.value.trim() !== field.dataset.saved;
+  const changed = () => {
+    for (const sign of own.querySelectorAll(".unsaved")) sign.hidden = !isUnsaved();
+    if (isUnsaved()) sessionStorage.setItem(key, JSON.stringify(kept.map((one) => one.value)));
+    else sessionStorage.removeItem(key);
+  };
+  const fill = (values) => kept.forEach((one, at) => { one.value = values[at]; });
+  const unfold = () => field.closest("details")?.toggleAttribute("open", true);
+
+  const wasSaved = sessionStorage.getItem("sent") === key && document.querySelector(".banner[role=status]");
+  // After a refusal the page itself brings the words back.
+  if (key in sessionStorage && !wasSaved && !isUnsaved()) {
+    fill(JSON.parse(sessionStorage.getItem(key)));
+    if (isUnsaved()) unfold();
+    else fill(atFirst);
+  }
+  changed();
+  own.addEventListener("input", changed);
+  own.addEventListener("submit", () => sessionStorage.setItem("sent", key));
+  own.querySelector("button.unsaved")?.addEventListener("click", () => {
+    fill([field.dataset.saved, ...atFirst.slice(1)]);
+    changed();
+    field.focus();
+  });
+  // She would take the words in the box for those that she approves.
+  if (own === form) return;
+  document.querySelector(".approve")?.form.addEventListener("submit", (event) => {
+    if (!isUnsaved()) return;
+    event.preventDefault();
+    unfold();
+    field.focus();
+  });
+}
+
 if (form) {
+  form.elements.quote.addEventListener("input", () => { form.elements.after.value = ""; });
   for (const hint of document.querySelectorAll(".with-script")) hint.hidden = false;
   document.querySelectorAll(".manuscript").forEach(selectByKeyboard);
   document.addEventListener("selectionchange", () => {
@@ -80,4 +128,6 @@ if (form) {
   // Pressing a button would otherwise end the selection first.
   offer.addEventListener("mousedown", (event) => event.preventDefault());
   offer.addEventListener("click", comment);
+  document.querySelectorAll("[data-keep]").forEach(keepTyped);
+  sessionStorage.removeItem("sent");
 }

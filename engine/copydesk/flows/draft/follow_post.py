@@ -1,7 +1,7 @@
 """A share text or a title card that Copydesk made, and that nobody has edited, follows its post."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -9,6 +9,7 @@ from itertools import pairwise
 from copydesk.channels.wanted_shares import takes_text
 from copydesk.checks.outdated import outdated_card, outdated_in, wording_of
 from copydesk.checks.rules.placeholders import placeholder_in
+from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft.commit_text import commit_step, commit_user_edits, rules_broken
 from copydesk.flows.draft.context import DraftRun
@@ -16,11 +17,11 @@ from copydesk.flows.draft.share_texts import fitting_excerpt
 from copydesk.flows.draft.writer import write_share_text
 from copydesk.ledger.progress import Share
 from copydesk.posts.paths import locate
-from copydesk.posts.post import read_post
+from copydesk.posts.post import Post, read_post
 from copydesk.posts.share_texts import read_share_text, share_slug
 from copydesk.repo.commits import Message
 from copydesk.repo.file_origin import last_edit
-from copydesk.repo.snapshot import Committed
+from copydesk.repo.snapshot import Committed, Snapshot
 from copydesk.search.similarity import terms
 from copydesk.site.build.language import language_of
 
@@ -37,12 +38,18 @@ def steps_to_catch_up(run: DraftRun) -> list[Callable[[], None]]:
     """Finding them changes nothing."""
     steps: list[Callable[[], None]] = []
     with suppress(BadInput):  # the check reports what cannot be read
-        if (card := outdated_card(run.snapshot, run.settings, run.post)) and not placeholder_in(
-            run.post.title
-        ):
-            steps.append(partial(_redraw, run, card[0]))
-        steps += (partial(_rewrite, run, share) for share in run.shares if _is_outdated(run, share))
+        card, shares = left_behind(run.snapshot, run.settings, run.post, run.shares)
+        steps += [partial(_redraw, run, card)] if card else []
+        steps += (partial(_rewrite, run, share) for share in shares)
     return steps
+
+
+def left_behind(
+    snapshot: Snapshot, settings: Settings, post: Post, shares: Iterable[Share]
+) -> tuple[str | None, list[Share]]:
+    """The title card's path, and the shares, that `follow_post` would make again."""
+    card = None if placeholder_in(post.title) else outdated_card(snapshot, settings, post)
+    return card[0] if card else None, [one for one in shares if _is_outdated(snapshot, settings, post, one)]
 
 
 def card_for(run: DraftRun) -> bytes:
@@ -58,15 +65,14 @@ def _redraw(run: DraftRun, path: str) -> None:
     commit_step(run, {path: card_for(run)}, message)
 
 
-def _is_outdated(run: DraftRun, share: Share) -> bool:
-    snapshot, settings, post = run.snapshot, run.settings, run.post
-    path = settings.share_path(run.slug, share.channel, share.number)
+def _is_outdated(snapshot: Snapshot, settings: Settings, post: Post, share: Share) -> bool:
+    path = settings.share_path(post.slug, share.channel, share.number)
     if not (snapshot.has(path) and takes_text(share)) or post.problem:
         return False
     if (edit := last_edit(snapshot, path)) is None:
         return False
-    then, trailers = Committed(run.repo, edit.commit.id), edit.commit.trailers
-    paths = locate(then, settings, share_slug(settings, edit.path) or run.slug)
+    then, trailers = Committed(snapshot.repo, edit.commit.id), edit.commit.trailers
+    paths = locate(then, settings, share_slug(settings, edit.path) or post.slug)
     if not paths or then.blob(paths[0]) == snapshot.blob(post.path):
         return False
     text = read_share_text(snapshot, path)
