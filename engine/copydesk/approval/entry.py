@@ -110,8 +110,9 @@ def entry_slug(settings: Settings, path: str) -> str | None:
 
 
 def entry_slugs(snapshot: Snapshot, settings: Settings) -> list[str]:
-    paths = snapshot.under(settings.on_desk("manifest"))
-    return [slug for path in paths if (slug := entry_slug(settings, path))]
+    before, after = settings.entry_path("\0").split("\0")
+    paths = (path for path in snapshot.under(settings.on_desk("manifest")) if path.endswith(after))
+    return [slug for path in paths if (slug := path[len(before) : -len(after)])]
 
 
 def encode(entry: Entry) -> bytes:

@@ -186,8 +186,8 @@ def commit_entry(
     message: Message,
     also: Mapping[str, bytes | None] | None = None,
 ) -> bool:
-    entry, path = entry_to_change(repo, settings, slug), settings.entry_path(slug)
-    working = read_entry(Worktree(repo), settings, slug)
+    worktree, path = Worktree(repo), settings.entry_path(slug)
+    entry, working = entries_to_change(worktree, settings, [slug])[slug], read_entry(worktree, settings, slug)
     if working and working.id == entry.id and working.approval not in (None, entry.approval):
         # Committing it would approve, and overwriting it would lose it.
         raise BadInput(

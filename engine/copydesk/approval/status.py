@@ -8,7 +8,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from copydesk.approval.copies import copy_error, find_copies
-from copydesk.approval.entry import Approval, Entry, entry_slugs, read_entry
+from copydesk.approval.entry import Approval, Entry, entry_slug, entry_slugs, read_entry
 from copydesk.approval.left_alone import is_left_alone, last_pushed, was_live_unguarded
 from copydesk.approval.manifest import entry_ids, ids_of, new_entry
 from copydesk.approval.moves import Move, find_moves
@@ -83,7 +83,8 @@ def working_states(
     @cache
     def copies() -> dict[str, str]:
         committed = entry_ids(head, settings)
-        new = ids_of(worktree, settings, set(entry_slugs(worktree, settings)) - committed.keys())
+        paths = set(worktree.listed(settings.on_desk("manifest"))) - set(map(settings.entry_path, committed))
+        new = ids_of(worktree, settings, filter(None, (entry_slug(settings, path) for path in paths)))
         ids = new | committed
         times = Counter(ids.values())
         entries = {

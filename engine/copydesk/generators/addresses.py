@@ -28,6 +28,8 @@ def github_heading_id(text: str) -> str:
 
 def keep_words(text: str, marks: str) -> str:
     """Drop all but letters, digits, accents, spaces and `marks`."""
+    if text.isascii() and text.replace("-" if "-" in marks else " ", "").isalnum():
+        return text
     return "".join(sign for sign in text if unicodedata.category(sign)[0] in "LMN" or sign in f" {marks}")
 
 

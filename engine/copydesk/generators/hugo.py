@@ -161,7 +161,8 @@ class Hugo(Generator):
         contents = [self.read_config(site, "").content, *(f"{root}/content" for root in roots[1:])]
         pages = tuple(map(site.path, contents))
         has_other_pages = bool(re.search(r"\b(mounts|imports)\b", said)) or any(
-            path.endswith("/_content.gotmpl") for path in site.snapshot.under(pages[0])
+            path.endswith("/_content.gotmpl") and site.snapshot.has(path)
+            for path in site.snapshot.listed(pages[0])
         )
         # A theme that is a submodule is out of sight, and each further language has addresses of its own.
         is_plain = not has_other_pages and len(self.build_options(site).languages) == 1

@@ -78,7 +78,7 @@ class Post(Struct, frozen=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         # The cache keeps only the instant, and the day in an address depends on the offset.
-        if self.date and self.utc_offset is not None:
+        if self.date and self.utc_offset is not None and (self.utc_offset or self.date.tzinfo is not UTC):
             force_setattr(self, "date", self.date.astimezone(timezone(timedelta(seconds=self.utc_offset))))
 
 

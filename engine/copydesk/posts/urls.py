@@ -47,6 +47,7 @@ DATE_FIELDS: dict[str, Callable[[datetime], object]] = {
 }
 
 _DATE_IN_SLUG = re.compile(r"^(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?")
+_SLASHES, _NOT_PLAIN = re.compile("//+"), re.compile(r"/\.\.?(?:/|\Z)|[\x00-\x1f\\]|:/")
 _FIELD = re.compile(r"\{([^{}]*)\}")
 
 
@@ -72,8 +73,8 @@ def url_path(settings: Settings, post: Post) -> str:
             path = f"/{language}{path}"
         path = path.lower() if generator.lowercases_paths else path
     path += "/" if post.options.asset_folders and not path.endswith(".html") else ""
-    path = re.sub("/+", "/", f"/{path}")
-    if {".", ".."} & set(path.split("/")) or re.search(r"[\x00-\x1f\\]|:/", path):
+    path = _SLASHES.sub("/", f"/{path}")
+    if _NOT_PLAIN.search(path):
         fix = "Change the post's name, or the `slug` or path in its front matter."
         raise BadInput(f"its address, {path!r}, is no plain path on the site", file=post.path, fix=fix)
     return path.removesuffix("index.html") if path.endswith("/index.html") else path

@@ -102,7 +102,9 @@ class Repo:
     def resolve(self, revision: str) -> str | None:
         """The commit that a revision names, if this repository has it."""
         # The process that reads objects answers sooner than a new one. Only a new one is sure of a no.
-        if re.fullmatch(r"HEAD|refs/[\w./-]+", revision) and (commit := self.objects.commit_id(revision)):
+        if re.fullmatch(r"HEAD|refs/[\w./-]+|[0-9a-f]{40}", revision) and (
+            commit := self.objects.commit_id(revision)
+        ):
             return commit
         return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 

@@ -47,6 +47,10 @@ class Snapshot(ABC):
     def under(self, folder: str) -> list[str]:
         """Every file and link below a folder; `.` is the root."""
 
+    def listed(self, folder: str) -> list[str]:
+        """As `under`, and perhaps files that were deleted, which saves looking for each on the disk."""
+        return self.under(folder)
+
     def named_like(self, stem: str) -> list[str]:
         """The files and links whose path is this, a dot, and more. What lies deeper may be listed too."""
         return [path for path in self.under(stem.rpartition("/")[0] or ".") if path.startswith(f"{stem}.")]

@@ -50,10 +50,13 @@ class Worktree(Snapshot):
         return "/" in path and self.is_link(path.rpartition("/")[0])
 
     def under(self, folder: str) -> list[str]:
+        return [path for path in self.listed(folder) if self._mode(path)]
+
+    def listed(self, folder: str) -> list[str]:
         paths = self._sorted
-        if folder != ".":
-            paths = paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
-        return [path for path in paths if self._mode(path)]
+        if folder == ".":
+            return paths
+        return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
 
     def overlooked(self) -> list[str]:
         """The files that only the index has."""

@@ -15,12 +15,12 @@ from copydesk.errors import CopydeskError
 from copydesk.posts import frontmatter
 from copydesk.posts.build_options import build_options
 from copydesk.posts.covered import may_cover
-from copydesk.posts.includes import included_files
-from copydesk.posts.paths import bundle_of, find_posts, locate, section_of, slug_of
+from copydesk.posts.includes import include_names, included_files
+from copydesk.posts.paths import bundle_of, find_posts, locate, markup_extension, section_of, slug_of
 from copydesk.posts.post import read_post
 from copydesk.posts.share_texts import share_slug
 from copydesk.repo import history
-from copydesk.repo.snapshot import Committed
+from copydesk.repo.snapshot import Committed, Snapshot, once_per_snapshot
 from copydesk.util.text import decode
 
 _BACKUP = re.compile(r"(~|\.(bak|orig))$")
@@ -31,7 +31,7 @@ def touched_slugs(base: Committed, head: Committed, settings: Settings) -> list[
         both = (base, head)
         return sorted({slug for s in both for slug in (*find_posts(s, settings), *entry_slugs(s, settings))})
     slugs, others = set(), set()
-    changed = set(history.changed_paths(head.repo, base.commit, head.commit))
+    changed = set(_changed(head, base.commit))
     for path in changed:
         if slug := slug_of(settings, path) or entry_slug(settings, path) or share_slug(settings, path):
             slugs.add(slug)
@@ -41,6 +41,12 @@ def touched_slugs(base: Committed, head: Committed, settings: Settings) -> list[
     suspects |= _mentioning(head, settings, others) if others else set()
     slugs |= {slug for slug in suspects - slugs if _covers_any(base, head, settings, slug, changed)}
     return sorted(slugs | _exposed(base, head, settings, changed))
+
+
+@once_per_snapshot
+def _changed(head: Snapshot, base: str) -> list[str]:
+    assert isinstance(head, Committed) and head.commit
+    return history.changed_paths(head.repo, base, head.commit)
 
 
 def _exposed(base: Committed, head: Committed, settings: Settings, changed: set[str]) -> set[str]:
@@ -61,7 +67,7 @@ def new_backups(live: Committed, head: Committed, settings: Settings) -> list[st
     """Editors' copies of posts. Some generators serve one whole, even if the post itself is hidden."""
     if settings.site.kind == "builtin" or live.commit is None or head.commit is None:
         return []
-    changed = history.changed_paths(head.repo, live.commit, head.commit)
+    changed = _changed(head, live.commit)
     originals = {path: _BACKUP.sub("", path) for path in changed if _BACKUP.search(path) and head.has(path)}
     # A bundle's leftovers are judged with its post.
     return [path for path, of in originals.items() if slug_of(settings, of) and not bundle_of(settings, of)]
@@ -84,7 +90,7 @@ def misnamed_bundles(live: Committed, head: Committed, settings: Settings) -> li
             return bool(frontmatter.split(decode(head.read(path), path), path).body.strip())
         return True
 
-    changed = history.changed_paths(head.repo, live.commit, head.commit) if head.commit else []
+    changed = _changed(head, live.commit) if head.commit else []
     pages = (path for path in changed if posixpath.basename(path).startswith("_index.") and is_alone(path))
     return [path for path in pages if is_shown(head, path) and not is_shown(live, path) and has_text(path)]
 
@@ -110,7 +116,10 @@ def _including(head: Committed, settings: Settings, paths: set[str]) -> set[str]
         return True
 
     files = (file for folder in settings.post_folders.values() for file in head.under(folder))
-    texts = {file: slug for file in files if (slug := slug_of(settings, file))}
+    including = (
+        file for file in files if markup_extension(settings, file) and include_names(head, settings, file)
+    )
+    texts = {file: slug for file in including if (slug := slug_of(settings, file))}
     found = {text for text in texts if any(map(is_concerned, included_files(head, settings, text)))}
     # A text may be only a part of its bundle's post.
     return {texts[text] for text in found} | _bundling(head, settings, found)

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Container, Iterator
 from contextlib import suppress
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 
 from copydesk import config
 from copydesk.approval.finding import Finding
 from copydesk.checks.english import english_lead, english_spans
+from copydesk.checks.misspellings import corrections
 from copydesk.checks.rule import ParsedPost, Rule
 from copydesk.errors import BadInput
 from copydesk.posts.prose import MASK, prose_of_share
@@ -83,13 +81,13 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
 def _misspelt(path: str, prose: str, start: int, end: int, accepted: Container[str]) -> Iterator[Finding]:
     for found in _WORD.finditer(prose, start, end):
         word, plain = found[0], found[0].lower().replace("’", "'")
-        if plain not in _misspellings() or plain in accepted or _REAL.fullmatch(plain):
+        if not (listed := corrections(plain)) or plain in accepted or _REAL.fullmatch(plain):
             continue
         before, after = (
             prose[max(start, found.start() - 60) : found.start()],
             prose[found.end() : min(found.end() + 60, end)],
         )
-        choices = [one for one in map(str.strip, _misspellings()[plain].split(",")) if one]
+        choices = [one for one in map(str.strip, listed.split(",")) if one]
         is_small, is_joined = _SMALL.fullmatch(choices[0]), before.endswith("-") or after.startswith("-")
         if len(word) < (3 if is_small and not is_joined else 5) or english_lead(f"{before} {after}") < 0:
             continue
@@ -136,13 +134,3 @@ def _doubled(path: str, prose: str, start: int, end: int) -> Iterator[Finding]:
         )
         message = f"`{word}` stands twice in a row."
         yield DOUBLED_WORD.at(path, prose, span, message, replacement=fix if is_certain else None)
-
-
-@cache
-def _misspellings() -> dict[str, str]:
-    """codespell's list of clear slips, read as data: its code is under the GPL, and is never imported."""
-    package = find_spec("codespell_lib")
-    assert package and package.origin
-    text = (Path(package.origin).parent / "data/dictionary.txt").read_text("utf-8")
-    halves = iter(text.replace("->", "\n").splitlines())  # each line is `wrong->right`
-    return dict(zip(halves, halves, strict=True))
