@@ -50,7 +50,7 @@ LIMITS = {
     GATE + LONG: {GATE + SHORT: 1.25},
     STATUS + LONG: {STATUS + SHORT: 1.25},
 }
-DRAFTS = 1000
+DRAFTS = 1000  # or half of a blog that has under twice as many
 MOST_MB = 500
 MOST_GROWTH, GATE_GROWTH = 1.2, 0.2  # of time, for each multiple of the first size
 HISTORY = 20_000
@@ -130,7 +130,8 @@ class Bench:
         assert len(list(self.folder.glob("www/posts/*/index.html"))) == self.size
         self._time_pelican(PELICAN, range(self.size))
         yield RESTORE
-        for number in range(self.few_rounds):
+        # The newest posts, since a change to one of those also writes the feeds and the front page.
+        for number in range(self.size - self.few_rounds, self.size):
             _edit(blog, number)
             run(blog, "git", "push")
             self.take(PUBLISH, blog, "copydesk", "publish")
