@@ -79,6 +79,10 @@ def test_a_server_that_wants_other_parameters_gets_them_with_no_options(server):
         "<|channel>thought\nHm.<channel|>The text.",
         "<think>Hm.</think><answer>The text.</answer>",
         "Thinking...\nHm.\n...done thinking.\n\nThe text.",
+        "```thinking\nHm.\n```\nThe text.",
+        '<details type="reasoning" done="true">\n<summary>Thought</summary>Hm.</details>\nThe text.',
+        "<Thought>Hm.</Thought>\n<output>The text.</output>",
+        "Here is the text:\n<think>Hm.</think>\nThe text.",
         "The text.\n\n<thinking>Hm.</thinking>",
         "```text\n<think>Hm.</think>\nThe text.\n```",
         [{"type": "reasoning", "text": "Hm."}, {"text": "Hm.", "thought": True}, {"text": "The text."}],
@@ -97,6 +101,17 @@ def test_only_a_known_good_ending_is_accepted(server):
     for ending in ("stop", "STOP", "end_turn", "eos"):
         server.queue("m", completion("Whole", ending))
         assert ask("writer", server.role("m"), HELLO).text == "Whole"
+
+
+def test_a_server_that_never_names_an_ending_is_believed_only_if_the_reply_looks_whole(server):
+    for text in ("It is “whole.”", '{"verdict": "pass"}', "Read it #tides", "Half a"):
+        server.queue("m", answering(200, {"choices": [{"message": {"content": text}}]}))
+        if text != "Half a":
+            assert ask("writer", server.role("m"), HELLO).text == text
+    server.queue("m", completion("It is whole.", None))
+    for _ in range(2):
+        with pytest.raises(Held, match="did not finish"):
+            ask("writer", server.role("m"), HELLO)
 
 
 def test_a_reply_to_a_prompt_that_was_cut_is_dropped(server):
@@ -118,6 +133,13 @@ def test_a_reply_to_a_prompt_that_was_cut_is_dropped(server):
         (completion(None, refusal="I cannot."), "content filter"),
         (answering(400, {"error": {"code": "content_filter", "message": "No."}}), "content filter"),
         (answering(429, {"error": {"code": "insufficient_quota", "message": "No."}}), "quota or credit"),
+        (answering(200, {"choices": [], "prompt_feedback": {"block_reason": "OTHER"}}), "content filter"),
+        (status(400, "Content Exists Risk"), "content filter"),
+        (status(403, "Key limit exceeded"), "quota or credit"),
+        (status(429, "Rate limit reached. See https://a.example/settings/billing"), "Try again later"),
+        (status(400, "This model's maximum prompt length is 8192"), "do not fit"),
+        (answering(200, {"object": "error", "message": "maximum context length is 4096"}), "do not fit"),
+        (answering(200, [{"error": {"code": 429, "message": "Quota exceeded"}}]), "quota or credit"),
         (status(402), "quota or credit"),
         (answering(400, {"error": {"code": "context_length_exceeded"}}), "do not fit"),
         (status(400, "prompt is too long: 300000 tokens"), "do not fit"),

@@ -11,10 +11,11 @@ Messages = Sequence[Mapping[str, Any]]
 Tools = Sequence[Mapping[str, Any]]
 
 # Each family of models marks its reasoning in its own way.
-_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)"
+_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis|inner_monologue)"
 _OPENING = re.compile(
     rf"<{_TAG}(?:\s[^<>]*)?>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>"
     r"|(?:<\|start\|>assistant)?<\|channel\|?>(?:analysis|thought)"
+    r"|<details type=.reasoning\b[^<>]*>|^```(?:think|thinking|reasoning)\n"
     r"|^Thinking\.\.\.\n(?=(?s:.*)done thinking\.)",
     re.IGNORECASE,
 )
@@ -23,9 +24,10 @@ _CLOSING = re.compile(
     r"|<\|channel\|>final<\|message\|>|<channel\|>|\n\.\.\.done thinking\.",
     re.IGNORECASE,
 )
+_BETWEEN = re.compile(rf"^<({_TAG})>(?:(?!<\1>).)*?</\1>\s*", re.DOTALL | re.IGNORECASE | re.MULTILINE)
 _ANSWER = re.compile(
-    r"(?:<answer>|<\|(?:begin_of_solution|START_RESPONSE)\|>)(.*)"
-    r"(?:</answer>|<\|(?:end_of_solution|END_RESPONSE)\|>)",
+    r"(?:<(?:answer|final|output|response)>|<\|(?:begin_of_solution|START_RESPONSE)\|>)(.*)"
+    r"(?:</(?:answer|final|output|response)>|<\|(?:end_of_solution|END_RESPONSE)\|>)",
     re.DOTALL,
 )
 
@@ -58,10 +60,10 @@ def cut_off(name: str) -> Unreadable:
 
 
 def without_reasoning(name: str, reply: str) -> str:
-    """Reasoning stands before or after the answer: the same tags inside it are the text's own."""
+    """Reasoning stands around the answer, or on lines of its own. In code, such tags are the text's own."""
     reply = reply.lstrip("\ufeff").replace("\r\n", "\n").strip()
-    while _OPENING.match(reply):
-        closing = _CLOSING.search(reply)
+    while opening := _OPENING.match(reply):
+        closing = _closing_of(opening, reply)
         if closing is None:
             raise cut_off(name)
         reply = reply[closing.end() :].lstrip()
@@ -69,9 +71,15 @@ def without_reasoning(name: str, reply: str) -> str:
     closing = _CLOSING.search(reply)
     if closing and _is_reasoning(reply[: closing.start()]):
         reply = reply[closing.end() :].lstrip()
+    reply = _BETWEEN.sub(lambda found: found[0] * _ends_in_code(reply[: found.start()]), reply).strip()
     if (last := _OPENING.search(reply)) and _is_afterthought(reply, last):
         reply = reply[: last.start()].rstrip()
     return answer[1].strip() if (answer := _ANSWER.fullmatch(reply)) else reply
+
+
+def _closing_of(opening: re.Match[str], reply: str) -> re.Match[str] | None:
+    own = {"<det": "</details>", "```t": r"\n```(?=\n)", "```r": r"\n```(?=\n)"}.get(opening[0][:4].lower())
+    return (re.compile(own) if own else _CLOSING).search(reply, opening.end())
 
 
 def _is_afterthought(reply: str, opening: re.Match[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from copydesk import config
 from copydesk.config import Role
@@ -15,6 +15,8 @@ from copydesk.util.text import one_line
 
 _GOOD_ENDINGS = re.compile(r"stop(_sequence)?|end_turn|eos(_token)?|complete|tool_(calls?|use)|function_call")
 _FILTERED = re.compile(r"filter|safety|recitation|refusal|prohibited|blocklist|sensitive|guardrail")
+# The end of a sentence, an object, a fence, a hashtag or an address.
+_WHOLE = re.compile(r"(?:[.!?…。！？][\"'”’»」)*_]*|\}|```|(?<!\S)(?:#\w+|https?://\S+))\Z")
 # A tokenizer parts a text about here, and then parts it further.
 _PIECE = re.compile(r"[\u2e80-\ud7ff]{1,2}|[^\w\s]?\w{1,20}|[^\w\s]+")
 _SMALLEST_WINDOW = 500  # a lower count is of the tokens that were not cached, or a placeholder
@@ -44,7 +46,7 @@ class _Message(Struct):
 
 class _Choice(Struct):
     message: dict[str, Any] | None = None
-    finish_reason: str | None = None
+    finish_reason: str | UnsetType | None = UNSET
     error: Any = None
 
 
@@ -57,13 +59,27 @@ class _Completion(Struct):
     choices: list[_Choice] | None = None
     usage: _Usage | None = None
     error: Any = None
+    # Where other servers and gateways put an error, or the verdict of a filter.
+    message: Any = None
+    msg: Any = None
+    detail: Any = None
+    errors: Any = None
+    base_resp: Any = None
+    prompt_feedback: Any = None
+
+    @property
+    def complaint(self) -> object:
+        return (
+            self.message or self.msg or self.detail or self.errors or self.base_resp or self.prompt_feedback
+        )
 
 
 def read_completion(name: str, role: Role, asked: Messages, body: bytes, seconds: float) -> Answer:
     try:
-        completion = msgspec.json.decode(body, type=_Completion)
-        if completion.error:
-            raise server_failure(name, role, 200, completion.error)
+        given: Any = msgspec.json.decode(body, type=_Completion | list[_Completion])
+        completion: _Completion = given[0] if isinstance(given, list) else given  # as Gemini's errors are
+        if error := completion.error or (not completion.choices and completion.complaint):
+            raise server_failure(name, role, 200, error)
         choice = (completion.choices or [])[0]
         message = msgspec.convert(choice.message or {}, _Message)
     except (ValueError, IndexError, RecursionError):
@@ -73,7 +89,7 @@ def read_completion(name: str, role: Role, asked: Messages, body: bytes, seconds
         ) from None
     if choice.error:
         raise server_failure(name, role, 200, choice.error)
-    _require_good_ending(name, "refusal" if message.refusal else choice.finish_reason or "")
+    _require_good_ending(name, _ending(choice, message))
     usage = completion.usage or _Usage()
     tokens_in, tokens_out = usage.prompt_tokens or 0, usage.completion_tokens or 0
     if role.max_tokens and tokens_out >= role.max_tokens:
@@ -83,6 +99,15 @@ def read_completion(name: str, role: Role, asked: Messages, body: bytes, seconds
     return Answer(
         _text(message.content or ""), calls, role.model or "", tokens_in, tokens_out, seconds, choice.message
     )
+
+
+def _ending(choice: _Choice, message: _Message) -> str:
+    """A null `finish_reason` says that the reply goes on. Where the field is absent, the text tells."""
+    if message.refusal:
+        return "refusal"
+    if choice.finish_reason is not UNSET:
+        return choice.finish_reason or ""
+    return "stop" if message.tool_calls or _WHOLE.search(_text(message.content or "").rstrip()[-300:]) else ""
 
 
 def _require_good_ending(name: str, given: str) -> None:

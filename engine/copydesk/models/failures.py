@@ -10,10 +10,19 @@ from copydesk.models.answer import Unreadable
 from copydesk.util.redact import redacted
 from copydesk.util.text import one_line
 
-_FILTER = re.compile(r"content.?(filter|policy|management)|moderation|flagged|responsibleai|safety system")
-_QUOTA = re.compile(r"insufficient.(quota|balance|credit|funds)|credit balance|billing|current quota")
+_FILTER = re.compile(
+    r"content.?(filter|policy|management|exists risk)|moderation|flagged|responsibleai|safety system"
+    r"|block.?reason|inappropriate content|prohibited.content|guardrail"
+)
+# The advice in a passing rate limit often links to a page on billing.
+_QUOTA = re.compile(
+    r"insufficient.(quota|balance|credit|funds)|credit balance|(?<!/)billing|current quota|out of credits"
+    r"|quota.(is |was |has been )?(exceeded|exhausted)"
+    r"|(key|spending|usage|monthly|budget) limit|budget.{0,10}exceeded"
+)
 _OVERFLOW = re.compile(
-    r"context.(length|window|size)|(prompt|input) is too long|token count.*exceeds|request.too.large"
+    r"context.(length|window|size)|(prompt|input) (is )?too long|token count.*exceeds|request.too.large"
+    r"|(prompt|input|model).length|model token limit|`inputs` tokens|too many input tokens|reduce the length"
 )
 
 
