@@ -48,6 +48,10 @@ def test_a_writers_session(blog):
 
             mended = await editor.fix(TIDES, shown["spelling"], "Change to “receive”")
             assert "We receive [it]" in editor.texts[TIDES] and "spelling" not in by_code(mended)
+            misled = by_code(await editor.change(TIDES, saved + "\n🦀 See [it](/posts/kelpp/#wet-feet).\n"))
+            await editor.fix(TIDES, misled["missing-page"], "Change to “/posts/kelp/#wet-feet”")
+            assert editor.texts[TIDES].endswith("🦀 See [it](/posts/kelp/#wet-feet).\n")
+            mended = await editor.change(TIDES, typed)
             (anchor,) = (one for one in mended if "nowhere" in one.message)
             assert anchor.code not in by_code(await editor.fix(TIDES, anchor, f"Ignore `{anchor.code}` here"))
             assert "approval-void" not in by_code(await editor.change(TIDES, saved))
@@ -70,6 +74,10 @@ def test_a_writers_session(blog):
             assert await editor.offers(new, post_text(body="Kelp, se")) == {}
 
             assert stored(blog) == before
+            for word in ("recieve", "wierd"):
+                slip = by_code(await editor.change(new, post_text(body=f"🦀 We {word}.")))["spelling"]
+                assert "spelling" not in by_code(await editor.run(new, slip, f"Accept “{word}” in this blog"))
+            assert blog.read("content/words.txt") == "recieve\nwierd\n"
             blog.write({"copydesk.yaml": "posts: [\n"})
             assert "copydesk.yaml" in by_code(await editor.open("content/posts/kelp.md"))["held"].message
 

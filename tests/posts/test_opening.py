@@ -17,6 +17,8 @@ def test_the_opening_says_what_a_reader_reads(dialect):
         "Use `<!-- a -->` &amp; `{{ b }}`.": "Use <!-- a --> & {{ b }}.",
         "We sail %% ask Dana %% at {~~six~>ten~~}{>>sure?<<} {--or so--}.": "We sail at ten.",
         "See [[Tide tables|the tables]]. ^a1b2": "See the tables.",
+        'It is <span style="text-decoration: line-through">safe</span> wet.[[1]]': "It is wet.[[1]]",
+        '<p class="lead">High <b>water</b>.</p>\n\nLow water.': "High water.",
         "*Tides* is by *Ann*.": "Tides is by Ann.",
         "[Ann](/a) wrote [it](/b)": "Ann wrote it",
         "import duties rose.": "import duties rose.",
@@ -39,6 +41,7 @@ def test_what_stands_above_the_prose_is_passed_over():
         "$$\na\n$$",
         "![[chart.png]]",
         "[TOC]",
+        "<div hidden>\n<p>One.</p>\n<p>Two.</p>\n</div>",
     ):
         assert opening.first_paragraph(f"{above}\n\n{PROSE}\n", "commonmark") == PROSE, above
 

@@ -40,14 +40,23 @@ class Editor:
             pass
         return list(published.diagnostics)
 
-    async def fix(self, path, diagnostic, title):
+    async def action(self, path, diagnostic, title):
         document, context = (
             types.TextDocumentIdentifier(self.uri(path)),
             types.CodeActionContext([diagnostic]),
         )
         asked = types.CodeActionParams(document, diagnostic.range, context)
         actions = {one.title: one for one in await self.client.text_document_code_action_async(asked)}
-        (edit,) = actions[title].edit.changes[self.uri(path)]
+        return actions[title]
+
+    async def run(self, path, diagnostic, title):
+        command = await self.action(path, diagnostic, title)
+        asked = types.ExecuteCommandParams(command.command, command.arguments)
+        await self.client.workspace_execute_command_async(asked)
+        return await self.change(path, self.texts[path])
+
+    async def fix(self, path, diagnostic, title):
+        (edit,) = (await self.action(path, diagnostic, title)).edit.changes[self.uri(path)]
         text, (start, end) = self.texts[path], self.offsets(path, edit.range)
         return await self.change(path, text[:start] + edit.new_text + text[end:])
 

@@ -26,7 +26,7 @@ def rules(as_json: bool) -> None:
         return
     width = max(map(len, RULES))
     for rule, weight in listed:
-        notes = " Cannot be weakened." * (not rule.waivable) + " Set here." * (weight != rule.weight)
+        notes = " Cannot be weakened." * (not rule.is_adjustable) + " Set here." * (weight != rule.weight)
         say(
             f"{rule.name:{width}}  {rule.description}{notes}", label=f"{weight:9}", colour=COLOURS.get(weight)
         )

@@ -44,7 +44,7 @@ class _WithPolicy(Committed):
     def __init__(self, branch: ReviewBranch) -> None:
         super().__init__(branch.files.repo, branch.files.commit)
         settings, self._base = branch.settings, branch.base
-        self._policy = (settings.approvers, settings.check.words, settings.on_desk("style.md"))
+        self._policy = (settings.approvers, settings.words_path, settings.on_desk("style.md"))
         self._prompts = settings.on_desk("prompts/")
 
     def blob(self, path: str) -> str | None:

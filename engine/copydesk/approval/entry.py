@@ -1,10 +1,14 @@
 """A post's entry in the manifest. It needs no commit id, so it survives rebase, squash and cherry-pick."""
 
+import json
+import re
+from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Final, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from copydesk.approval.finding import Finding
 from copydesk.config import Settings
@@ -24,6 +28,9 @@ _VERSION_1 = {
     "withdrawal": "by at signature",
 }
 
+# It is stored as a comment, since the first release calls an entry with an unknown key corrupt.
+_GENERATED = re.compile(rb"^# generated: (\{.*\})\r?$", re.MULTILINE)
+
 _Files = Annotated[dict[str, Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]], Meta(min_length=1)]
 _Times = dict[str, Annotated[datetime, Meta(tz=True)]]  # by a share's name, or `page`
 
@@ -38,6 +45,9 @@ class Check(_Strict, frozen=True, kw_only=True):
     covers: Literal[1, 2] = 1  # the rule for covered files, where the second gives more than the first
     files: _Files
     findings: tuple[Finding, ...] = ()
+    # By its hash, each of `files` that Copydesk made and could not make again: a title card, with its
+    # title, and a text of the writer's. A squash merge loses the commits that say so.
+    generated: dict[str, str] = {}
 
     @property
     def failed_rules(self) -> list[str]:
@@ -118,8 +128,10 @@ def entry_slugs(snapshot: Snapshot, settings: Settings) -> list[str]:
 def encode(entry: Entry) -> bytes:
     data = msgspec.json.decode(msgspec.json.encode(entry))
     for finding in data.get("check", {}).get("findings", ()):
-        del finding["column"], finding["end_column"], finding["replacement"]
-    return yamlfile.dump(with_version(data, _VERSION_1)).encode()
+        del finding["column"], finding["end_column"], finding["replacement"], finding["suggestions"]
+    generated = data.get("check", {}).pop("generated", None)
+    comment = f"# generated: {json.dumps(generated, sort_keys=True)}\n" if generated else ""
+    return (yamlfile.dump(with_version(data, _VERSION_1)) + comment).encode()
 
 
 def decode(data: bytes, path: str) -> Entry:
@@ -134,6 +146,10 @@ def decode(data: bytes, path: str) -> Entry:
         raise _corrupt(path, str(error)) from None
     if entry.approval and entry.withdrawal:
         raise _corrupt(path, "it holds both an approval and a withdrawal")
+    if entry.check and (comment := _GENERATED.search(data)):
+        with suppress(ValueError):  # the files then count as a person's own
+            generated = msgspec.json.decode(comment[1], type=dict[str, str])
+            return replace(entry, check=replace(entry.check, generated=generated))
     return entry
 
 

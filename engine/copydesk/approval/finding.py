@@ -17,6 +17,7 @@ class Finding(Struct, frozen=True):
     column: int | None = None
     end_column: int | None = None
     replacement: str | None = None  # the one certain fix of that span, which `advance` makes unasked
+    suggestions: tuple[str, ...] = ()  # what else may have been meant there, for a person to choose from
 
     @property
     def place(self) -> str:

@@ -17,6 +17,9 @@ _FOREIGN_WORDS = """
     een niet voor zijn och att det og ikke jest nie yang untuk bir
 """
 _ENGLISH, _FOREIGN = frozenset(_ENGLISH_WORDS.split()), frozenset(_FOREIGN_WORDS.split())
+# These are too common on both sides to tell a paragraph's language, and settle only a word's.
+_ALSO_FOREIGN = frozenset(["un", "par", "au", "al", "se", "ne", "da", "um"])
+_ALSO_ENGLISH = re.compile(r"\b(?:I|[Aa]n?|is|was|in|on|at|by|he|all|will)\b")
 _FOREIGN_LETTERS = re.compile(r"[^\W\d_a-zA-Z]++")
 _PARAGRAPH = re.compile(r"(?:[^\n]|\n(?![ \t>]*+(?:\n|[-*+|#]|\d+\. )))++")
 _ELEMENT = re.compile(r"""<(\w++)\s[^<>]*?\blang=["']?+(?!en\b)[^<>]*+>(?:(?!</?\1\b).)*+""", re.DOTALL)
@@ -36,6 +39,13 @@ def english_spans(settings: Settings, post: Post, text: str, prose: str) -> Iter
         is_english = lead > 0 or (lead == 0 and is_short) if by_default else lead > 2
         if is_english and not any(left < end and start < right for left, right in marked):
             yield start, end
+
+
+def is_among_english(before: str, after: str, paragraph: str) -> bool:
+    """Whether the word between these is surely English: a phrase of another language may stand anywhere."""
+    near = [*re.findall(r"\w+", before)[-2:], *re.findall(r"\w+", after)[:2]]
+    is_foreign = any(word.lower() in _FOREIGN | _ALSO_FOREIGN for word in near)
+    return not is_foreign and (english_lead(paragraph) > 0 or bool(_ALSO_ENGLISH.search(paragraph)))
 
 
 def english_lead(words: str) -> int:

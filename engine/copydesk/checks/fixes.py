@@ -1,52 +1,29 @@
 """Making the fixes that findings carry, and changing no other byte."""
 
 import codecs
-import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 from copydesk.approval.finding import Finding
 from copydesk.checks.rule import line_starts
+from copydesk.checks.verbatim import quotations, verbatim_spans
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.posts import markdown
 from copydesk.posts.paths import slug_of
 from copydesk.posts.post import document_of, parse_post
-from copydesk.posts.prose import prose_of, without_code
 from copydesk.posts.urls import url_path
 from copydesk.util.text import decode
-
-_INSIDE = r"(?:[^{0}\n]|\n(?!\n))*+"
-_QUOTATION = re.compile(
-    "|".join(
-        [
-            *(
-                left + _INSIDE.format(left + right) + right
-                for left, right in ('""', "“”", "„“", "«»", "「」")
-            ),
-            r"(?<!\w)['‘](?:[^'‘’\n]|\n(?!\n)|['’](?=\w)){0,600}+['’]",
-        ]
-    )
-)
-_QUOTING_TAG = re.compile(
-    r"(?:<|\{[{%]<? *)(q|(?:block|pull)?quote)\b.*?(?:(?:</|\{[{%]<? *(?:/|end))\1\b|\Z)", re.DOTALL
-)
-_QUOTED_VALUE = re.compile(r"""^(\0+ *)["'](.*)["']( *,? *)$""", re.MULTILINE)
 
 
 def with_fixes(
     settings: Settings, path: str, data: bytes, findings: list[Finding]
 ) -> tuple[bytes, list[Finding]]:
-    """The file as mended, and the findings that were.
-
-    A quotation is another's words, and links may lead to a heading or an address, so these stay.
-    """
+    """The file as mended, and the findings that were. A fix that would move the page is not made."""
     offered = [one for one in findings if one.file == path and one.replacement is not None]
     if not offered:
         return data, []
     text, is_post = decode(data, path), bool(slug_of(settings, path))
     starts, body_line = line_starts(text), document_of(settings, path, text).body_line if is_post else 1
-    spared = list(_spared(settings, path, text) if is_post else map(re.Match.span, _QUOTATION.finditer(text)))
+    spared = list(verbatim_spans(settings, path, text) if is_post else quotations(text))
     made: list[Finding] = []
     # From the end, so that no fix moves the place of another.
     for one in sorted(offered, key=lambda one: (one.line, one.column or 0), reverse=True):
@@ -67,19 +44,6 @@ def _fixed(data: bytes, finding: Finding) -> bytes:
     fix = finding.replacement.replace("\n", line[len(line.rstrip("\r\n")) :] or "\n")
     lines[finding.line - 1] = (line[: finding.column - 1] + fix + line[finding.end_column - 1 :]).encode()
     return mark + b"".join(lines)
-
-
-def _spared(settings: Settings, path: str, text: str) -> Iterator[tuple[int, int]]:
-    document, dialect, starts = document_of(settings, path, text), settings.site.markdown, line_starts(text)
-    codeless = without_code(text, document, dialect, path)
-    prose, head = prose_of(text, document, codeless), len(text) - len(document.body)
-    # The marks around a field's whole value are the front matter's own.
-    prose = _QUOTED_VALUE.sub(r"\1 \2 \3", prose[:head]) + prose[head:]
-    yield from map(re.Match.span, (*_QUOTATION.finditer(prose), *_QUOTING_TAG.finditer(codeless)))
-    for _, token in markdown.blocks(document.body, dialect):
-        if token.type in ("blockquote_open", "heading_open") and token.map:
-            first, last = (document.body_line - 1 + line for line in token.map)
-            yield starts[first], starts[last]
 
 
 def _address(settings: Settings, path: str, data: bytes) -> str | None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from copydesk.approval.entry import read_entry
 from copydesk.checks.rules.grounding import numbers_in, unsupported
 from copydesk.config import Settings
 from copydesk.errors import BadInput
@@ -15,6 +16,7 @@ from copydesk.posts.covered import cover_path
 from copydesk.posts.paths import is_markdown, locate
 from copydesk.posts.post import Post, body_of, parse_post
 from copydesk.posts.prose import prose_of_share
+from copydesk.posts.share_texts import text_paths
 from copydesk.repo.file_origin import edits_of, last_edit
 from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.search.quotes import Searchable
@@ -22,6 +24,7 @@ from copydesk.search.sentences import sentence_spans
 from copydesk.util.text import one_line
 
 _VERSIONS = 30  # how far back a post's history is read
+_HASH_LENGTH = 16
 
 
 class Outdated(NamedTuple):
@@ -83,7 +86,31 @@ def _card(snapshot: Snapshot, settings: Settings, post: Post) -> tuple[str, str]
     drawn = snapshot.remember(f"card {is_committed}", path, dict[str, str], trailers)
     # A copy of a post may still show the first one's card.
     is_borrowed = drawn.get("Post", post.slug) != post.slug and locate(snapshot, settings, drawn["Post"])
-    return (path, drawn["Title"]) if "Title" in drawn and not is_borrowed else None
+    title = drawn.get("Title") or _as_checked(snapshot, settings, post, path)
+    return (path, title) if title and not is_borrowed else None
+
+
+def is_the_writers(snapshot: Snapshot, settings: Settings, post: Post, path: str) -> bool:
+    """Whether a share text is as the writer role left it."""
+    if _as_checked(snapshot, settings, post, path) is not None:
+        return True
+    trailers = edit.commit.trailers if (edit := last_edit(snapshot, path)) else {}
+    return trailers.get("Step") in ("share-text", "revise") and "Model" in trailers
+
+
+def generated_files(snapshot: Snapshot, settings: Settings, post: Post) -> dict[str, str]:
+    """What `Check.generated` holds."""
+    texts = filter(snapshot.has, text_paths(snapshot, settings, post.slug) if settings.roles.writer else ())
+    files = {path: "" for path in texts if is_the_writers(snapshot, settings, post, path)}
+    files.update(filter(None, [_card(snapshot, settings, post)]))
+    return {snapshot.sha256(path)[:_HASH_LENGTH]: title for path, title in files.items()}
+
+
+def _as_checked(snapshot: Snapshot, settings: Settings, post: Post, path: str) -> str | None:
+    with suppress(BadInput):  # a corrupt entry is reported elsewhere
+        if (entry := read_entry(snapshot, settings, post.slug)) and entry.check and entry.check.generated:
+            return entry.check.generated.get(snapshot.sha256(path)[:_HASH_LENGTH])
+    return None
 
 
 def wording_of(settings: Settings, path: str, data: bytes) -> str:

@@ -34,6 +34,11 @@ class Rule(NamedTuple):
     # `never` keeps the error, and `skip` drops the finding.
     adopted: Literal["by-line", "by-files", "strict", "never", "skip"] = "by-line"
 
+    @property
+    def is_adjustable(self) -> bool:
+        """Whether a setting or a comment may weaken it. Only an error keeps a secret out of a commit."""
+        return self.waivable and self.name != "secret"
+
     def finding(self, file: str, line: int, message: str, *, warn_only: bool = False) -> Finding:
         if warn_only:
             return Doubt(self.name, "warning", file, line, message)
@@ -47,11 +52,12 @@ class Rule(NamedTuple):
         message: str,
         *,
         replacement: str | None = None,
+        suggestions: Iterable[str | None] = (),
         warn_only: bool = False,
     ) -> Finding:
         """A finding at offsets in the file's decoded text, or in a masked copy of it.
 
-        A span that runs past its line is cut there, and loses its replacement.
+        A span that runs past its line is cut there, and loses its fixes.
         """
         starts, (start, end) = line_starts(text), span
         line = bisect_right(starts, start)
@@ -61,6 +67,7 @@ class Rule(NamedTuple):
             column=start - before,
             end_column=min(end, line_end) - before,
             replacement=replacement if end <= line_end else None,
+            suggestions=tuple(one for one in suggestions if one is not None and end <= line_end),
         )
 
     def from_error(self, error: CopydeskError, file: str, line: int | None = None) -> Finding:
@@ -89,11 +96,25 @@ def line_starts(text: str) -> list[int]:
     return [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
 
 
-def did_you_mean(written: str, known: Iterable[str]) -> str:
-    """A sentence that names the nearest of these, or nothing if none is near."""
+def at_words(finding: Finding, text: str, words: str, nth: int = 0, instead: str | None = None) -> Finding:
+    """With the columns of these words, if its line of the file's text spells them so. `nth` may be -1."""
+    starts = line_starts(text)
+    line = text[slice(*starts[finding.line - 1 : finding.line + 1])] if finding.line < len(starts) else ""
+    spans = [found.span() for found in re.finditer(re.escape(words), line)] if words else []
+    if not spans:
+        return finding
+    start, end = spans[min(nth, len(spans) - 1)]
+    return replace(finding, column=start + 1, end_column=end + 1, suggestions=(instead,) if instead else ())
+
+
+def nearest(written: str, known: Iterable[str]) -> str | None:
     spellings = {one.casefold(): one for one in known}
     close = get_close_matches(written.casefold(), spellings, 1, 0.75)
-    return f"Did you mean `{spellings[close[0]]}`?" if close else ""
+    return spellings[close[0]] if close else None
+
+
+def did_you_mean(meant: str | None) -> str:
+    return f"Did you mean `{meant}`?" if meant else ""
 
 
 def sentences(cause: str, fix: str | None) -> str:

@@ -64,7 +64,7 @@ def run_rules(
         # Other messages quote the post, so near a secret they say only what the rule is.
         unsafe = (one.rule != "secret" and (one.file, one.line) in secret_lines) or secrets_in(one.message)
         message = RULES[one.rule].description if unsafe else one_line(one.message)[:400]
-        safe = replace(one, message=message, replacement=None if unsafe else one.replacement)
+        safe = replace(one, message=message, **({"replacement": None, "suggestions": ()} if unsafe else {}))
         kept.setdefault((one.rule, one.severity, one.file), []).append(safe)
     shown = (finding for group in kept.values() for finding in group[:_MAX_PER_RULE_AND_FILE])
     return in_order(sorted(shown, key=lambda finding: finding.rule))

@@ -19,10 +19,12 @@ from copydesk.repo.snapshot import Snapshot
 from copydesk.util.text import decode, one_line
 
 _IN_FRONT_MATTER = re.compile(r"(?<!\S)# *copydesk-ignore (?P<rules>[a-z, -]+)$", re.MULTILINE)
+_UNPUBLISHABLE = "a post that breaks this rule cannot be published"
+_WHY_FIXED = {"secret": "a real key would then be committed. Put EXAMPLE in a made-up one"}
 
 
 def weight_of(rule: Rule, settings: Settings) -> Weight:
-    return settings.check.rules.get(rule.name, rule.weight) if rule.waivable else rule.weight
+    return settings.check.rules.get(rule.name, rule.weight) if rule.is_adjustable else rule.weight
 
 
 def require_known_rules(snapshot: Snapshot, settings: Settings) -> None:
@@ -31,7 +33,7 @@ def require_known_rules(snapshot: Snapshot, settings: Settings) -> None:
         if name not in RULES:
             cause = f"is not a rule; {nearest(name, list(RULES), '`copydesk rules` lists them')}"
         elif weight != weight_of(RULES[name], settings):
-            cause = f"cannot be {weight}: a post that breaks this rule cannot be published"
+            cause = f"cannot be {weight}: {_WHY_FIXED.get(name, _UNPUBLISHABLE)}"
         else:
             continue
         lines = snapshot.read(config.FILE).lower().splitlines() if snapshot.has(config.FILE) else []
@@ -46,8 +48,8 @@ def weighed(findings: list[Finding], snapshot: Snapshot, settings: Settings) -> 
     kept = []
     for one in findings:
         rule = RULES[one.rule]
-        weight, may_silence = weight_of(rule, settings), rule.waivable and rule.name != "secret"
-        if weight != "off" and not (may_silence and (one.line, one.rule) in silenced[one.file]):
+        weight = weight_of(rule, settings)
+        if weight != "off" and not (rule.is_adjustable and (one.line, one.rule) in silenced[one.file]):
             is_doubt = isinstance(one, Doubt) or (one.severity, rule.weight) == ("warning", "error")
             kept.append(replace(Finding(*astuple(one)), severity="warning" if is_doubt else weight))
     return kept

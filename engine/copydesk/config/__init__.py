@@ -190,6 +190,10 @@ class Settings(Struct, frozen=True):
     def in_site(self, path: str) -> str:
         return posixpath.normpath(f"{self.site.root}/{path}")
 
+    @property
+    def words_path(self) -> str:
+        return self.check.words or self.on_desk("words.txt")
+
     def on_desk(self, name: str) -> str:
         """The path, from the repository's root, of a file or folder of the desk."""
         return name if self.desk == "." else f"{self.desk}/{name}"

@@ -1,4 +1,4 @@
-"""The quick fixes of a finding: its certain one, those that its message suggests, and silencing it."""
+"""The quick fixes of a finding: its certain one, its suggestions, and silencing it."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from copydesk.approval.finding import Finding
 from copydesk.checks.catalogue import RULES
+from copydesk.checks.rules.spelling import SPELLING
+from copydesk.checks.rules.swallowed_text import SWALLOWED
 from copydesk.lsp.remarks import Place
 
 
@@ -20,9 +22,22 @@ class QuickFix(NamedTuple):
 def quick_fixes(finding: Finding, lines: list[str]) -> Iterator[QuickFix]:
     start, end = (finding.line, finding.column), (finding.line, finding.end_column)
     if (certain := finding.replacement) is not None:
-        yield QuickFix(f"Change to “{certain}”" if certain else "Remove it", start, end, certain, True)
-    if RULES[finding.rule].waivable and finding.rule != "secret" and not finding.file.endswith(".txt"):
+        yield QuickFix(_title(certain), start, end, certain, True)
+    yield from (QuickFix(_title(one), start, end, one) for one in finding.suggestions)
+    # A page with swallowed text never verifies, silenced or not.
+    is_futile = (finding.rule, finding.severity) == (SWALLOWED.name, "error")
+    if RULES[finding.rule].is_adjustable and not (is_futile or finding.file.endswith(".txt")):
         yield _silencing(finding, lines)
+
+
+def unaccepted_word(finding: Finding, lines: list[str]) -> str | None:
+    if finding.rule != SPELLING.name or not (finding.column and finding.end_column):
+        return None
+    return lines[finding.line - 1].removeprefix("\ufeff")[finding.column - 1 : finding.end_column - 1]
+
+
+def _title(text: str) -> str:
+    return {"": "Remove it", " ": "Change to a plain space"}.get(text, f"Change to “{text}”")
 
 
 def _silencing(finding: Finding, lines: list[str]) -> QuickFix:

@@ -1,4 +1,4 @@
-"""A blog as its editor has it: the saved files, with the unsaved texts over them. Nothing is written."""
+"""A blog as its editor has it: the saved files, with the unsaved texts over them."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,12 +10,14 @@ from copydesk.errors import CopydeskError
 from copydesk.posts.paths import slug_of
 from copydesk.posts.share_texts import share_slug
 from copydesk.repo.cache import Cache
+from copydesk.repo.commits import on_disk
 from copydesk.repo.git import Repo
 from copydesk.repo.overlay import Overlay
 from copydesk.repo.settings import working_settings
 from copydesk.repo.snapshot import Snapshot
 from copydesk.repo.worktree import Worktree
-from copydesk.util.text import decode
+from copydesk.util.files import write_whole
+from copydesk.util.text import decode, one_line
 from copydesk.workspace import PostStatus, Workspace
 
 
@@ -55,6 +57,15 @@ class OpenBlog:
             self._overlay = Overlay(saved, files)
         self._overlay.files = files
         return self._overlay
+
+    def accept(self, word: str) -> None:
+        """Add it to the file of accepted words. This is all that the server ever writes."""
+        path = self.settings.words_path
+        file = on_disk(self.workspace.repo, path)
+        listed = file.read_bytes() if file.exists() else b""
+        decode(listed, path)  # raises for another encoding, which one line more would corrupt
+        end = b"\r\n" if b"\r\n" in listed else b"\n"
+        write_whole(file, listed + end * (listed[-1:] not in b"\n") + one_line(word).encode() + end)
 
     def saved_status(self, slug: str) -> PostStatus | None:
         """None for a post that was never saved."""

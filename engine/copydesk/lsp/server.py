@@ -13,10 +13,12 @@ from pygls.uris import to_fs_path
 from copydesk import config
 from copydesk.errors import CopydeskError
 from copydesk.lsp.completions import suggestions
-from copydesk.lsp.fixes import quick_fixes
+from copydesk.lsp.fixes import quick_fixes, unaccepted_word
 from copydesk.lsp.open_blog import OpenBlog
 from copydesk.lsp.remarks import VOID, Place, Remark, remarks_on
 from copydesk.repo.overlay import Overlay
+
+ACCEPT = "copydesk.acceptWord"
 
 _KEYSTROKE = 0.01  # seconds for the changes that piled up during the last look to arrive
 _PAUSE = 2  # there is no file watcher, so the saved files are read again once the typing pauses
@@ -104,6 +106,7 @@ def create_server() -> BlogServer:
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION)(_code_actions)
     starts = types.CompletionOptions(trigger_characters=["(", "/", "#", "[", ","])
     server.feature(types.TEXT_DOCUMENT_COMPLETION, starts)(_completions)
+    server.command(ACCEPT)(_accept)
     return server
 
 
@@ -133,8 +136,9 @@ def _closed(ls: BlogServer, params: types.DidCloseTextDocumentParams) -> None:
     ls.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
 
 
-def _code_actions(ls: BlogServer, params: types.CodeActionParams) -> list[types.CodeAction]:
-    uri, asked, actions = params.text_document.uri, params.range, []
+def _code_actions(ls: BlogServer, params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
+    uri, asked = params.text_document.uri, params.range
+    actions: list[types.CodeAction | types.Command] = []
     if uri in ls.pending:
         ls.look(uri)  # or an edit would land where the words no longer are
     lines = ls.lines(uri)
@@ -150,7 +154,23 @@ def _code_actions(ls: BlogServer, params: types.CodeActionParams) -> list[types.
                     types.WorkspaceEdit({uri: [edit]}),
                 )
                 actions.append(action)
+            if word := unaccepted_word(remark.finding, lines):
+                title = f"Accept “{word}” in this blog"
+                actions.append(types.Command(title, command=ACCEPT, arguments=[uri, word]))
     return actions
+
+
+def _accept(ls: BlogServer, uri: str, word: str) -> None:
+    """A command, since few editors can make a file for an edit, and none would save it."""
+    try:
+        if found := ls.blog_of(uri):
+            found[0].accept(word)
+            said = f"Added to {found[0].settings.words_path}. Commit that file."
+            ls.window_show_message(types.ShowMessageParams(types.MessageType.Info, said))
+    except (CopydeskError, OSError) as error:
+        said = error.summary if isinstance(error, CopydeskError) else str(error)
+        ls.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"Not accepted: {said}"))
+    ls.refresh(uri)
 
 
 def _completions(ls: BlogServer, params: types.CompletionParams) -> list[types.CompletionItem]:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
     from markdown_it.rules_core import StateCore
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 # Takes code and its language. Gives the HTML that goes inside `<code>`, or nothing to leave the code plain.
@@ -27,6 +28,7 @@ UNCLOSED_TAGS = 500
 BLOCKS = 100_000
 
 _CODE = re.compile(r'(<pre><code class="language-([^"\s]+)">)([^<]*)(?=</code></pre>)')
+_FOOTNOTE = re.compile(r"\[\^([^\[\]\s]++)\]")
 _CONTAINERS = ("blockquote", "alert_open", "alert_close", "list_item", "admonition", "footnote_reference")
 _UNREAD = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style|pre|code|svg|textarea)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE
@@ -150,6 +152,7 @@ def _renderer(as_github: bool) -> "MarkdownIt":
     parser.normalizeLink = plain_links.normalised
     if as_github:
         parser.use(gfm_plugin)
+        parser.inline.ruler.before("footnote_ref", "footnote_in_any_case", _respell_footnote)
         # The plug-in misses an address that follows a quotation mark, or a word of Japanese.
         parser.inline.ruler.push("any_address", linkify)
         parser.options["linkify"], parser.normalizeLinkText = True, str
@@ -177,6 +180,15 @@ def _reader(admonitions: bool, mdx: bool) -> "MarkdownIt":
         parser.disable("code")
     reader: MarkdownIt = parser
     return reader
+
+
+def _respell_footnote(state: "StateInline", silent: bool) -> bool:
+    """GitHub matches a label in any letter case, and the plug-in's rule, which comes next, does not."""
+    defined = state.env.get("footnotes", {}).get("refs", {})
+    if (cited := _FOOTNOTE.match(state.src, state.pos)) and (key := f":{cited[1]}") not in defined:
+        twins = (one[1:] for one in defined if len(one) == len(key) and one.lower() == key.lower())
+        state.src = state.src[: cited.start(1)] + next(twins, cited[1]) + state.src[cited.end(1) :]
+    return False
 
 
 def _refuse_too_many_blocks(state: "StateBlock", line: int, end: int, silent: bool) -> bool:

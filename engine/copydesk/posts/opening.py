@@ -19,7 +19,7 @@ _NOT_PROSE = re.compile(r"\{[{%]|\$\$|:::|!!!|!\[\[|\A(?:\[TOC\]|\*\[.*\]:)")
 _ASIDE = re.compile(r"\([^()]*\)\.?\Z|\[[^\[\]]*\]\Z|\W*(?:Note|Updated?|Last updated?|Edit)\b.{0,30}:")
 _UNREAD = re.compile(
     r"<(del|s|strike|script|style|rt|rp|svg|template|noscript|iframe|button)\b[^<>]*+>.*?(?:</\1>|\Z)"
-    r"|<(\w+)\s[^<>]*?(?:(?<=\s)hidden\b|display: ?none)[^<>]*+>.*?(?:</\2>|\Z)"
+    r"|<(\w+)\s[^<>]*?(?:(?<=\s)hidden\b|display: ?none|line-through)[^<>]*+>.*?(?:</\2>|\Z)"
     r"|<sup\b[^<>]*+><a\b.*?</sup>|<!--.*?-->",
     re.DOTALL | re.IGNORECASE,
 )
@@ -30,14 +30,20 @@ _DIGITS = {
 }
 # A footnote with no definition, an inline one, Obsidian's id of a block, and GitHub's single tildes.
 _LEFT_OUT = re.compile(r"\[\^[^\[\]]*+\]|\^\[[^\[\]]*+\]| \^[\w-]++\Z|(?<!\S)~[^\W\d][^~]*+(?<!\s)~(?!\w)")
-_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]++)\]\]")
+_WIKI_LINK = re.compile(r"\[\[(?![\d\s])(?:[^\[\]|]*+\|)?([^\[\]]++)\]\]")
 _PLAIN = re.compile(r"""(?:[^\W\d_][\w ,.;!?'’“”"-]*+(?:\n|\Z))++""")
+# As posts that were exported from another blog have them. One with a style is a caption or a notice.
+_HTML_PARAGRAPH = re.compile(
+    r"""(?:\A\n?|(?<=\n\n))<p(?: class=["'](?:lead|intro)["'])?>(\w(?:(?!</?p\b).)*+)</p>$""",
+    re.MULTILINE | re.DOTALL,
+)
 _GONE = "\0"  # where something was taken out, which may leave a space too many
 
 
 def paragraphs(body: str, dialect: Dialect) -> Iterator[str]:
     """Each paragraph of prose, on one line. Any other block that breaks the flow is a space."""
-    tokens = [token for _, token in markdown.blocks(_without_notes(body, dialect), dialect)]
+    body = _HTML_PARAGRAPH.sub(r"\1\n", _without_notes(body, dialect))
+    tokens = [token for _, token in markdown.blocks(body, dialect)]
     for token, inner in pairwise([*tokens, *tokens[-1:]]):
         if token.level == 0 and token.map and token.type != "html_block":
             is_prose = token.type == "paragraph_open" and _is_prose(inner)

@@ -32,6 +32,11 @@ _MARKUP = re.compile(
     r"""(?:(?P<rest>(?:[^<>"'{\n]|\n(?!\n)|"[^"]*+"|'[^']*+'|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)>)?""",
     re.DOTALL,
 )
+_DECLARATION = re.compile(
+    r"(?P<start><\?[a-z]++|<![A-Za-z]++|<!\[CDATA\[)(?:(?:[^<>\n]|\n(?!\n))*+(?P<end>>))?"
+)
+_HIDES = re.compile(r"\shidden(?![\w-])|display: ?none")
+_NAMED_AFTER = re.compile(r" (?:tag|element)s?\b")
 # A `>` ends a tag, unless a quotation mark is left open before it.
 _TAG_END = re.compile(r"""(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|=(?!\s*["'])|[^=>])*+>""")
 _WORDS_ONLY = re.compile(r"(?:\s++[A-Za-z_:][\w.:-]*+)*+\s*+")  # as CommonMark takes for attributes
@@ -48,14 +53,14 @@ class Swallowed(NamedTuple):
 
 def swallowed_in(body: str, dialect: Dialect, path: str, codeless: str | None = None) -> list[Swallowed]:
     """`codeless` is the body with its code masked, if that is at hand."""
-    if not re.search("<[A-Za-z!]", body):
+    if not re.search("<[A-Za-z!?/]", body):
         return []
     codeless = codeless or without_code(body, Document("none", {}, {}, body, 1), dialect, path)
     text = _NO_TAG.sub(lambda found: masked(found[0]), codeless)
     blocks = (token for _, token in markdown.blocks(body, dialect) if token.type == "html_block")
     starts = [0, *(found.end() for found in re.finditer("\n", body)), len(body)]
     raw = [range(starts[block.map[0]], starts[block.map[1]]) for block in blocks if block.map]
-    return sorted(_swallowed(text, raw, is_loose=dialect == "python-markdown"))
+    return sorted([*_swallowed(text, raw, is_loose=dialect == "python-markdown"), *_declarations(text, raw)])
 
 
 def as_meant(body: str, dialect: Dialect, path: str) -> tuple[str, list[str]]:
@@ -70,6 +75,7 @@ def as_meant(body: str, dialect: Dialect, path: str) -> tuple[str, list[str]]:
 def _swallowed(text: str, raw: list[range], *, is_loose: bool) -> Iterator[Swallowed]:
     tags, starts = list(_MARKUP.finditer(text)), [block.start for block in raw]
     ends: Counter[str] = Counter()
+    opened = {(tag["name"] or "").lower() for tag in tags if not tag["slash"]}
     next_end: dict[str, int] = {}
     # Backwards, so that it is known at each tag whether an end is left for it.
     for tag in reversed(tags):
@@ -77,6 +83,8 @@ def _swallowed(text: str, raw: list[range], *, is_loose: bool) -> Iterator[Swall
         block = raw[bisect_right(starts, tag.start()) - 1] if raw else range(0)
         in_html = tag.start() in block
         if tag["slash"]:
+            if rest == "" and not in_html and name not in opened:
+                yield Swallowed(tag.span(), "perhaps")
             ends[name] += 1
             next_end[name] = tag.start()
         elif not name or rest is None:
@@ -88,6 +96,15 @@ def _swallowed(text: str, raw: list[range], *, is_loose: bool) -> Iterator[Swall
             ends[name] -= 1
         elif (in_html or is_loose or _is_commonmark_tag(rest)) and (loss := _loss(name, tag, in_html)):
             yield Swallowed(tag.span(), loss)
+
+
+def _declarations(text: str, raw: list[range]) -> Iterator[Swallowed]:
+    """A browser takes each for a comment. One that has a block to itself and ends there is meant so."""
+    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda found: masked(found[0]), text)
+    for found in _DECLARATION.finditer(text):
+        in_html = any(found.start() in block for block in raw)
+        if bool(found["end"]) != in_html and not (in_html and ">" in text[found.end() :]):
+            yield Swallowed(found.span("start" if in_html else 0), "rest" if in_html else "itself")
 
 
 def _is_commonmark_tag(rest: str) -> bool:
@@ -110,6 +127,10 @@ def _loss(name: str, tag: re.Match[str], in_html: bool) -> Loss | None:
         return "rest"
     if name in _FOLDING.split() and not rest.endswith("/"):
         return "perhaps" if in_html or rest else "rest"
+    if name in ("div", "section") and in_html and _HIDES.search(re.sub(r'class="[^"]*"', "", rest)):
+        return "rest"
+    if not (in_html or rest.strip(" /")) and _NAMED_AFTER.match(tag.string, tag.end()):
+        return "itself"
     if "=" in rest or rest.endswith("/"):
         return None
     is_type = len(name) == 1 and tag["name"].isupper() and tag.string[tag.start() - 1 : tag.start()].isalnum()

@@ -34,19 +34,19 @@ def secrets_in(text: str) -> list[tuple[int, str]]:
     """The line and the kind of each secret, and never the secret itself."""
     kinds: dict[int, str] = {}
     line, counted = 1, 0
-    for start, kind in sorted(_found(text), key=lambda found: found[0]):
+    for start, _, kind in sorted(secret_spans(text), key=lambda found: found[0]):
         line, counted = line + text.count("\n", counted, start), start
         if line not in kinds or kinds[line] in _NAMED:
             kinds[line] = kind
     return list(kinds.items())
 
 
-def _found(text: str) -> Iterator[tuple[int, str]]:
+def secret_spans(text: str) -> Iterator[tuple[int, int, str]]:
     for kind, pattern in (_KINDS | _NAMED).items():
         for found in re.finditer(pattern, text, re.ASCII):
             key = found["key"]
             if not _EXAMPLE_KEY.search(key) and _looks_random(key, strictly=kind in _NAMED):
-                yield found.start(), kind
+                yield *found.span(), kind
 
 
 def _looks_random(key: str, strictly: bool) -> bool:

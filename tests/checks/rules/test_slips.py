@@ -95,6 +95,7 @@ def test_what_yaml_drops_in_silence(marked):
         "title: &more tides": "!&more",
         "colour: #fff": "#fff",
         "title: Tides # and more": "# and more",
+        "description: Use the # sign": "# sign",
         "description: [Draft]": "[",
         "tags: [tides: high]": "tides:",
         'title: "C:\\new"': "\\n",
@@ -134,13 +135,16 @@ def test_emphasis_that_only_the_builtin_site_can_show(marked):
 def test_ordinary_writing_is_no_error(marked):
     filler = "Lorem ipsum dolor sit amet."
     expected = {
-        filler: "!placeholder",
-        "It rose TODO add the figure.": "!placeholder",
+        filler: "!Lorem ipsum dolor",
+        "It rose TODO add the figure.": "!TODO",
         f"Printers have used lorem ipsum for ages.\n\n> {filler}": "",
         f"The page said “{filler}” for a year, and then “[citation needed]”.": "",
         "Our layout, at length. " * 60 + f"\n\n{filler}" * 6: "",
         "I wrote TODO on the board. Me gusta TODO lo que hace.": "",
         ">>>>>>> Ann wrote this first.\n\na|b|c|d|e|f\n-|-|-|-|-|-\n|||||||": "",
-        ">>>>>>> feature/tides": "!conflict",
+        ">>>>>>> feature/tides": "!>>>>>>>",
+        "We use trunk-based development (TBD). Never write TODO without a name. Hazlo TODO bien.": "",
+        "Lines that start with TODO: are kept. Press [Insert key]. Wikipedia adds [citation needed].": "",
+        "We start with TBD.": "!TBD",
     }
     assert marked(expected, "placeholder", "conflict") == expected

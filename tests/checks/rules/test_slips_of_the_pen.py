@@ -13,7 +13,8 @@ FOUND = {
     "We will recieve it.": ("spelling", "recieve", "receive"),
     "Teh tide is in.": ("spelling", "Teh", "The"),
     "![The seperate docks](https://a.example/a.png)": ("spelling", "seperate", "separate"),
-    "## How to Recieve Mail": ("spelling", "Recieve", "Receive"),
+    "## How to Recieve Mail": ("spelling", "Recieve", None),
+    "Recieve the mail.": ("spelling", "Recieve", "Receive"),
     "It is *occured* that is hard.": ("spelling", "occured", None),
     "It came fom the sea.": ("spelling", "fom", None),
     "We went to to the sea.": ("doubled-word", "to to", "to"),
@@ -44,6 +45,8 @@ It is in `lenght`, so the lenght is a name, like recieve.py, my_recieve, https:/
 Il faut une adresse pour le dossier, et la connexion est dans le langage.
 
 <p lang="nl">Het adress is to be had.</p>
+
+The Gorilla gorilla ate mahi mahi, and it was hush hush.
 
 | the | the |
 |---|---|

@@ -195,6 +195,14 @@ def test_adopted_post_answers_only_for_what_changed(tmp_path, edit, failing):
     assert desk.steps() == ["edit", "check"]
 
 
+def test_an_edit_to_an_adopted_post_must_mend_text_that_would_keep_its_page_from_verifying(tmp_path):
+    desk = Desk(tmp_path, {POST: post("A Vec<T> grows.\n")})
+    approve(desk, adopted=True)
+    assert rules_of(desk.examine().findings, "warning") == ["swallowed-text"]
+    desk.write({POST: post("A Vec<T> grows.\n\nIt shrinks too.\n")})
+    assert rules_of(desk.examine().findings) == ["swallowed-text"]
+
+
 GENERATOR = """
 import pathlib, sys
 pathlib.Path("public").mkdir()

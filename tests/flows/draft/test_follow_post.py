@@ -72,3 +72,16 @@ def test_a_quotation_that_changed_is_an_error_and_a_number_that_was_only_cut_a_w
     desk.write({POST: post(said.replace("never", "seldom"), PLAIN)})
     found = [(one.rule, one.severity, one.line) for one in desk.check().findings]
     assert found == [("stale-share", "error", 1), ("stale-share", "warning", 2)]
+
+
+def test_the_writers_text_and_the_card_still_follow_after_a_squash_merge(tmp_path, server):
+    desk = Desk(tmp_path, {POST: post(WRONG)}, server.roles_yaml("writer"))
+    server.queue("writer", "Ours runs 900 jobs!", "Ours runs 90 jobs!")
+    desk.advance()
+    card = (tmp_path / COVER).read_bytes()
+    desk.git("reset", "--soft", desk.start)
+    desk.git("commit", "-m", "Squash")
+    assert desk.read("content/manifest/kilns.yaml").startswith("version: 1")
+    desk.write({POST: desk.read(POST).replace("900", "90").replace("Kilns", "Fast kilns")})
+    assert desk.check().passed and desk.read(SHARE) == "Ours runs 90 jobs!\n"
+    assert (tmp_path / COVER).read_bytes() != card

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from copydesk.checks.run import rule_findings
 from copydesk.errors import BadInput
 from copydesk.flows.draft import drafter
 from copydesk.flows.draft.context import DraftRun
@@ -79,7 +80,12 @@ def test_weights_and_a_check_that_records_nothing(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("given", "said"), [("speling: off", "did you mean `spelling`?"), ("title: warning", "cannot be warning")]
+    ("given", "said"),
+    [
+        ("speling: off", "did you mean `spelling`?"),
+        ("title: warning", "cannot be warning"),
+        ("secret: off", "would then be committed"),
+    ],
 )
 def test_a_weight_that_cannot_apply_is_named_at_its_line(tmp_path, given, said):
     desk = Desk(tmp_path, {POST: bare()}, f"check:\n  rules:\n    {given}\n")
@@ -93,3 +99,11 @@ def test_a_generated_share_text_keeps_what_its_post_keeps(tmp_path):
     desk = Desk(tmp_path, {POST: post(body, "title: Kilns\ncover: false\n")})
     desk.advance()
     assert desk.read(SHARE) == "We mean to to fire the kiln for 14 hours.\n"
+
+
+@pytest.mark.parametrize("weight", ["off", "warning"])
+def test_no_weight_lets_a_secret_into_a_commit(tmp_path, weight):
+    desk = Desk(tmp_path, {POST: bare()}, f"check:\n  rules: {{secret: {weight}}}\n")
+    desk.write({POST: bare(f"It is ghp_{'q7Zr2Lm9' * 5}.\n")})
+    assert rules_of(rule_findings(Worktree(desk.repo), desk.settings, "kilns")) == ["secret"]
+    assert not desk.advance().passed and desk.git("rev-parse", "HEAD") == desk.start

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from copydesk.approval.finding import Finding, Severity
 from copydesk.checks.evidence import Evidence, conversation
+from copydesk.checks.rule import at_words
 from copydesk.config import Role, Settings
 from copydesk.models.answer import Answer, Unreadable
 from copydesk.models.prompts import tagged
@@ -136,8 +137,11 @@ def _findings(name: str, severity: Severity, objection: dict[str, Any], draft: D
         groups.reverse()
     words = f"“{_shortened(quote, 160)}” {_shortened(str(problem), 400)}".strip()
     for texts in groups:
-        if places := [(text.path, line) for text in texts if (line := _line_of(quote, text))]:
-            return [Finding(name, severity, path, line, words) for path, line in places]
+        if places := [(text, line) for text in texts if (line := _line_of(quote, text))]:
+            return [
+                at_words(Finding(name, severity, text.path, line, words), text.text, quote.strip())
+                for text, line in places
+            ]
     return [Finding(name, severity, groups[0][0].path, 1, f"{UNVERIFIED} {words}")]
 
 

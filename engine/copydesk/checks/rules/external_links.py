@@ -1,7 +1,7 @@
 """Asking whether a post's outside links still lead somewhere."""
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.rule import Rule
+from copydesk.checks.rule import Rule, at_words
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.net.client import NoResponse, Session
@@ -28,6 +28,7 @@ _HEADERS = {
 def outside_links(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]:
     """Only 404 and 410 are errors: many sites turn programs away, and this machine may be offline."""
     lines = _addresses(snapshot, settings, post)
+    text = decode(snapshot.read(post.path), post.path) if lines else ""
     # A model may have written the link, so it gets no more reach than the researcher has.
     public_only = not settings.research.allow_private
     session = PoliteSession(Session(_HEADERS, 20, public_only=public_only))
@@ -45,9 +46,10 @@ def outside_links(snapshot: Snapshot, settings: Settings, post: Post) -> list[Fi
                 problem, gone = f"answers {answer.status}", answer.status in (404, 410)
             case _:
                 return None
-        return DEAD_LINK.finding(
+        found = DEAD_LINK.finding(
             post.path, lines[address], one_line(f"{address} {problem}."), warn_only=not gone
         )
+        return at_words(found, text, address, -1)
 
     return list(filter(None, parallel_map(request, list(lines), 8)))
 

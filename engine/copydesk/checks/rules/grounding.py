@@ -10,7 +10,7 @@ from itertools import islice
 from copydesk.approval.finding import Finding
 from copydesk.checks.evidence import read_evidence
 from copydesk.checks.judges.model import Draft, read_draft
-from copydesk.checks.rule import Rule, sentences
+from copydesk.checks.rule import Rule, at_words, sentences
 from copydesk.config import Dialect, Settings
 from copydesk.errors import BadInput
 from copydesk.posts import markdown
@@ -57,10 +57,10 @@ def ungrounded(draft: Draft, facts: str, dialect: Dialect) -> list[Finding]:
     post, shares = draft
     body = post.text.split("\n", post.body_line - 1)[-1]
     passages = [(post.body_line + line - 1, text) for line, text in _passages(body, dialect)]
-    found = list(islice(_findings(post.path, passages, facts), _MAX_FINDINGS))
+    found = list(islice(_findings(post.path, post.text, passages, facts), _MAX_FINDINGS))
     for share in shares:
         lines = list(enumerate(share.text.split("\n"), 1))
-        found += islice(_findings(share.path, lines, f"{facts}\n{post.text}"), _MAX_FINDINGS)
+        found += islice(_findings(share.path, share.text, lines, f"{facts}\n{post.text}"), _MAX_FINDINGS)
     return list(dict.fromkeys(found))
 
 
@@ -73,12 +73,14 @@ def _passages(body: str, dialect: Dialect) -> Iterator[tuple[int, str]]:
         yield line, f"“{spoken}”" if is_quoted and not _QUOTATION.search(text) else text
 
 
-def _findings(path: str, passages: list[tuple[int, str]], facts: str) -> Iterator[Finding]:
+def _findings(path: str, source: str, passages: list[tuple[int, str]], facts: str) -> Iterator[Finding]:
     known, searchable = numbers_in(facts), Searchable(facts)
     for line, text in passages:
         for found, what in unsupported(_NO_CLAIM.sub(" ", text), known, searchable):
             message = f"Neither the brief nor a source has {what}."
-            yield GROUNDING.finding(path, line + found.string.count("\n", 0, found.start()), message)
+            above, words = found.string[: found.start()].split("\n"), found[0].partition("\n")[0]
+            finding = GROUNDING.finding(path, line + len(above) - 1, message)
+            yield at_words(finding, source, words, above[-1].count(words))
 
 
 def unsupported(text: str, known: set[Decimal], facts: Searchable) -> Iterator[tuple[re.Match[str], str]]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from copydesk.approval.finding import Finding
 from copydesk.channels.home_markup import home_markup
 from copydesk.channels.registry import kind_named
-from copydesk.checks.rule import Rule
+from copydesk.checks.rule import Rule, at_words
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.ledger.progress import Share
@@ -31,13 +31,15 @@ def check_shares(
     if not (names and is_markdown(post.path)):
         return
     with suppress(BadInput):  # other rules report a post that cannot be read
-        document = frontmatter.split(decode(snapshot.read(post.path), post.path), post.path)
+        text = decode(snapshot.read(post.path), post.path)
+        document = frontmatter.split(text, post.path)
         for line, markup in home_markup(document.body, settings, post.path):
             cause = (
                 f"Only your site's generator understands `{markup[:60]}`, so {names} would show it wrongly."
             )
             fix = "Write it in plain Markdown, or choose the channels with `copydesk approve --channel`."
-            yield HOME_MARKUP.finding(post.path, document.body_line + line - 1, f"{cause} {fix}")
+            found = HOME_MARKUP.finding(post.path, document.body_line + line - 1, f"{cause} {fix}")
+            yield at_words(found, text, markup.partition("\n")[0])
 
 
 def _takes_article(share: Share) -> bool:

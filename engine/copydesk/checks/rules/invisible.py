@@ -25,7 +25,7 @@ _SPACE = "[\u00a0\u2000-\u200a\u202f\u205f\u3000]"
 _NOTHING = "[\u200b-\u200f\u2060\ufeff\u00ad]"
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _UNUSUAL = re.compile(
-    f"{_SPACE}|{_NOTHING}|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffc\U000e0000-\U000e007f]"
+    f"{_SPACE}|{_NOTHING}|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffc\ufffd\U000e0000-\U000e007f]"
 )
 
 
@@ -80,6 +80,22 @@ _TRAPS = (
         True,
         "",
     ),
+    _Trap(f"^ {{0,3}}#{{1,6}}(?P<it>{_NOTHING}+) ", "markdown", "keeps this from being a heading", True, ""),
+    _Trap(
+        f"^(?P<it>{_SPACE}+) *(?:#{{1,6}}|[-*+>]|\\d+\\.) ",
+        "markdown",
+        "keeps the mark after it from working",
+    ),
+    _Trap(
+        f"^(?:-{{3,}}|={{3,}}|\\[[^\\]\n^]+\\]:| *[-*] \\[(?=.\\]))(?P<it>{_SPACE})",
+        "markdown",
+        "keeps the mark before it from working",
+    ),
+    _Trap(
+        f"(?<![\\w*])\\*\\*(?:(?P<it>{_SPACE})\\w[^*\n]*+|\\w[^*\n]*?(?P<space>{_SPACE}))\\*\\*",
+        "markdown",
+        "keeps this from being bold",
+    ),
     # A dash and a no-break space open a line of dialogue in French.
     _Trap(f"^ *(?:[*+]|\\d+\\.)(?P<it>{_SPACE})(?=\\S)", "markdown", "keeps this from being a list"),
     _Trap(
@@ -112,6 +128,7 @@ _TRAPS = (
         "changes the name of this field",
         True,
     ),
+    _Trap("(?P<it>\ufffd+)", "markdown", "stands where a letter was lost in a change of encoding"),
     _Trap("(?P<it>[\u2028\u2029\ufffc])", "any", "was left by pasting, and may be shown as a box"),
 )
 
@@ -143,14 +160,29 @@ def _findings(path: str, text: str, codeless: str | None, fields_end: int) -> It
                 named.add(start)
                 fix = "Type a plain space." if re.match(_SPACE, text[start]) else "Remove it."
                 message = f"{_name(text[start])} {trap.effect}. {fix}"
+                is_code = bool(codeless and start >= fields_end and codeless[start] == MASK)
+                is_meant = is_code and _may_be_meant(text, start)
                 yield INVISIBLE.at(
                     path,
                     text,
                     (start, end),
                     message,
-                    replacement=trap.replacement,
-                    warn_only=not trap.is_error,
+                    replacement=None if is_meant else trap.replacement,
+                    suggestions=[" " * bool(re.match(_SPACE, text[start]))]
+                    * (is_meant or trap.replacement is None),
+                    warn_only=not trap.is_error or (is_meant and _is_drawn(text, start)),
                 )
+
+
+def _may_be_meant(text: str, at: int) -> bool:
+    """In pasted output a colour code is junk, and in a program's string it is the point."""
+    before = text[text.rfind("\n", 0, at) + 1 : at]
+    return bool(re.search(r"""["'`=]|\b(?:echo|printf?)\b""", before)) or _is_drawn(text, at)
+
+
+def _is_drawn(text: str, at: int) -> bool:
+    """Some highlighters show the colours of a block whose language is `ansi`."""
+    return text.startswith("```ansi", max(text.rfind("```", 0, at), 0))
 
 
 def _name(character: str) -> str:

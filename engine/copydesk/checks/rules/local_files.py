@@ -6,12 +6,11 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Literal
-
-from msgspec.structs import replace
+from typing import Literal, NamedTuple
+from urllib.parse import quote
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.rule import ParsedPost, Rule, did_you_mean, line_starts
+from copydesk.checks.rule import ParsedPost, Rule, at_words, did_you_mean, nearest
 from copydesk.checks.rules.secrets import SECRET
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError
@@ -68,6 +67,12 @@ _SVG = re.compile(
 )
 
 
+class _Fault(NamedTuple):
+    message: str
+    rule: Rule | None = None  # if one of its own applies
+    instead: str | None = None
+
+
 def check_text(parsed: ParsedPost) -> Iterator[Finding]:
     snapshot, settings, post = parsed.snapshot, parsed.settings, parsed.post
     for line, reference in parsed.references:
@@ -75,16 +80,16 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
         if reference.kind == "hint" or "{" in target:
             continue
         if reference.alt == "":
-            yield ALT_TEXT.finding(post.path, line, f"`{target[:80]}` has no alt text. Say what it shows.")
+            message = f"`{target[:80]}` has no alt text. Say what it shows."
+            yield at_words(ALT_TEXT.finding(post.path, line, message), parsed.text, target, -1)
         if reference.kind == "link":
-            found = file_link_findings(snapshot, settings, post, target, line)
-            yield from (_with_column(one, parsed.text, target) for one in found)
+            yield from file_link_findings(parsed, target, line)
         elif fault := _fault(snapshot, settings, post, target):
-            yield _with_column(
-                (fault[0] or MISSING_IMAGE).finding(post.path, line, fault[1]), parsed.text, target
-            )
+            found = (fault.rule or MISSING_IMAGE).finding(post.path, line, fault.message)
+            yield at_words(found, parsed.text, target, -1, fault.instead)
     if yamlfile.boolean(parsed.document.get(settings.site.cover_field)) is not False:
-        yield from _cover(snapshot, settings, post, parsed.document.line(settings.site.cover_field))
+        for found in _cover(snapshot, settings, post, parsed.document.line(settings.site.cover_field)):
+            yield at_words(found, parsed.text, post.cover or "", -1)
 
 
 def check_files(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[Finding]:
@@ -99,20 +104,12 @@ def check_files(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[
                 yield FILE_LIMIT.from_error(error, path, 1)
 
 
-def _with_column(finding: Finding, text: str, target: str) -> Finding:
-    start, end = line_starts(text)[finding.line - 1 : finding.line + 1]
-    column = text.rfind(target, start, end) - start + 1
-    return (
-        replace(finding, column=column, end_column=column + len(target)) if target and column > 0 else finding
-    )
-
-
 def _cover(snapshot: Snapshot, settings: Settings, post: Post, line: int) -> Iterator[Finding]:
     if post.cover is None:
         message = f"It has no cover. Set `{settings.site.cover_field.removesuffix('.0')}` to an image."
         yield NO_COVER.finding(post.path, 1, message)
     elif fault := _fault(snapshot, settings, post, post.cover):
-        yield (fault[0] or COVER).finding(post.path, line, f"The cover {fault[1]}")
+        yield (fault.rule or COVER).finding(post.path, line, f"The cover {fault.message}")
     elif (path := resolve(snapshot, settings, post, post.cover)) is None:
         message = "The cover is an outside address, so no approval covers it. Keep a copy with the post."
         yield COVER.finding(post.path, line, message, warn_only=True)
@@ -138,42 +135,55 @@ def _content(snapshot: Snapshot, path: str) -> Iterator[Finding]:
             yield SECRET.finding(path, line, f"This looks like {what}, in a file that the site would serve.")
 
 
-def _fault(snapshot: Snapshot, settings: Settings, post: Post, target: str) -> tuple[Rule | None, str] | None:
-    """Why a reference to a file leads nowhere: a rule, if one of its own applies, and a message."""
+def _fault(snapshot: Snapshot, settings: Settings, post: Post, target: str) -> _Fault | None:
+    """Why a reference to a file leads nowhere."""
     if _OWN_MACHINE.match(target):
-        return OUTSIDE_REPOSITORY, f"`{target}` is a path on one machine. Copy the file next to the post."
+        return _Fault(
+            f"`{target}` is a path on one machine. Copy the file next to the post.", OUTSIDE_REPOSITORY
+        )
     if not target:
-        return None, "The address is empty."
+        return _Fault("The address is empty.")
     if not is_local(target):
         return None
     if path := resolve(snapshot, settings, post, target):
         if is_desk_file(settings, path):
-            return None, f"`{target}` is a working file of the desk, and is never published."
+            return _Fault(f"`{target}` is a working file of the desk, and is never published.")
         return None
     likeliest = candidates(settings, post, target)[0]
     if likeliest != "." and not is_inside(likeliest):
-        return OUTSIDE_REPOSITORY, f"`{target}` leaves the repository. Copy the file next to the post."
-    nearby = snapshot.under(posixpath.dirname(likeliest) or ".")
+        return _Fault(
+            f"`{target}` leaves the repository. Copy the file next to the post.", OUTSIDE_REPOSITORY
+        )
+    nearby, name = snapshot.under(posixpath.dirname(likeliest) or "."), posixpath.basename(likeliest)
+
+    def naming(other: str | None) -> str | None:
+        before, found, after = target.rpartition(name)
+        return before + quote(posixpath.basename(other)) + after if other and found else None
+
     if twin := next((path for path in nearby if path.casefold() == likeliest.casefold()), None):
-        return None, f"`{target}` differs in letter case from {twin}, and most hosts tell the two apart."
+        message = f"`{target}` differs in letter case from {twin}, and most hosts tell the two apart."
+        return _Fault(message, instead=naming(twin))
     start = likeliest[: likeliest.rfind("/") + 2]  # a folder may hold thousands of files
-    advice = did_you_mean(
-        posixpath.basename(likeliest), [posixpath.basename(one) for one in nearby if one.startswith(start)]
-    )
-    return None, f"`{target}` is missing: there is no {likeliest}, or Git ignores it. {advice}".strip()
+    meant = nearest(name, [posixpath.basename(one) for one in nearby if one.startswith(start)])
+    message = f"`{target}` is missing: there is no {likeliest}, or Git ignores it. {did_you_mean(meant)}"
+    return _Fault(message.strip(), instead=naming(meant))
 
 
-def file_link_findings(
-    snapshot: Snapshot, settings: Settings, post: Post, target: str, line: int
-) -> Iterator[Finding]:
+def file_link_findings(parsed: ParsedPost, target: str, line: int) -> Iterator[Finding]:
+    snapshot, settings, post = parsed.snapshot, parsed.settings, parsed.post
     path = re.split("[?#]", target)[0]
     fault = _fault(snapshot, settings, post, target) if _names_a_file(settings, path) else None
-    if fault is None or (fault[0] is None and _is_page(snapshot, settings, post, target)):
+    if fault is None or (fault.rule is None and _is_page(snapshot, settings, post, target)):
         return
     if _BARE_DOMAIN.match(path):
-        fault = None, f"`{target}` leads to a file of this site. Start it with https://."
+        fault = _Fault(
+            f"`{target}` leads to a file of this site. Start it with https://.", None, f"https://{target}"
+        )
     # The host may serve more than the repository holds.
-    yield (fault[0] or BROKEN_LINK).finding(post.path, line, fault[1], warn_only=path.startswith("/"))
+    found = (fault.rule or BROKEN_LINK).finding(
+        post.path, line, fault.message, warn_only=path.startswith("/")
+    )
+    yield at_words(found, parsed.text, target, -1, fault.instead)
 
 
 def _names_a_file(settings: Settings, path: str) -> bool:

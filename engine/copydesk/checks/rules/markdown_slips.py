@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.rule import ParsedPost, Rule, did_you_mean, line_starts
+from copydesk.checks.rule import ParsedPost, Rule, did_you_mean, line_starts, nearest
 from copydesk.posts.prose import MASK
 
 UNDEFINED_REFERENCE = Rule(
@@ -55,9 +55,8 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
             yield LINK_SYNTAX.at(path, text, found.span(), message, replacement=fix)
     if parsed.settings.site.markdown == "commonmark":
         for found in _TIGHT_HEADING.finditer(prose):
-            yield HEADING_SYNTAX.at(
-                path, text, found.span(), f"Put a space after `{found[0]}`, or it is text."
-            )
+            message = f"Put a space after `{found[0]}`, or it is text."
+            yield HEADING_SYNTAX.at(path, text, found.span(), message, suggestions=[f"{found[0]} "])
 
 
 def _label(written: str) -> str:
@@ -71,9 +70,12 @@ def _references(parsed: ParsedPost) -> Iterator[Finding]:
         label = _label(text[slice(*found.span(2 if found[2] else 1))])
         is_words = MASK in found[1] or not _NOT_WORDS.fullmatch(found[1])
         if is_words and label not in defined and parsed.prose[found.start()] != MASK:
-            advice = did_you_mean(label, defined) or f"Add a line `[{label}]: ADDRESS`."
+            meant = nearest(label, (one for one in defined if not one.startswith("^")))
+            advice = did_you_mean(meant) or f"Add a line `[{label}]: ADDRESS`."
             message = f"Nothing defines `[{label}]`, so readers see the brackets. {advice}"
-            yield UNDEFINED_REFERENCE.at(path, text, found.span(), message)
+            instead = meant and f"[{text[slice(*found.span(1))]}][{meant}]"
+            yield UNDEFINED_REFERENCE.at(path, text, found.span(), message, suggestions=[instead])
+    ignores_case = (parsed.settings.site.kind, parsed.settings.site.markdown) == ("builtin", "commonmark")
     cited = [one for one in _FOOTNOTE.finditer(codeless) if defined.get(_label(one[1])) != one.span()]
     for found in cited:
         follows_prose = parsed.prose[max(found.start() - 3, 0) : found.start()].strip(MASK)
@@ -81,6 +83,10 @@ def _references(parsed: ParsedPost) -> Iterator[Finding]:
         if is_name and follows_prose and _label(found[1]) not in defined:
             message = f"The footnote `{found[0]}` has no text. Add a line `{found[0]}: TEXT`."
             yield UNDEFINED_REFERENCE.at(path, text, found.span(), message)
+        elif not ignores_case and _label(found[1]) in defined and f"{found[0]}:" not in codeless:
+            spelt = text[slice(*defined[_label(found[1])])]
+            message = f"This footnote is defined as `{spelt}`, and some generators tell the two apart."
+            yield UNDEFINED_REFERENCE.at(path, text, found.span(), message, suggestions=[spelt])
     for label in defined.keys() - {_label(one[1]) for one in cited}:
         if label.startswith("^") and not re.search(
             r"<!--(?:(?!-->).)*\Z", text[: defined[label][0]][-2000:], re.S

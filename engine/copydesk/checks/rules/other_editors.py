@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.rule import ParsedPost, Rule
+from copydesk.checks.rule import ParsedPost, Rule, at_words
 from copydesk.checks.rules.placeholders import placeholder_in
 from copydesk.posts.editor_notes import TRACKED_CHANGE, comments_in
 from copydesk.posts.prose import MASK, masked
@@ -38,7 +38,8 @@ _DIRECTIVE = re.compile(
 )
 _PRIVATE = re.compile(
     r"\?(?!\S)|\b(?:ask|check with|confirm|legal|lawyers?|private|confidential|secret|internal|embargo\w*"
-    r"|nda|off the record|don'?t|do not|not sure|note|remove|delete|cut|verify|fact-?check|yet)\b",
+    r"|nda|off the record|don'?t|do not|not sure|note|remove|delete|cut|verify|fact-?check|yet"
+    r"|client|customer|reviewer|editor|wrong|unconfirmed)\b",
     re.IGNORECASE,
 )
 # A source, a label with its value, or a caption of the markup below.
@@ -57,7 +58,21 @@ _MARKUP = (
     ("Pandoc's citation", r"\[(?:see )?-?@[\w:.-]++(?:[,;][^\[\]\n]*+)?\](?![(\[:])", False),
     ("Pandoc's inline footnote", r"(?<=[\w.,])\^\[[^\[\]\n]++\](?![(\[])", False),
     ("Pandoc's div or span", r"^:::+ *\{[.#][^{}\n]*+\}|(?<=\])\{\.[\w-]++\}", False),
-    ("a chat assistant's citation", r":contentReference\[oaicite:\d+\]|\ue200cite[^\ue201\n]*+\ue201", True),
+    (
+        "a chat assistant's citation",
+        r":contentReference\[oaicite:\d+\]|\ue200cite[^\ue201\n]*+\ue201|【[\d:]++†[^【】\n]*+】",
+        True,
+    ),
+    ("Org mode's comment or block", r"^#\+(?i:begin_\w++)", False),
+)
+# Other generators may well draw these.
+_NOT_BUILTIN = (
+    ("another generator's tag", r"^\{(?:\{[<%]|%)[^\n]*\}$"),
+    ("another generator's callout", r"^(?::::+ ?[a-z]++|!!! [a-z]++)"),
+    (
+        "Obsidian's callout",
+        r"(?<=^> )\[!(?:(?!(?i:note|tip|important|warning|caution)\])\w++\][+-]?|\w++\][+-])",
+    ),
 )
 _PRIVATE_ADDRESS = re.compile(
     r"(?:obsidian|notion|bear|logseq|zotero|evernote):/[^\s)>]*+"
@@ -113,6 +128,8 @@ def _is_shown(parsed: ParsedPost, words: str) -> bool:
 
 
 def _reads_like_a_note(words: str) -> bool:
+    if words.isalpha() and _PRIVATE.fullmatch(words):
+        return words.lower() not in ("cut", "note")  # the first parts a post's opening from the rest
     if placeholder_in(words) or (_DIRECTIVE.match(words) and not (words[:1] > "\u2e7f" and len(words) > 5)):
         return False  # the first is the `placeholder` rule's; a sentence of Japanese has no spaces
     return bool(_PRIVATE.search(re.sub(r"\S+://\S+", "", words))) or not _RECORD.search(words)
@@ -129,10 +146,25 @@ def _markup(parsed: ParsedPost, text: str) -> Iterator[Finding]:
         for found in re.finditer(pattern, text, re.MULTILINE)
         if is_broken or (parsed.prose[found.start()] != MASK and found[0].casefold() not in labels)
     )
-    for what, found, is_broken in (*changes, *others):
+    foreign = (
+        (what, found, False)
+        for what, pattern in _NOT_BUILTIN * (is_builtin and parsed.settings.site.markdown == "commonmark")
+        for found in re.finditer(pattern, text, re.MULTILINE)
+        if "comment" not in found[0]
+    )
+    for what, found, is_broken in (*changes, *others, *foreign):
         written = parsed.text[slice(*found.span())][:60]
         message = f"`{written}` is {what}. {readers} see it as it is written: use plain Markdown."
         yield EDITOR_MARKUP.at(path, text, found.span(), message, warn_only=not (is_broken and is_builtin))
+    for line, token in parsed.blocks:
+        if token.type == "fence" and token.info.strip() in ("dataview", "dataviewjs"):
+            found_at = EDITOR_MARKUP.finding(
+                path,
+                line,
+                f"This is a Dataview query. {readers} see the query, and not its result.",
+                warn_only=True,
+            )
+            yield at_words(found_at, parsed.text, token.info.strip())
     for found in _PRIVATE_ADDRESS.finditer(text):
         message = "This address leads into your own notes, so it may not open for readers, or may expire."
         yield EDITOR_MARKUP.at(path, text, found.span(), message, warn_only=True)

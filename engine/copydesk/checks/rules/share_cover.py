@@ -6,7 +6,7 @@ from contextlib import suppress
 from copydesk.approval.finding import Finding
 from copydesk.channels.protocol import CoverLimits
 from copydesk.channels.registry import kind_named
-from copydesk.checks.rule import Rule
+from copydesk.checks.rule import Rule, at_words
 from copydesk.checks.rules.local_files import image_kind
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError, Held
@@ -37,12 +37,13 @@ def check_shares(
         if not (cover and channels) or image_kind(snapshot, cover) in ("other", "damaged", "huge"):
             return
         if not _can_be_converted(snapshot, cover):
-            document = document_of(settings, post.path, decode(snapshot.read(post.path), post.path))
+            text = decode(snapshot.read(post.path), post.path)
+            line = document_of(settings, post.path, text).line(settings.site.cover_field)
             message = (
                 f"The cover `{post.cover}` cannot be sent to {' or '.join(channels)}: it is an SVG,"
                 " or is in an unusual format. Use a PNG or a JPEG, or set `share: false`."
             )
-            yield SHARE_COVER.finding(post.path, document.line(settings.site.cover_field), message)
+            yield at_words(SHARE_COVER.finding(post.path, line, message), text, post.cover or "", -1)
 
 
 def _uploads_cover(snapshot: Snapshot, settings: Settings, post: Post, share: Share) -> bool:

@@ -60,7 +60,7 @@ def check_files(snapshot: Snapshot, settings: Settings, post: Post) -> Iterator[
         yield from secret_findings(path, text)
         yield from conflict_findings(path, text)
         if post.share or post.problem:
-            yield from placeholder_findings(path, 1, text)
+            yield from placeholder_findings(path, text, 1, text)
     for path in misplaced_texts(snapshot, settings, post.slug):
         places = ", ".join(settings.share_path(post.slug, name) for name in settings.all_channels)
         yield MISPLACED_TEXT.finding(path, 1, f"No channel sends this text. Theirs are at: {places}")
@@ -109,13 +109,14 @@ def _text_findings(
 ) -> Iterator[Finding]:
     if control := _CONTROL.search(written):
         message = f"The share text holds the control character U+{ord(control[0]):04X}. Remove it."
-        yield SHARE_TEXT.finding(path, _line_of(control[0], written), message)
+        yield SHARE_TEXT.at(path, written, control.span(), message)
     if not re.sub(r"-{3,}|\s", "", content.text):
         yield SHARE_TEXT.finding(path, 1, "The share text is empty. Write it, or remove the file.")
         return
     if content.verbatim and URL_FIELD in written:
         message = f"This text goes out as it is written, with `{URL_FIELD}` in it. Its link is a comment."
-        yield SHARE_FORMAT.finding(path, _line_of(URL_FIELD, written), message, warn_only=True)
+        start = written.find(URL_FIELD)
+        yield SHARE_FORMAT.at(path, written, (start, start + len(URL_FIELD)), message, warn_only=True)
     parts = channel.texts(content)
     for number, part in enumerate(parts, 1):
         if channel.limit and (length := channel.length(part)) > channel.limit:

@@ -11,7 +11,7 @@ from copydesk.approval.entry import PAGE, read_entry
 from copydesk.approval.finding import Finding
 from copydesk.approval.left_alone import last_pushed
 from copydesk.checks.link_targets import Missing, Target, named_page, target_of
-from copydesk.checks.rule import ParsedPost, Rule, did_you_mean
+from copydesk.checks.rule import ParsedPost, Rule, did_you_mean, nearest
 from copydesk.checks.rules.local_files import file_link_findings
 from copydesk.checks.site_index import SiteIndex, SitePage, site_index
 from copydesk.errors import BadInput
@@ -50,22 +50,37 @@ def _findings(parsed: ParsedPost) -> Iterator[Finding]:
         return
     index = site_index(snapshot, settings)
     for link, line in reversed(links.items()):
-        if "{" in link or any(file_link_findings(snapshot, settings, post, link, line)):
+        if "{" in link or any(file_link_findings(parsed, link, line)):
             continue
         address, _, fragment = link.partition("#")
         address = address.partition("?")[0]
         target = target_of(index, post, address) if address else index.page(post.path)
-        for rule, cause in _faults(index, post, target, unquote(fragment)):
-            message = f"`{link[:120]}` {cause}"
-            placed = [rule.at(post.path, parsed.text, span, message) for span in _spans(parsed, link)]
+        for rule, cause, meant in _faults(index, post, target, unquote(fragment)):
+            message, instead = f"`{link[:120]}` {cause}", [_corrected(link, meant)]
+            placed = [
+                rule.at(post.path, parsed.text, span, message, suggestions=instead)
+                for span in _spans(parsed, link)
+            ]
             yield from placed or [rule.finding(post.path, line, message)]
     for found in tags:
         after = re.match(r"#[^\s)\"']+", parsed.text[found.end() : found.end() + 200])
         link = found["page"] + (after[0] if after else "")
         name, _, fragment = link.partition("#")
         target = named_page(index, post, name) if name else index.page(post.path)
-        for rule, cause in _faults(index, post, target, unquote(fragment)):
-            yield rule.at(post.path, parsed.text, found.span("page"), f"`{link[:120]}` {cause}")
+        for rule, cause, meant in _faults(index, post, target, unquote(fragment)):
+            span, written = found.span("page"), found["page"]
+            if after and rule is MISSING_ANCHOR:
+                span, written = (found.end(), found.end() + after.end()), after[0]
+            message, instead = f"`{link[:120]}` {cause}", [_corrected(written, meant)]
+            yield rule.at(post.path, parsed.text, span, message, suggestions=instead)
+
+
+def _corrected(link: str, meant: str | None) -> str | None:
+    """With another anchor, or with another page before its own anchor."""
+    if meant is None:
+        return None
+    meant = meant.replace(" ", "%20")
+    return link.partition("#")[0] + meant if meant.startswith("#") else meant + re.sub(r"^[^?#]*", "", link)
 
 
 def _spans(parsed: ParsedPost, link: str) -> Iterator[tuple[int, int]]:
@@ -75,19 +90,22 @@ def _spans(parsed: ParsedPost, link: str) -> Iterator[tuple[int, int]]:
     return (found.span(1) for found in re.finditer(pattern, parsed.without_code) if found[1])
 
 
-def _faults(index: SiteIndex, post: Post, target: Target, fragment: str) -> Iterator[tuple[Rule, str]]:
+def _faults(
+    index: SiteIndex, post: Post, target: Target, fragment: str
+) -> Iterator[tuple[Rule, str, str | None]]:
+    """Each with its cause, and the page or anchor that was probably meant."""
     if isinstance(target, Missing):
-        yield MISSING_PAGE, f"{target.cause}." + f" Did you mean `{target.instead}`?" * bool(target.instead)
+        yield MISSING_PAGE, f"{target.cause}. {did_you_mean(target.instead)}", target.instead
     if not isinstance(target, SitePage):
         return
     if target.path != post.path and (cause := _why_not_out(index, post, target)):
-        yield UNPUBLISHED_LINK, f"leads to {cause}"
+        yield UNPUBLISHED_LINK, f"leads to {cause}", None
     anchors = None if _NO_HEADING.fullmatch(fragment) else index.anchors(target.path)
     if anchors and not anchors.has(fragment):
-        advice = did_you_mean(f"#{fragment}", [f"#{one}" for one in anchors.ids])
-        if (anchors.is_complete or advice) and not _in_a_template(index, fragment):
+        meant = nearest(f"#{fragment}", [f"#{one}" for one in anchors.ids])
+        if (anchors.is_complete or meant) and not _in_a_template(index, fragment):
             page = "this post" if target.path == post.path else target.path
-            yield MISSING_ANCHOR, f"names no heading or id in {page}. {advice}"
+            yield MISSING_ANCHOR, f"names no heading or id in {page}. {did_you_mean(meant)}", meant
 
 
 def _why_not_out(index: SiteIndex, post: Post, page: SitePage) -> str | None:

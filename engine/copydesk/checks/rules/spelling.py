@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from copydesk import config
 from copydesk.approval.finding import Finding
-from copydesk.checks.english import english_lead, english_spans
+from copydesk.checks.english import english_lead, english_spans, is_among_english
 from copydesk.checks.misspellings import corrections
 from copydesk.checks.rule import ParsedPost, Rule
 from copydesk.errors import BadInput
@@ -24,7 +24,9 @@ _WORD = re.compile(rf"{_BEFORE}[A-Za-z][a-z]++(?:['’](?!s\b)[a-z]++)?+(?:(?=['
 _TWICE = re.compile(
     rf"{_BEFORE}(?<![-'’])([A-Za-z][a-z]*+)((?:(?:[ \t]++|[ \t]*+\n[ \t>]*+)(?i:\1)(?!-){_AFTER})++)"
 )
-_SENTENCE_START = re.compile(r"""(?:\A|[.!?:|]|\A[\s>#+-]*\d*\.?)[\s"'“‘*_(\[\0>!]*\Z""")
+_SENTENCE_START = re.compile(
+    r"""(?:\A|(?<!\b[MD]r)(?<!\bM[rs]s)(?<!\b[A-Z])[.!?:|]|\A[\s>#+-]*\d*\.?)[\s"'“‘*_(\[\0>!]*\Z"""
+)
 
 # A shorter word is more often an abbreviation than a slip, unless it is one of these misspelt.
 _SMALL = re.compile(
@@ -33,13 +35,14 @@ _SMALL = re.compile(
 # The list holds a few real words, and spellings that are right on one side of the Atlantic.
 _REAL = re.compile(
     r"(?:advices|affaire|algin|ameba|arbitral|astroid|billon|cancelation|collet|combatting|commutat"
-    r"|connexion|conveyer|crystaliz|despatch|digitalis|eduction|floatation|forbad|funguses|gage|glamourous"
+    r"|compleat|requestor|crypt|connexion|conveyer|crystaliz|despatch|digitalis|eduction|floatation|forbad|funguses|gage|glamourous"
     r"|homogenous|imbed|imbedd|inferrable|instal|intension|liquify|minium|pervious|precess|quitted|racoon"
     r"|synching|technic|transferrable|useab(?:le|ility)|vender|vermillion|wether)(?:e?[sd]?|ing)"
 )
 _SAID_TWICE = re.compile(
     r"that|had|do|her|can|will|very|really|so|no|yes|ha|bye|blah|bla|many|much|long|far|well|there|now|go|knock"
     r"|win|chop|tut|night|hear|etc|way|too|more|yada|la|na|oh|ho|boo|beep|tick|nudge|wink|please|test|[b-z]"
+    r"|hush|hip|fifty|mahi|cous|chow|choo|yum|tuk|bang|pom|tsk|hubba|din|night|goody|piri|peri|bling|woo"
 )
 _NEVER_TWICE = re.compile(r"the|an?|and|of|to|for|with|from|at|we|they|it's|are|be|been|than|into|but")
 # The first of the two ends a phrase: surely in "log in in time", and perhaps in "what it refers to to find".
@@ -47,16 +50,31 @@ _ENDS_PHRASE = re.compile(
     r"\b(?:(?:log|sign|check|opt|turn|switch|mov|go|went|c[ao]m|built|plug|fill|zoom|hand|it|them)\w*"
     r" (?:in|on|up|out|off)|what .* (?:is|was))\Z"
 )
+# One of the two is itself the subject in "use and and or".
+_NAMES_WORD = re.compile(r" (?:or|and|is|are|not)\b")
 _MAY_END_PHRASE = re.compile(
     r"\b(?:sp[eo]a?k|talk|listen|refer|point|belong|connect|link|writ|agree|subscrib|ask|look|wait|pa[iy]|work"
     r"|deal|think|thought|aware|rid|care|used|c[ao]m)\w* (?:to|for|with|of|from|at|into)\Z"
 )
 
+# A word that is fixed unasked stands between spaces and punctuation, as no part of code does.
+_FREE_BEFORE = re.compile(r"""(?:\A|[\s—–\0])[(\[*_"“'‘]*\Z""")
+_FREE_AFTER = re.compile(r"""(?:['’]s)?[)\]*_"”'’.,;:!?…]*(?:\Z|[\s—–\0])""")
+# A sentence about words may hold a wrong one on purpose.
+_ABOUT_WORDS = re.compile(
+    r"\b(?:typos?|(?:mis)?spel[lt]\w*|mistyp\w+|the words?"
+    r"|keywords?|operators?|conjunctions?|prepositions?)\b",
+    re.IGNORECASE,
+)
+# What follows a verb, and seldom a name.
+_OBJECT = re.compile(r" (?:the|an?|it|this|these|those|your|our|their|my|them|all|each|every)\b")
+
 
 def check_text(parsed: ParsedPost) -> Iterator[Finding]:
     snapshot, settings, post = parsed.snapshot, parsed.settings, parsed.post
     accepted: set[str] = set()
-    if path := settings.check.words:
+    path = settings.words_path
+    if settings.check.words or snapshot.has(path):
         try:
             listed = re.sub("#.*", "", decode(snapshot.read(path), path))
             accepted = set(re.findall(r"[\w']+", listed.lower().replace("’", "'")))
@@ -98,10 +116,37 @@ def _misspelt(path: str, prose: str, start: int, end: int, accepted: Container[s
         choices = [one[0].upper() + one[1:] if is_capital else one for one in choices]
         is_mention = before[-1:] in ("*", "_", "[") and after[:1] in ("*", "_", "]") and after[:2] != "]\0"
         # A capital may still be a name's, and a short word has many near neighbours.
-        is_plain = is_small or len(word) > (6 if is_capital else 4)
-        is_certain = is_plain and len(choices) == 1 and not (is_mention or is_joined)
+        may_be_name = is_capital and not (
+            _SENTENCE_START.search(before) and (word.endswith("ly") or _OBJECT.match(after))
+        )
+        is_plain = is_small or (len(word) > 4 and not may_be_name)
+        is_certain = (
+            is_plain
+            and len(choices) == 1
+            and not (is_mention or is_joined or _is_compared(choices[0], before, after))
+            and _is_in_use(before, after)
+            and is_among_english(before, after, prose[start:end])
+        )
         message = f"`{word}` looks misspelt. Write {' or '.join(f'`{one}`' for one in choices[:3])}."
-        yield SPELLING.at(path, prose, found.span(), message, replacement=choices[0] if is_certain else None)
+        fix, others = (choices[0], []) if is_certain else (None, choices[:3])
+        yield SPELLING.at(path, prose, found.span(), message, replacement=fix, suggestions=others)
+
+
+def _is_in_use(before: str, after: str) -> bool:
+    """Whether the words between these are part of a sentence, and are not code or its subject."""
+    sentence = re.split(r"[.!?]\s", before)[-1] + " " + re.split(r"[.!?]\s", after)[0]
+    return bool(_FREE_BEFORE.search(before) and _FREE_AFTER.match(after)) and not _ABOUT_WORDS.search(
+        sentence
+    )
+
+
+def _is_compared(right: str, before: str, after: str) -> bool:
+    """As in "recieve instead of receive", or in a table of wrong and right."""
+    between = r"(?:\W+(?:not|instead of|rather than|for|to|as|or|vs|versus|should be|means|became))?[^\w.]+"
+    return bool(
+        re.search(rf"(?i)\b{re.escape(right)}{between}\Z", before)
+        or re.match(rf"(?i){between}{re.escape(right)}\b", after)
+    ) and not _SMALL.fullmatch(right.lower())
 
 
 def _is_name(before: str, after: str) -> bool:
@@ -121,9 +166,10 @@ def _doubled(path: str, prose: str, start: int, end: int) -> Iterator[Finding]:
             or not extra.islower()
             or found[1] == "A"
             or _ENDS_PHRASE.search(before)
+            or (found[1].istitle() and len(word) > 3 and not _NEVER_TWICE.fullmatch(word))  # as in Bufo bufo
         ):
             continue
-        span, fix = found.span(), found[1]
+        span, fix, after = found.span(), found[1], prose[found.end() : min(found.end() + 60, end)]
         if "\n" in extra:
             # Only the last is marked, with the space after it, so that the lines stay as they are.
             span, fix = (found.end() - len(word), found.end() + prose.startswith(" ", found.end())), ""
@@ -131,6 +177,11 @@ def _doubled(path: str, prose: str, start: int, end: int) -> Iterator[Finding]:
             _NEVER_TWICE.fullmatch(word)
             and not _MAY_END_PHRASE.search(before)
             and (fix or span[1] > found.end())
+            and not (_NAMES_WORD.match(after) or (word == "a" and len(extra) > 2))
+            and _is_in_use(prose[max(start, found.start() - 60) : found.start()], after)
         )
         message = f"`{word}` stands twice in a row."
-        yield DOUBLED_WORD.at(path, prose, span, message, replacement=fix if is_certain else None)
+        others = [] if is_certain else [fix]
+        yield DOUBLED_WORD.at(
+            path, prose, span, message, replacement=fix if is_certain else None, suggestions=others
+        )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.rule import ParsedPost, Rule, sentences
+from copydesk.checks.rule import ParsedPost, Rule, at_words, sentences
 from copydesk.checks.rules.placeholders import HTML_COMMENT
 from copydesk.errors import BadInput
 from copydesk.posts.paths import is_markdown
@@ -65,12 +65,14 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
         yield FRONT_MATTER.finding(post.path, 1, message, warn_only=True)
     if post.hidden_by and settings.site.kind == "external":
         message = f"The site leaves the post out, because of {post.hidden_by}."
-        yield DRAFT.finding(post.path, document.line("draft"), message)
+        yield at_words(DRAFT.finding(post.path, document.line("draft"), message), parsed.text, "draft")
     elif str(document.get("draft")).lower() in ("true", "yes", "on"):
         message = "`draft` hides nothing here: an approval alone decides what is published. Remove it."
-        yield DRAFT.finding(post.path, document.line("draft"), message)
+        yield at_words(DRAFT.finding(post.path, document.line("draft"), message), parsed.text, "draft")
     if settings.site.markdown == "commonmark" and not settings.generator.allows_spaced_paths:
         message = "A path with a space is shown as text. Write each space as %20."
         for line, passage in parsed.passages:
-            if _SPACED.search(passage):
-                yield SPACED_PATH.finding(post.path, line, message)
+            if spaced := _SPACED.search(passage):
+                found = SPACED_PATH.finding(post.path, line + passage.count("\n", 0, spaced.start()), message)
+                written = spaced[0][2:-1]
+                yield at_words(found, parsed.without_code, written, -1, written.replace(" ", "%20"))

@@ -9,8 +9,13 @@ from copydesk.posts import cjk
 from copydesk.posts.paths import is_markdown
 from copydesk.posts.swallowed import swallowed_in
 
+# Such a page never verifies, so an edit to an adopted post must mend its old ones too.
 SWALLOWED = Rule(
-    "swallowed-text", "error", "A browser would take some text for HTML, and not show it.", revisable=True
+    "swallowed-text",
+    "error",
+    "A browser would take some text for HTML, and not show it.",
+    revisable=True,
+    adopted="strict",
 )
 EMPHASIS = Rule("emphasis", "warning", "The site's generator may show emphasis as asterisks.")
 
@@ -29,7 +34,8 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
         else:
             hidden = "it and all that follows" if loss == "rest" else "it"
             message = f"A browser takes `{written}` for a tag, and hides {hidden}. Put it in backticks."
-        yield SWALLOWED.at(path, text, (above + start, above + end), message, warn_only=loss == "perhaps")
+        span, code = (above + start, above + end), [f"`{body[start:end]}`"]
+        yield SWALLOWED.at(path, text, span, message, suggestions=code, warn_only=loss == "perhaps")
     # The builtin site and Python-Markdown have no such trouble.
     if site.kind == "external" and site.markdown == "commonmark" and cjk.has_letter(body):
         yield from _unspaced_emphasis(path, parsed.prose)

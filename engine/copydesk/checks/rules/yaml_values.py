@@ -16,6 +16,7 @@ _SHOWN = ("title", "subtitle", "description", "summary", "excerpt")
 _LISTS = ("tags", "categories", "keywords")
 # A real comment has a space after its sign, and does not start with a number.
 _CUT = re.compile(r"[ \t]+(?P<lost>#(?:[^\s#]| ?\d).*)")
+_LEADS_ON = re.compile(r"(?i)\b(?:an?|the|and|or|of|with|to|use[sd]?|using|is|by)\Z")
 _RETYPED = re.compile(r"(?i:yes|no|on|off|true|false)|\d+\.\d*0|0\d+|\d+(?::[0-5]\d)+")
 _ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*\\(?:[abefrv0NLP]|[nt](?=[a-z]))")
 
@@ -92,7 +93,8 @@ def _fault(
         and f"*{mark[1:]}" not in text[: parsed.document.span[1]]
     ):
         return (span[0], span[0] + len(mark)), f"YAML takes `{mark}` for a label, and drops it", True
-    if field == "title" and (comment := re.compile(r"[ \t]+(# (?!copydesk-ignore).*)").match(text, span[1])):
+    is_mid_sentence = field == "title" or (field in _SHOWN and _LEADS_ON.search(written))
+    if is_mid_sentence and (comment := re.compile(r"[ \t]+(# (?!copydesk-ignore).*)").match(text, span[1])):
         return comment.span(1), f"YAML takes `{comment[1][:60]}` for a comment, and drops it", False
     if is_text and not (is_whole and field != "title") and written.lower() == "null":
         return span, f"YAML takes `{written}` for no value at all", False

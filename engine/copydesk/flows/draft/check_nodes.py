@@ -14,6 +14,7 @@ from copydesk.checks.evidence import read_evidence
 from copydesk.checks.judges.linters import linter_findings
 from copydesk.checks.judges.model import judge, read_draft
 from copydesk.checks.judges.site_build import build_findings
+from copydesk.checks.outdated import generated_files
 from copydesk.checks.rules.external_links import outside_links
 from copydesk.checks.run import errors, in_order, relax_unsent, rule_findings
 from copydesk.checks.weights import require_known_rules, weighed
@@ -60,7 +61,9 @@ def rules(state: DraftState, config: Config) -> Update:
         [*found, *convert(linted["findings"] if linted else [], list[Finding])], run.waived
     )
     update = {"files": run.hashes, "ruled": to_builtins(found), "linted": linted, "may_judge": may_judge}
-    return update | {"covers": run.subject.covers} | dict.fromkeys(JUDGES.values())
+    post = None if run.subject.problem else run.subject.post
+    generated = generated_files(run.snapshot, run.settings, post) if post else {}
+    return update | {"covers": run.subject.covers, "generated": generated} | dict.fromkeys(JUDGES.values())
 
 
 def checker(state: DraftState, config: Config) -> Update:
@@ -116,6 +119,7 @@ def check_of(state: DraftState) -> Check:
         by=("rules", *opinions(state)),
         covers=state.get("covers", 1),
         files=state["files"],
+        generated=state.get("generated", {}),
         findings=tuple(one.as_stored() for one in found if one.severity == "error" or one not in ruled),
     )
 

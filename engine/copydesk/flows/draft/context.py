@@ -44,6 +44,7 @@ class DraftState(TypedDict, total=False):
     basis: str  # a digest of the sources and the judges' names
     files: dict[str, str]
     covers: Literal[1, 2]
+    generated: dict[str, str]
     budget: int
     left: int
     may_judge: bool

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 
 from copydesk.channels.wanted_shares import takes_text
-from copydesk.checks.outdated import outdated_card, outdated_in, wording_of
+from copydesk.checks.outdated import is_the_writers, outdated_card, outdated_in, wording_of
 from copydesk.checks.rules.placeholders import placeholder_in
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
@@ -78,7 +78,7 @@ def _is_outdated(snapshot: Snapshot, settings: Settings, post: Post, share: Shar
     text = read_share_text(snapshot, path)
     if text == fitting_excerpt(snapshot, settings, post, share):
         return False
-    if trailers.get("Step") in ("share-text", "revise") and "Model" in trailers:
+    if is_the_writers(snapshot, settings, post, path):
         before = wording_of(settings, paths[0], then.read(paths[0]))
         lost = _phrases(before) - _phrases(wording_of(settings, post.path, snapshot.read(post.path)))
         return not lost.isdisjoint(_phrases(text)) or bool(outdated_in(text, snapshot, settings, post))

@@ -42,7 +42,14 @@ def entry_for(
             **post.choice._asdict(),
         )
         findings = tuple(finding.as_stored() for finding in errors(checked.findings))
-        check = Check(verdict="passed", by=("rules",), covers=covers, files=files, findings=findings)
+        check = Check(
+            verdict="passed",
+            by=("rules",),
+            covers=covers,
+            files=files,
+            findings=findings,
+            generated=entry.check.generated if entry.check else {},
+        )
         entry = replace(entry, check=check, approval=approval)
 
     # Committing again could dismiss the review again, and so on for ever.
