@@ -67,7 +67,7 @@ MARKED = {
     "A <!-- confidential --> b.": ("<!-- confidential -->", []),
     "A <!-- client: Acme --> b.": ("<!-- client: Acme -->", []),
     "It is so.【4:0†source】": ("【4:0†source】", []),
-    "{% include note.html %}": ("{% include note.html %}", []),
+    "{{< youtube a >}}": ("{{< youtube a >}}", []),
     "> [!faq]- Why": ("[!faq]-", []),
     "```dataview\nLIST\n```": ("dataview", []),
     f"It is {KEY} now.": (KEY, []),

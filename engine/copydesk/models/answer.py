@@ -71,7 +71,9 @@ def without_reasoning(name: str, reply: str) -> str:
     closing = _CLOSING.search(reply)
     if closing and _is_reasoning(reply[: closing.start()]):
         reply = reply[closing.end() :].lstrip()
-    reply = _BETWEEN.sub(lambda found: found[0] * _ends_in_code(reply[: found.start()]), reply).strip()
+    # A fence may wrap the whole reply, so below the first one it is not known what is code.
+    above, *below = re.split(r"(?m)^(?=[ \t]*(?:```|~~~))", reply, maxsplit=1)
+    reply = "".join([_BETWEEN.sub("", above), *below]).strip()
     if (last := _OPENING.search(reply)) and _is_afterthought(reply, last):
         reply = reply[: last.start()].rstrip()
     return answer[1].strip() if (answer := _ANSWER.fullmatch(reply)) else reply

@@ -32,7 +32,17 @@ def test_check_reports_every_post_as_json(tmp_path, copydesk):
     broken, sound = json.loads(done.stdout)["posts"]
     assert (done.exit_code, broken["passed"], sound["passed"]) == (1, False, True)
     assert list(broken) == ["slug", "passed", "findings", "url"]
-    keys = ["rule", "severity", "file", "line", "message", "column", "end_column", "replacement"]
+    keys = [
+        "rule",
+        "severity",
+        "file",
+        "line",
+        "message",
+        "column",
+        "end_column",
+        "replacement",
+        "suggestions",
+    ]
     assert list(broken["findings"][0]) == keys
 
 

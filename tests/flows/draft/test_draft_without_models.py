@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from copydesk.approval.entry import Approval, encode
 from copydesk.approval.finding import Finding
 from copydesk.approval.manifest import new_entry
-from copydesk.checks.run import run_rules
+from copydesk.checks.run import rule_findings, run_rules
 from copydesk.errors import BadInput
 from copydesk.flows.draft import drafter
 from copydesk.flows.draft.context import hashes_in
@@ -198,7 +198,9 @@ def test_adopted_post_answers_only_for_what_changed(tmp_path, edit, failing):
 def test_an_edit_to_an_adopted_post_must_mend_text_that_would_keep_its_page_from_verifying(tmp_path):
     desk = Desk(tmp_path, {POST: post("A Vec<T> grows.\n")})
     approve(desk, adopted=True)
-    assert rules_of(desk.examine().findings, "warning") == ["swallowed-text"]
+    assert rules_of(rule_findings(Worktree(desk.repo), desk.settings, "kilns"), "warning") == [
+        "swallowed-text"
+    ]
     desk.write({POST: post("A Vec<T> grows.\n\nIt shrinks too.\n")})
     assert rules_of(desk.examine().findings) == ["swallowed-text"]
 
