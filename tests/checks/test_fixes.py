@@ -55,7 +55,7 @@ MARKED = {
     "See\n![A](a b.png)": ("a b.png", ["a%20b.png"]),
     "[A](/posts/tidess/?a=1#top)": ("/posts/tidess/?a=1#top", ["/posts/tides/?a=1#top"]),
     "## Wet feet\n\n[A](#wet-fet)": ("#wet-fet", ["#wet-feet"]),
-    "[A][pricng]\n\n[pricing]: https://a.example/": ("[A][pricng]", ["[A][pricing]"]),
+    "[it][pricng]\n\n[pricing]: https://a.example/": ("[it][pricng]", ["[it][pricing]"]),
     "We met at *the libary* then.": ("libary", ["library"]),
     "Start with <?php and end with ?> always.": ("<?php and end with ?>", ["`<?php and end with ?>`"]),
     "Start with <!DOCTYPE html> always.": ("<!DOCTYPE html>", ["`<!DOCTYPE html>`"]),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from copydesk.checks.rule import line_starts
 from copydesk.config import Settings
-from copydesk.posts import markdown
+from copydesk.posts import markdown, shortcodes
 from copydesk.posts.post import document_of
 from copydesk.posts.prose import prose_of, without_code
 
@@ -25,7 +25,6 @@ _QUOTING_ELEMENT = re.compile(
     r".*?(?:</(?:\1|\2)\b|\Z)",
     re.DOTALL | re.IGNORECASE,
 )
-_TEMPLATE_TAG = re.compile(r"\{[{%][<%-]? *(?P<end>/ ?|end)?(?P<name>[\w-]++)")
 _LABEL = re.compile(r"\[([^\[\]]++)\](?=(:)?)")
 _QUOTED_VALUE = re.compile(r"""^(\0+ *)["'](.*)["']( *,? *)$""", re.MULTILINE)
 # A title within another field may be a series' key, and a comment is nobody's prose.
@@ -48,7 +47,8 @@ def verbatim_spans(settings: Settings, path: str, text: str) -> Iterator[Span]:
         *_NOT_SHOWN.finditer(text, 0, head),
     )
     yield from map(re.Match.span, found)
-    yield from _template_blocks(codeless)
+    # Only its template knows whether what a shortcode encloses is prose, code or a quotation.
+    yield from shortcodes.enclosed(codeless)
     yield from _labels(codeless)
     for _, token in markdown.blocks(document.body, dialect):
         # Links may lead to a heading.
@@ -70,16 +70,6 @@ def quotations(text: str) -> Iterator[Span]:
             )
         for pattern in (_NESTING, _SINGLE):
             yield from map(re.Match.span, pattern.finditer(text, *paragraph.span()))
-
-
-def _template_blocks(codeless: str) -> Iterator[Span]:
-    """Only its template knows whether what a shortcode encloses is prose, code or a quotation."""
-    opened: dict[str, int] = {}
-    for tag in _TEMPLATE_TAG.finditer(codeless):
-        if not tag["end"]:
-            opened.setdefault(tag["name"], tag.start())
-        elif tag["name"] in opened:
-            yield opened.pop(tag["name"]), tag.end()
 
 
 def _labels(codeless: str) -> Iterator[Span]:

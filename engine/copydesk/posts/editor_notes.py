@@ -15,13 +15,19 @@ _SIGN_BEFORE = re.compile(
     r"""(?:\b(?:an?|the|as|use[sd]?|write|type|with|double) |["“'‘(])$""", re.IGNORECASE
 )
 _REMAINDER = re.compile(r"\b(?:\d+|[a-z]) %% (?:\d+|[b-z])\b")
+# Mermaid's and TeX's own comments, and a format's escape.
+_OWN_SIGN = re.compile(
+    r"""<div class=["']?mermaid\b(?:(?!</?div\b).)*+|^\$\$\n(?:[^$]|\$(?!\$))*+\$\$|%%[a-z](?=["'`)\\])""",
+    re.DOTALL | re.MULTILINE,
+)
 _CRITIC = re.compile(r"\{>>(?:(?!\{>>).)*?<<\}", re.DOTALL)
 TRACKED_CHANGE = re.compile(r"\{(\+\+|--|~~|==)(?P<words>(?:(?!\n\n)[^{}])+?)\1\}")
 
 
 def comments_in(codeless: str) -> Iterator[re.Match[str]]:
     """Obsidian's and CriticMarkup's, in a text whose code is masked."""
-    for found in _OBSIDIAN.finditer(codeless) if "%%" in codeless else ():
+    text = _OWN_SIGN.sub(lambda found: found[0].replace("%", "\0"), codeless) if "%%" in codeless else ""
+    for found in _OBSIDIAN.finditer(text):
         start = found.start()
         near = max(start - 12, 0)
         is_sign = _SIGN_BEFORE.search(codeless[near:start]) and re.search(r"""[\s"“'‘(]%%\Z""", found[0])

@@ -1,6 +1,7 @@
 """The template syntax that generators allow in a post: shortcodes, Liquid and MDX. None of it is run."""
 
 import re
+from collections.abc import Iterator
 
 TAG = re.compile(
     r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}|\{%(?:[^{%]|%(?!\})|\{(?!%))*+%\}|\{/\*[^{}]*\*/\}|\{[#:][^{}\n]*+\}"
@@ -46,3 +47,13 @@ def _without_tagged_code(body: str) -> str:
             pieces += [body[kept : opening.start()], "\n" * body.count("\n", opening.start(), edge.end())]
             kept, opening = edge.end(), None
     return "".join([*pieces, body[kept:]])
+
+
+def enclosed(text: str, opening: str = "{") -> Iterator[tuple[int, int]]:
+    """From each template tag that starts so to the tag that ends it."""
+    opened: dict[str, int] = {}
+    for tag in re.finditer(r"\{[{%][<%-]? *(?P<end>/ ?|end)?(?P<name>[\w-]++)", text):
+        if tag["end"] and tag["name"] in opened:
+            yield opened.pop(tag["name"]), tag.end()
+        elif not tag["end"] and tag[0].startswith(opening):
+            opened.setdefault(tag["name"], tag.start())

@@ -19,7 +19,10 @@ _FORMATTING = (
     "a abbr aside b big blockquote center cite code del div dl em figcaption figure font h1 h2 h3 h4 h5 h6 "
     "i ins kbd mark ol pre q s small span strike strong sub summary sup table tt u ul"
 )
-_SWITCHES = {"open", "hidden", "markdown", "controls", "allowfullscreen", "checked", "disabled", "nowrap"}
+_SWITCHES = (
+    "open hidden markdown controls allowfullscreen checked disabled nowrap noshade clear compact reversed "
+    "border itemscope selected readonly required"
+)
 
 _MATHS = r"\$\$[^$]*+\$\$|(?<![\\\w$])\$(?!\s)[^$\n]++(?<!\s)\$(?!\d)|\\[(\[][^\n]{0,400}?\\[)\]]"
 _NO_TAG = re.compile(
@@ -60,7 +63,13 @@ def swallowed_in(body: str, dialect: Dialect, path: str, codeless: str | None = 
     blocks = (token for _, token in markdown.blocks(body, dialect) if token.type == "html_block")
     starts = [0, *(found.end() for found in re.finditer("\n", body)), len(body)]
     raw = [range(starts[block.map[0]], starts[block.map[1]]) for block in blocks if block.map]
-    return sorted([*_swallowed(text, raw, is_loose=dialect == "python-markdown"), *_declarations(text, raw)])
+    found = [*_swallowed(text, raw, is_loose=dialect == "python-markdown"), *_declarations(text, raw)]
+    # What such a shortcode encloses is not Markdown unless its template says so.
+    enclosed = list(shortcodes.enclosed(codeless, "{{<"))
+    return sorted(
+        one._replace(loss="perhaps") if any(left < one.span[0] < right for left, right in enclosed) else one
+        for one in found
+    )
 
 
 def as_meant(body: str, dialect: Dialect, path: str) -> tuple[str, list[str]]:
@@ -133,7 +142,8 @@ def _loss(name: str, tag: re.Match[str], in_html: bool) -> Loss | None:
         return "itself"
     if "=" in rest or rest.endswith("/"):
         return None
+    known = f"{_NEED_NO_END} {_FORMATTING} {'input' * bool(rest)}"
     is_type = len(name) == 1 and tag["name"].isupper() and tag.string[tag.start() - 1 : tag.start()].isalnum()
-    if is_type or set(rest.split()) - _SWITCHES or name not in f"{_NEED_NO_END} {_FORMATTING}".split():
+    if is_type or set(rest.split()) - set(_SWITCHES.split()) or name not in known.split():
         return "itself"
     return "perhaps" if name in _FORMATTING.split() and not in_html else None

@@ -51,6 +51,10 @@ def test_text_that_a_browser_would_swallow(marked):
         '<div class="wide>\nText.</div>': "!<div",
         "A Vec<T>, a Box<B> and Dear <your name>,": "!<T> !<B> !<your name>",
         "If a<b and c>d, use <img>.": "!<b and c> !<img>",
+        "<hr noshade>\n\nA<br clear>b <input disabled>": "",
+        "{{< terminal >}}\ncat <file>\n{{< /terminal >}}": "<file>",
+        "<?php echo 1;": "!<?php",
+        '<?xml version="1.0"?>\n<svg></svg>': "",
         "Wrap it in a <div> first.": "<div>",
         "`<title>`, \\<T>, &lt;T>, a < b, Map<K, V>, <https://a.example> and <ann@a.example>": "",
         '<script>if (a<b) go("<T>")</script>\n\n<iframe src="https://a.example"></iframe>': "",
@@ -76,11 +80,15 @@ def test_other_editors_notes_and_markup(marked):
         "[Plan](obsidian://open?file=plan)": "obsidian://open?file=plan",
         "<!--more-->\n<!-- vale off -->\n<!-- copydesk-ignore spelling -->\n<!-- source: the log -->": "",
         "Use %%timeit or %%time, 7 %% 2 or 9 %% 4, `%% a %%`, a == b == c, [[1]](/a) and m[[0]].": "",
+        '<div class="mermaid">\n%% a\n</div>\n\n$$\n%% b\n$$\n\nBoth "%%d" and "%%s".': "",
         "## Tides {#tides} {/*tides*/}\n\nType %% to get one, and %% again.": "",
     }
     rules = ("private-note", "html-comment", "editor-markup")
     assert marked(expected, *rules) == expected
-    liquid = {"{% comment %}Ask Ann.{% endcomment %} ![[a.png]]": "![[a.png]]"}
+    liquid = {
+        "{% comment %}Ask Ann.{% endcomment %} ![[a.png]]": "![[a.png]]",
+        "{% raw %}{{! a b }}{% endraw %}": "",
+    }
     assert marked(liquid, *rules, settings=external("jekyll")) == liquid
 
 

@@ -27,6 +27,7 @@ _TEMPLATE_COMMENTS = {
     "{::": r"\{::comment\}(?P<words>.*?)(?:\{:/(?:comment)?\}|\Z)",
     "<%#": r"<%#(?P<words>[^<>]*)%>",
 }
+_RAW = re.compile(r"\{%-? *raw *-?%\}.*?(?:\{%-? *endraw|\Z)", re.DOTALL)
 _HTML_COMMENT = re.compile(r"<!(?P<dashes>--|[–—])(?P<words>.*?)(?:(?:--|[–—])>|(?P<open>\Z))", re.DOTALL)
 _DIRECTIVE = re.compile(
     r"\W*(?:\S*\s*\Z|(?:copydesk|markdownlint|prettier|vale|cspell|spell-?checker|codespell"
@@ -97,6 +98,8 @@ def _template_comments(parsed: ParsedPost) -> Iterator[Finding]:
     path, text, site = parsed.post.path, parsed.without_code, parsed.settings.site
     is_mdx = site.kind == "external" and path.lower().endswith(".mdx")
     hidden = ["{%", "{% #", "{::"] * parsed.settings.generator.runs_liquid + ["{/*"] * is_mdx
+    if parsed.settings.generator.runs_liquid:
+        text = _RAW.sub(lambda found: masked(found[0]), text)  # the writer wants this shown
     for opening in (one for one in _TEMPLATE_COMMENTS if one not in hidden):
         for found in re.finditer(_TEMPLATE_COMMENTS[opening], text, re.DOTALL):
             if not _DIRECTIVE.match(parsed.text[slice(*found.span("words"))]):
