@@ -89,17 +89,24 @@ def best_passage(claim: str, sources: Sequence[Source], index: PassageIndex) -> 
     wanted = set(terms(claim))
     if len(wanted & set(terms(index.joined(found, "")))) < max(2, len(wanted) / 8):
         return None
-    return quoted(found, sources, index)
+    return quoted(by_source(found, index)[0], sources, index)
 
 
 def room_to_quote(claim: str) -> int:
     return 100 + 2 * len(claim)
 
 
+def by_source(found: Sequence[int], index: PassageIndex) -> list[list[int]]:
+    """The sentences of each source, beginning with the source of the first."""
+    groups: dict[int, list[int]] = {}
+    for number in found:
+        groups.setdefault(index.sentences[number].source, []).append(number)
+    return list(groups.values())
+
+
 def quoted(found: Sequence[int], sources: Sequence[Source], index: PassageIndex) -> SourcePassage:
-    """Those of the sentences that stand in the same source as the first."""
+    """The sentences are those of one source."""
     source = index.sentences[found[0]].source
-    found = [number for number in found if index.sentences[number].source == source]
     path, title, url, *_ = sources[source]
     line = sources[source].line - 1 + index.sentences[min(found)].line
     return SourcePassage(path, line, _shown(markdown.plain(index.joined(found, "…"))), title, url)

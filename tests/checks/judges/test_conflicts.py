@@ -103,6 +103,25 @@ def test_a_contradiction_that_more_of_the_source_clears_is_no_conflict():
     assert conflicts_in("Ferries leave early.", source.replace("dawn", "dusk"), answer)
 
 
+def test_the_quotation_holds_the_conflict_also_when_it_lies_beside_the_nearest_sentence_or_elsewhere():
+    def messages(*texts):
+        def read(pairs):
+            return [CONTRADICTS if "scrapped" in passage else AGREES for passage, _ in pairs]
+
+        sources = [parse_source(f"{number}.txt", text.encode()) for number, text in enumerate(texts)]
+        draft = Draft(Text("post.md", "Night ferries leave every hour."))
+        return [one.message for one in conflicts.find_conflicts(draft, sources, Settings(), read)]
+
+    plan, lead = "Night ferries were to leave every hour.", "This may conflict with 0.txt:1:"
+    assert messages("Night ferries were scrapped. Gulls nest here.") == [
+        f"{lead} “Night ferries were scrapped.”"
+    ]
+    assert messages(f"{plan} That was scrapped.") == [f"{lead} “{plan} That was scrapped.”"]
+    assert messages(plan, "Night ferries were scrapped.") == [
+        f"{lead} “{plan}” and 1.txt:1: “Night ferries were scrapped.”"
+    ]
+
+
 def test_a_sentence_that_is_not_borne_out_warns_only_for_a_swapped_name():
     text = "Ferries leave full.\n\nThe harbour was dredged by Vance Marine.\n\nPuffins nest on Skomer."
     assert [one.line for one in conflicts_in(text, REPORT, lambda *_: NEITHER)] == [3]

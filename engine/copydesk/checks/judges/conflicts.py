@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.claims import Claim, SourcePassage, find_claims, quoted, room_to_quote
+from copydesk.checks.claims import Claim, SourcePassage, by_source, find_claims, quoted, room_to_quote
 from copydesk.checks.judges.model import Draft
 from copydesk.checks.rules.judged import CLAIMS
 from copydesk.config import Settings
@@ -28,34 +29,50 @@ _BY_ONE_WORD = 0.9  # the least that counts against a sentence whose passage may
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d[\d,.]*\d|\d")
 
 
+class _Reading(NamedTuple):
+    sentences: list[int]  # of the sources, the best first
+    passage: str
+    odds: Odds
+
+
 def find_conflicts(draft: Draft, sources: Sequence[Source], settings: Settings, read: Read) -> list[Finding]:
     index = PassageIndex([source.text for source in sources])
     nearest = {
-        claim: found
+        claim: by_source(found, index)[0]
         for claim in find_claims(draft, sources, index, settings.site.markdown)
         if (found := index.find(claim.text, room_to_quote(claim.text)))
     }
     facts = "\n".join(f"{source.title} {source.date} {source.text}" for source in sources).casefold()
+    threshold = settings.check.claims_threshold
 
-    def conflicts(claim: Claim, passage: str, odds: Odds) -> bool:
-        threshold = settings.check.claims_threshold
+    def readings(found: dict[Claim, list[int]]) -> dict[Claim, _Reading]:
+        passages = {claim: markdown.plain(index.joined(numbers, "")) for claim, numbers in found.items()}
+        answers = zip(found, read([(passages[claim], claim.text) for claim in found]), strict=True)
+        return {claim: _Reading(found[claim], passages[claim], odds) for claim, odds in answers}
+
+    def conflicts(claim: Claim, reading: _Reading) -> bool:
         if claim.passage is None:
-            return odds.contradiction >= max(threshold, _BY_ONE_WORD)
-        is_swap = odds.entailment < 0.5 and _has_another_name(claim.text, passage, facts)
-        return is_swap or odds.contradiction >= threshold
+            return reading.odds.contradiction >= max(threshold, _BY_ONE_WORD)
+        is_swap = reading.odds.entailment < 0.5 and _has_another_name(claim.text, reading.passage, facts)
+        return is_swap or reading.odds.contradiction >= threshold
 
-    def conflicting(claims: Sequence[Claim], room: Callable[[str], int]) -> dict[Claim, Odds]:
-        found = (index.find(claim.text, room(claim.text), fill=True) for claim in claims)
-        passages = [markdown.plain(index.joined(numbers, "")) for numbers in found]
-        answers = read([(passage, claim.text) for passage, claim in zip(passages, claims, strict=True)])
-        return {one[0]: one[2] for one in zip(claims, passages, answers, strict=True) if conflicts(*one)}
+    def conflicting(claims: Sequence[Claim], room: Callable[[str], int]) -> dict[Claim, _Reading]:
+        found = readings({claim: index.find(claim.text, room(claim.text), fill=True) for claim in claims})
+        return {claim: reading for claim, reading in found.items() if conflicts(claim, reading)}
 
     claims = list(nearest)
     suspects = conflicting(claims[:MOST_JUDGED], lambda text: 400 + 2 * len(text))
     # A short passage may leave out what makes a sentence true, so a doubt must survive a longer one.
-    doubtful = [claim for claim, odds in suspects.items() if odds.contradiction < _SURE]
+    doubtful = [claim for claim, reading in suspects.items() if reading.odds.contradiction < _SURE]
     cleared = set(doubtful) - conflicting(doubtful, lambda _: _WIDE).keys()
-    findings = [_finding(one, quoted(nearest[one], sources, index)) for one in suspects if one not in cleared]
+    # The nearest sentences are quoted alone only if the conflict lies in them. If not, all that was read is.
+    findings = []
+    for claim, short in readings({one: nearest[one] for one in suspects if one not in cleared}).items():
+        holds_it = (
+            conflicts(claim, short) and short.odds.contradiction >= suspects[claim].odds.contradiction / 2
+        )
+        shown = by_source((short if holds_it else suspects[claim]).sentences, index)
+        findings.append(_finding(claim, [quoted(numbers, sources, index) for numbers in shown]))
     if unread := claims[MOST_JUDGED:]:
         said = f"Only {MOST_JUDGED} sentences of a post are compared with its sources, and none from here on."
         findings.append(CLAIMS.finding(unread[0].file, unread[0].line, said))
@@ -69,7 +86,9 @@ def _has_another_name(claim: str, passage: str, facts: str) -> bool:
     return retells and any(word.casefold() not in facts for word in _NAME_OR_NUMBER.findall(claim))
 
 
-def _finding(claim: Claim, passage: SourcePassage) -> Finding:
-    said = f"This may conflict with {passage.file}:{passage.line}: “{passage.text}”"
+def _finding(claim: Claim, passages: Sequence[SourcePassage]) -> Finding:
+    said = "This may conflict with " + " and ".join(
+        f"{one.file}:{one.line}: “{one.text}”" for one in passages
+    )
     end = claim.end_column if claim.end_line == claim.line else None
     return replace(CLAIMS.finding(claim.file, claim.line, said), column=claim.column, end_column=end)
