@@ -4,6 +4,7 @@ The libraries are those of the extra `claims`. They take seconds to load, so onl
 """
 
 import hashlib
+import io
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -24,6 +25,7 @@ _FILES = ["config.json", "model*.safetensors*", "*token*.json", "vocab.*", "merg
 _LABELS = ("entailment", "neutral", "contradiction")
 _BATCH = 6
 _TOKENS = 512
+_TOLD_BYTES = 50_000_000  # between two reports of a download
 _OR_OFF = "or set `check.claims: false`."
 _MEND_SETTING = f"Set `check.claims_model` to an entailment model with safetensors weights, {_OR_OFF}"
 
@@ -81,11 +83,15 @@ def _model_folder(name: str, root: Path, tell: Callable[[str], None]) -> Path:
         if name.startswith((".", "/", "~")) or name.count("/") > 1:
             raise Held(f"the model's folder {name} does not exist", fix=_MEND_SETTING)
         folder = _from_hub(name, tell)
-    if not any(folder.glob("model*.safetensors")):
+    if not _has_weights(folder):
         raise Held(
             f"the model {name} has no safetensors weights, and no others are loaded", fix=_MEND_SETTING
         )
     return folder
+
+
+def _has_weights(folder: Path) -> bool:
+    return any(folder.glob("model*.safetensors"))
 
 
 def _from_hub(name: str, tell: Callable[[str], None]) -> Path:
@@ -94,10 +100,12 @@ def _from_hub(name: str, tell: Callable[[str], None]) -> Path:
 
     fetch = partial(snapshot_download, name, allow_patterns=_FILES, ignore_patterns="*/*")
     with suppress(OSError, ValueError):
-        return Path(fetch(local_files_only=True))
-    tell(f"downloading the model {name}, this once")
+        # A download that was cut short leaves the folder with its small files only.
+        if _has_weights(folder := Path(fetch(local_files_only=True))):
+            return folder
+    tell(doing := f"downloading the model {name}, this once")
     try:
-        return Path(fetch())
+        return Path(fetch(tqdm_class=_progress_bar(lambda amount: tell(f"{doing}: {amount}"))))
     except Exception as error:  # the hub's client passes on those of each of its transports
         status = getattr(getattr(error.__cause__ or error, "response", None), "status_code", None)
         if status in (401, 403, 404) or isinstance(error, ValueError):
@@ -106,6 +114,24 @@ def _from_hub(name: str, tell: Callable[[str], None]) -> Path:
             f"the model {name} could not be downloaded: {_first_line(error.__cause__ or error)}",
             fix=f"Try again when the hub can be reached, name a folder in `check.claims_model`, {_OR_OFF}",
         ) from error
+
+
+def _progress_bar(tell: Callable[[str], None]) -> Any:
+    """In place of the hub's own bars, which a spinner garbles and a log never gets."""
+    from tqdm import tqdm
+
+    told = {0}
+
+    class Bar(tqdm):  # type: ignore[misc]
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"file": io.StringIO()})
+
+        def display(self, *_: Any, **__: Any) -> None:
+            if (step := self.n // _TOLD_BYTES) > max(told):
+                told.add(step)
+                tell(f"{self.n / 1e6:.0f} of {self.total / 1e6:.0f} MB")
+
+    return Bar
 
 
 def _run(folder: Path, pairs: Sequence[Pair]) -> list[list[float]]:
@@ -117,22 +143,25 @@ def _run(folder: Path, pairs: Sequence[Pair]) -> list[list[float]]:
         passages, claims, padding=True, truncation=True, max_length=_TOKENS, return_tensors="pt"
     )
     with torch.inference_mode():
-        return list(model(**given).logits.softmax(-1)[:, order].tolist())
+        return list(model(**given).logits.float().softmax(-1)[:, order].tolist())
 
 
 @cache
 def _load(folder: Path) -> tuple[Any, Any, list[int]]:
     """The tokenizer, the model, and where its outputs hold each of the odds."""
+    import torch
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     safely = {"trust_remote_code": False, "local_files_only": True}
+    # Half precision doubles the speed of a CPU that has instructions for it, and slows any other.
+    dtype = "bfloat16" if torch.cpu.get_capabilities().get("avx512_bf16") else "float32"
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
-        # Half precision is slow on a CPU, and a model's own choice of attention may name code to fetch.
+        # A model's own choice of attention may name code to fetch.
         model = transformers.AutoModelForSequenceClassification.from_pretrained(
-            folder, use_safetensors=True, dtype="float32", attn_implementation="eager", **safely
+            folder, use_safetensors=True, dtype=dtype, attn_implementation="eager", **safely
         )
     except Exception as error:  # a damaged file raises whatever its reader does
         raise Held(f"the model in {folder} does not load: {_first_line(error)}", fix=_MEND_SETTING) from error
