@@ -60,7 +60,7 @@ def test_a_hub_that_cannot_be_reached_and_a_damaged_model_are_named(copydesk, bl
     assert result.returncode == 1 and "does not load" in result.stderr and "Traceback" not in result.stderr
 
 
-@pytest.mark.parametrize("name", ["calibration", "held-out"])
+@pytest.mark.parametrize("name", ["calibration", "held-out", "summaries"])
 def test_its_accuracy_on_labelled_cases(copydesk, corpus, tmp_path, name):
     lines = []
     for group in yaml.safe_load((Path(__file__).parent / f"claims/{name}.yaml").read_text()):
