@@ -1,5 +1,6 @@
 import os
 import pty
+import shlex
 
 import pytest
 
@@ -163,3 +164,12 @@ def test_a_first_approval_shows_a_new_share_text_once(blog):
     blog.commit()
     blog.commit({"content/linkedin/tides.txt": "Mind the causeway.\n"})
     assert blog.ok("approve", "tides", "--yes").count("Mind the causeway.") == 1
+
+
+def test_settings_that_are_not_committed_get_a_warning_whose_command_ends_it(blog):
+    blog.write(
+        {"copydesk.yaml": blog.read("copydesk.yaml") + "channels: {bluesky: {account: ada.example}}\n"}
+    )
+    *_, command = blog.run("approve", blog.draft(), "--yes").stderr.splitlines()
+    blog.git(*shlex.split(command)[1:])
+    assert "copydesk.yaml" not in blog.ok("approve", blog.draft("ebb"), "--yes")

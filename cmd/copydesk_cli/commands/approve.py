@@ -11,7 +11,7 @@ from copydesk.approval.hide_post import restore_pictures
 from copydesk.approval.resemblance import lookalike_error
 from copydesk.approval.status import PostState, page_address
 from copydesk.checks.catalogue import UNWAIVABLE
-from copydesk.config import Settings
+from copydesk.config import FILE, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.flows.approve import Proposal, propose_in, require_able_to_approve
 from copydesk.flows.approve_branch import accept_on_branch, branch_states, propose_on_branch
@@ -19,6 +19,7 @@ from copydesk.flows.approve_changed import accept_all
 from copydesk.history.file_diff import changes_between
 from copydesk.history.revisions import PostHistory
 from copydesk.ledger.store import LedgerView
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.setup.git_hooks import off_warning
 from copydesk.util.text import argument, command, count, decode, one_line
@@ -115,6 +116,9 @@ def approve(
     if 0 in codes:
         if warning := off_warning(blog.repo):
             warn(warning)
+        if Worktree(blog.repo).blob(FILE) != snapshot_at(blog.repo).blob(FILE):
+            commit = f"git commit --message 'Change the settings' -- :/{FILE}"
+            warn(f"your changes to {FILE} are not committed, so the publisher will not see them\n  {commit}")
         push = blog.push_command()
         steps = [f"git commit, then {push}"] if no_commit else [row.next for row in blog.status(named)]
         next_step(push if push in steps else next(filter(None, steps), "copydesk status"))
