@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 
+import click
 import msgspec
 import pytest
 import yaml
@@ -14,9 +15,12 @@ import yaml
 from copydesk.approval.entry import ReviewEvidence, decode
 from copydesk.approval.notes import StoredNote
 from copydesk.config import Settings
+from copydesk.config.parse import parse_settings
+from copydesk_cli.main import main
 from support.manual import ROOT, blocks, read
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SETTINGS = set(Settings.__struct_fields__)
 
 
 @pytest.mark.ci
@@ -58,6 +62,28 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_and_flags_that_are_named_exist(page):
+    text, top = page.read_text(encoding="utf-8"), click.Context(main)
+    typed = re.findall(r"^(?: *|\$ )copydesk ([a-z][^#&|\n]*)", text, re.MULTILINE)
+    typed += re.findall(r"`copydesk ([a-z][^`]*)`", text)
+    typed += re.findall(rf"`((?:{'|'.join(main.list_commands(top))}) [^`]*)`", text)
+    for line in typed:
+        command, words = main, line.split()
+        while isinstance(command, click.Group) and words:
+            command = command.get_command(top, words.pop(0))
+        assert command, line
+        flags = {"--help", "--verbose", *(flag for one in command.params for flag in one.opts)}
+        assert {word for word in words if word.startswith("--")} <= flags, line
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_settings_that_are_shown_are_accepted(page):
+    for kind, code in blocks(page.read_text(encoding="utf-8")):
+        if kind == "yaml" and page.name != "formats.md" and yaml.safe_load(code).keys() & SETTINGS:
+            parse_settings(code.encode())
 
 
 def test_bash_completes_slugs_with_the_manuals_line(blog):
