@@ -45,7 +45,7 @@ def pre_push(updates: list[Update], name: str, url: str, repo: Repo | None = Non
             continue
         remote = Remote(repo, name, absolute(repo, url))
         base = remote.fetch_commit(update.old) if update.old else None
-        results = judge(repo, base, update.new)
+        results = judge(repo, base, update.new, by_pusher=True)
         behind = bool(
             base and update.new and any(r.refused for r in results) and not repo.is_ancestor(base, update.new)
         )

@@ -37,7 +37,7 @@ def test_a_request_follows_its_post_and_stops_every_approval_until_it_is_resolve
             workspace.approve(post)
 
     blog.ok("rename", "tides", "ebb")
-    assert not (blog.root / "content/reviews/tides").exists()
+    assert [file.name for file in (blog.root / "content/reviews/tides").iterdir()] == [".renamed"]
     blog.git("mv", "content/posts/ebb.md", "content/posts/mud.md")
     blog.commit(
         {"content/posts/mud.md": post_text("About tides", "On Monday:\n\n" + BODY.replace("noon", "*noon*"))}
@@ -53,6 +53,25 @@ def test_a_request_follows_its_post_and_stops_every_approval_until_it_is_resolve
     blog.ok("resolve", "mud")
     blog.ok("approve", "mud", "--yes")
     assert "reviews" not in blog.read("content/manifest/mud.yaml")
+
+
+@pytest.mark.ci
+def test_a_request_from_another_branch_merges_with_a_rename_and_holds_the_post_everywhere(public):
+    blog = public.blog
+    blog.approved(body=BODY)
+    blog.ok("comment", "tides", "Good.")
+    blog.git("switch", "--create", "editors")
+    blog.ok("comment", "tides", "Which day?", "--changes")
+    blog.git("switch", "main")
+    blog.ok("rename", "tides", "ebb")
+    blog.git("merge", "--no-edit", "editors")
+    assert blog.git("ls-files", "content/reviews/tides/*.yaml")
+    blog.git("push", "--no-verify", "origin", "main:waiting")
+    assert "Which day?" in blog.ok("queue")
+    refused = blog.push()
+    assert refused.returncode and "copydesk resolve ebb" in refused.stdout
+    blog.git("push", "--no-verify")
+    assert "Which day?" in blog.run("publish").output and public.page("ebb") is None
 
 
 def test_a_corrupt_note_holds_its_own_post_alone(blog):

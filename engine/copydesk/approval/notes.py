@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
@@ -78,14 +77,13 @@ def notes_folder(settings: Settings, slug: str) -> str:
 class NoteFiles:
     """The notes of a snapshot, listed once, for asking about many posts."""
 
-    def __init__(self, snapshot: Snapshot, settings: Settings, only: Iterable[str] | None = None) -> None:
+    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
         self._snapshot, self._settings = snapshot, settings
         self._notes: dict[str, dict[str, str]] = {}  # by slug and id, the path
         # A resolution counts in any post's folder: one branch may resolve while another renames.
         self._resolutions: dict[str, list[str]] = {}
         top = settings.on_desk(REVIEWS)
-        folders = [top] if only is None else [notes_folder(settings, slug) for slug in only]
-        for path in (path for folder in folders for path in snapshot.under(folder)):
+        for path in snapshot.under(top):
             slug, _, name = path[len(top) + 1 :].rpartition("/")
             if slug and (named := _NAME.fullmatch(name)):
                 if named["resolution"]:

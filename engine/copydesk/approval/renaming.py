@@ -56,7 +56,7 @@ def rename(repo: Repo, settings: Settings, old: str, new: str) -> dict[str, str]
         files[settings.entry_path(old)] = None
     save_edits(repo, settings, old)
     commit_edits(repo, moves, Message(f"Edit the notes on {old}", "edit", old))
-    commit_files(repo, files, _message(old, new))
+    commit_files(repo, files | _kept_folder(settings, old, moves), _message(old, new))
     return moves
 
 
@@ -98,7 +98,7 @@ def _finish_manual_move(worktree: Worktree, settings: Settings, old: str, new: s
     )
     files[settings.entry_path(new)] = encode(_renamed_entry(repo, settings, old, new, moves))
     commit_edits(repo, [*moves, *moved.hashes], Message(f"Move {old} to {new}", "edit", new))
-    commit_files(repo, files, _message(old, new))
+    commit_files(repo, files | _kept_folder(settings, old, moves), _message(old, new))
     return moves
 
 
@@ -173,6 +173,14 @@ def _desk_moves(worktree: Worktree, settings: Settings, old: str, new: str) -> d
     moves |= {path: f"{notes_folder(settings, new)}/{posixpath.basename(path)}" for path in notes}
     sources, to = settings.sources_folder(old), settings.sources_folder(new)
     return moves | {path: to + path.removeprefix(sources) for path in worktree.under(sources)}
+
+
+def _kept_folder(settings: Settings, old: str, moves: dict[str, str]) -> dict[str, bytes]:
+    """If all of a folder moves, Git calls it a conflict when another branch adds a note there."""
+    folder = notes_folder(settings, old)
+    if all(posixpath.dirname(path) != folder for path in moves):
+        return {}
+    return {f"{folder}/.renamed": b"This keeps the folder, so that a note from another branch merges.\n"}
 
 
 def _text_moves(settings: Settings, paths: Iterable[str], old: str, new: str) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Open requests for changes. One stops an approval, and holds an approved text that is not out yet."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from copydesk.approval.notes import Note, NoteFiles
@@ -40,14 +39,6 @@ def objection_to(notes: NoteFiles, slug: str, flags: str = "") -> CopydeskError 
     except BadInput as corrupt:
         return corrupt
     return ChangesRequested(slug, requests, flags) if requests else None
-
-
-def own_objection(
-    snapshot: Snapshot, settings: Settings, slug: str, others: Collection[str] = ()
-) -> CopydeskError | None:
-    """As a rule this reads only the folders of `slug` and `others`, so it misses notes left anywhere else."""
-    is_doubted = objection_to(NoteFiles(snapshot, settings, {slug, *others}), slug)
-    return is_doubted and objection_to(NoteFiles(snapshot, settings), slug)
 
 
 def with_objections(

@@ -29,6 +29,11 @@ def whom_to_ask(repo: Repo, settings: Settings, approvers: Approvers | None) -> 
     return some_of(list(dict.fromkeys(names))) or f"whoever keeps {approvers.path}"
 
 
+def reviewers_of(settings: Settings) -> str:
+    """Those who approve on the forge; empty without one."""
+    return some_of(list(settings.forge.reviewers)) if settings.forge else ""
+
+
 def require_approver(repo: Repo, settings: Settings, approvers: Approvers | None, step: str) -> None:
     """`step` is what this person can do instead."""
     if not (approvers and (names := whom_to_ask(repo, settings, approvers))):
@@ -45,7 +50,7 @@ def for_this_person(advice: Advice, slug: str, settings: Settings, ask: Callable
     """Where the next step is an approval that others give, it is to submit the post to them."""
     if not (settings.approvers or settings.forge) or advice.next != command("approve", slug):
         return advice
-    names = ask() or (settings.forge and some_of(list(settings.forge.reviewers)))
+    names = ask() or reviewers_of(settings)
     return Advice(f"{advice.reason}; ask {names} to approve it", command("submit", slug)) if names else advice
 
 

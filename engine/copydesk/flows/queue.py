@@ -10,7 +10,8 @@ from copydesk.approval.advice import Advice, advise
 from copydesk.approval.branches import ReviewBranch
 from copydesk.approval.entry import entry_slug
 from copydesk.approval.manifest import readable_entries
-from copydesk.approval.requests import ChangesRequested, own_objection
+from copydesk.approval.notes import NoteFiles
+from copydesk.approval.requests import ChangesRequested, objection_to
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState, committed_state
 from copydesk.approval.whom_to_ask import whom_to_ask
@@ -71,7 +72,9 @@ def advise_on_branch(branch: ReviewBranch, state: PostState, ask: str | None) ->
     slug, settings, entry = state.slug, branch.settings, state.entry
     reason, step = advise(state, settings)
     if isinstance(state.objection, ChangesRequested):
-        return Advice(reason, command("resolve", slug, flags=branch.flag))
+        # Until the post is edited, there is only the request to read.
+        is_edited = all(note.sha256 not in state.hashes.values() for note in state.objection.requests)
+        return Advice(reason, command("resolve" if is_edited else "log", slug, flags=branch.flag))
     if state.approval and state.stage is not Stage.APPROVED and not (entry and entry.pending):
         return Advice(reason, command("log", slug, flags=branch.flag))
     if entry and not (entry.pending or state.objection) and (state.approval or entry.withdrawal):
@@ -79,14 +82,17 @@ def advise_on_branch(branch: ReviewBranch, state: PostState, ask: str | None) ->
         if settings.forge:
             return Advice(f"{done}, and waits for its pull request to be merged")
         return Advice(f"{done}, and waits to be merged", _merge_command(branch))
-    has_failed = (
-        entry and entry.check and entry.check.files == state.hashes and entry.check.verdict != "passed"
-    )
+    check = entry.check if entry and entry.check and entry.check.files == state.hashes else None
+    has_failed, flags = check and check.verdict != "passed", branch.flag
+    wished = entry.pending.waived if entry and entry.pending else ()
+    if check and check.failed_rules and set(check.failed_rules) <= set(wished):
+        reason += f"; its writer asks to waive {', '.join(check.failed_rules)}"
+        has_failed, flags = False, flags + "".join(f" --waive {argument(one)}" for one in check.failed_rules)
     is_ready = step in (command("approve", slug), command("advance", slug)) and not (
         has_failed or _is_hidden(state, settings)
     )
     if is_ready and state.subject and not ask:
-        return Advice(reason, command("approve", slug, flags=branch.flag))
+        return Advice(reason, command("approve", slug, flags=flags))
     return Advice(
         reason + f"; ask {ask} to approve it" * bool(is_ready and ask),
         command("diff", slug, flags=branch.flag),
@@ -106,13 +112,15 @@ def _merge_command(branch: ReviewBranch) -> str:
 
 
 def _rows(branch: ReviewBranch, slugs: list[str], ask: str | None) -> list[WaitingPost]:
-    rows = []
+    if not slugs:
+        return []
+    rows, notes = [], NoteFiles(branch.files, branch.settings)
     for slug in slugs:
         try:
             state = committed_state(branch.files, branch.settings, slug, branch.approvers)
             if not (state.subject or (state.entry and (state.entry.approval or state.entry.withdrawal))):
                 continue
-            state = replace(state, objection=own_objection(branch.files, branch.settings, slug, slugs))
+            state = replace(state, objection=objection_to(notes, slug))
             (reason, step), post = advise_on_branch(branch, state, ask), state.subject and state.subject.post
             rows.append(WaitingPost(slug, branch.name, state.stage, step, reason, post.title if post else ""))
         except CopydeskError as error:

@@ -27,7 +27,8 @@ from copydesk.approval.gate.touched import misnamed_bundles, new_backups, reloca
 from copydesk.approval.left_alone import is_left_alone, last_pushed
 from copydesk.approval.manifest import readable_entries
 from copydesk.approval.moves import find_moves
-from copydesk.approval.requests import own_objection
+from copydesk.approval.notes import NoteFiles
+from copydesk.approval.requests import objection_to
 from copydesk.approval.signing import Approvers, approvers_in, trusted_entry
 from copydesk.approval.stage import UNAPPROVED
 from copydesk.approval.status import PostState, changes_in, committed_state
@@ -69,9 +70,16 @@ class Push:
         """What the site shows now."""
         return self.base if self.base.commit else last_pushed(self.head.repo, self.settings)
 
+    @cached_property
+    def notes(self) -> NoteFiles:
+        return NoteFiles(self.head, self.settings)
 
-def judge(repo: Repo, base: str | None, head: str | None) -> list[GateResult]:
-    """A ruling on each touched post. With no base, every post counts as touched."""
+
+def judge(repo: Repo, base: str | None, head: str | None, *, by_pusher: bool = False) -> list[GateResult]:
+    """A ruling on each touched post. With no base, every post counts as touched.
+
+    `by_pusher`: this runs where the one who pushes keeps their key, so it can tell whether they may approve.
+    """
     before, after = Committed(repo, base), Committed(repo, head)
     pushed = settings_in(after)
     settings, source = usable_settings(before), before
@@ -96,7 +104,20 @@ def judge(repo: Repo, base: str | None, head: str | None) -> list[GateResult]:
         cause = "it is named like a section's page but has no post to list, and would go live unapproved"
         refusals.append(GateResult(path, cause, for_misnamed_bundle(path)))
     repo.cache.save()
+    if source is before and any(result.refused for result in results.values()):
+        from copydesk.approval.whom_to_ask import reviewers_of, whom_to_ask
+
+        if names := whom_to_ask(repo, settings, approvers if by_pusher else None) or reviewers_of(settings):
+            results = {slug: _for_a_writer(result, names) for slug, result in results.items()}
     return [*refusals, *results.values()]
+
+
+def _for_a_writer(result: GateResult, reviewers: str) -> GateResult:
+    """Where others approve, the way out is to submit the post to them."""
+    submit = Remedy(f"ask {reviewers} to approve it", command("submit", result.slug))
+    remedies = [submit if one.how == command("approve", result.slug) else one for one in result.remedies]
+    remedies = [one for one in remedies if one.how != APPROVE_CHANGED]
+    return dataclasses.replace(result, remedies=remedies, edited=False)
 
 
 def _unsigned_approvers(
@@ -182,7 +203,7 @@ def _judge_post(
             return GateResult(slug, cause, for_stray_file(stray))
         # A request may have been made on another branch, or after the approval.
         is_new = not (earlier and earlier.approval and earlier.approval.files == now.hashes)
-        if is_new and (objection := own_objection(push.head, settings, slug)):
+        if is_new and (objection := objection_to(push.notes, slug)):
             return GateResult(slug, objection.summary, [Remedy("let it through", objection.fix or "")])
         adopted = bool(now.approval and now.approval.adopted)
         post, times = now.subject.post if now.subject else None, now.approval.times if now.approval else {}

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from copydesk.approval.advice import waits_for
 from copydesk.approval.copies import find_copies
 from copydesk.approval.entry import entry_slugs
-from copydesk.approval.requests import own_objection
+from copydesk.approval.notes import NoteFiles
+from copydesk.approval.requests import objection_to
 from copydesk.approval.signing import approvers_in, trusted_entry
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState, as_copy, changes_in, record_of, with_moves, with_orphans
@@ -33,16 +34,14 @@ class Selection:
 
 def select_posts(run: PublishRun) -> Selection:
     states = _states(run)
-    selected = Selection()
+    selected, notes = Selection(), NoteFiles(run.source, run.settings)
     held = {record.id for record in run.ledger.view.held.values()}
     for state in states:
         if run.named and state.slug not in run.named:
             continue
         entry, record, approval = state.entry, state.record, state.approval
         post = state.subject.post if state.subject else None
-        if state.stage is Stage.APPROVED and (
-            objection := own_objection(run.source, run.settings, state.slug)
-        ):
+        if state.stage is Stage.APPROVED and (objection := objection_to(notes, state.slug)):
             selected.refused.append((state, objection))
         elif entry and approval and post and not waits_for(post, run.settings, approval):
             selected.jobs.append(Job(entry.id, state, post, approval))
