@@ -6,7 +6,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from copydesk.approval.advice import PUBLISH, advise
+from copydesk.approval.advice import PUBLISH, Advice, advise
+from copydesk.approval.catch_up import CatchUp
 from copydesk.approval.left_alone import pushed_commit
 from copydesk.approval.requests import with_objections
 from copydesk.approval.signing import approvers_in
@@ -27,7 +28,7 @@ from copydesk.repo import history
 from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo, open_repo
 from copydesk.repo.local_target import publishing_remote
-from copydesk.repo.settings import working_settings
+from copydesk.repo.settings import settings_in, working_settings
 from copydesk.repo.snapshot import Committed, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util import clock
@@ -120,12 +121,18 @@ class Workspace:
             lambda: whom_to_ask(self.repo, self.settings, approvers_in(snapshots()[0], self.settings))
         )
 
+        def advice(state: PostState) -> Advice:
+            given = for_this_person(advise(state, self.settings, way_out), state.slug, self.settings, ask)
+            is_to_submit = given.next == command("submit", state.slug)
+            return (catch_up.advice(state) if is_to_submit and (catch_up := behind()) else None) or given
+
+        behind = cache(lambda: CatchUp(self._remote, self.settings) if self._remote else None)
         rows = [
             PostStatus(
                 one.slug,
                 self._title(worktree, one),
                 one.stage,
-                *for_this_person(advise(one, self.settings, way_out), one.slug, self.settings, ask),
+                *advice(one),
                 share_statuses(one),
                 page_address(self.settings, one),
             )
@@ -223,8 +230,8 @@ class Workspace:
         return publish(remote, self.settings.branch, self.slugs(names), tell)
 
     def push_command(self, slug: str | None = None) -> str:
-        """A team with a forge reaches the publishing branch by a pull request."""
-        if self.settings.forge:
+        """A team with a forge reaches the publishing branch by a pull request, once that branch names it."""
+        if self.settings.forge and self._remote_names_a_forge():
             return command("submit", *filter(None, [slug]))
         return remotes.push_command(self.repo, self.settings.remote, self.settings.branch)
 
@@ -236,6 +243,13 @@ class Workspace:
     @cached_property
     def _remote(self) -> remotes.Remote | None:
         return remotes.named_or_origin(self.repo, self.settings.remote)
+
+    def _remote_names_a_forge(self) -> bool:
+        try:
+            pushed = settings_in(Committed(self.repo, pushed_commit(self.repo, self.settings)))
+        except BadInput:
+            return False
+        return bool(pushed and pushed.forge)
 
     def _title(self, worktree: Worktree, state: PostState) -> str:
         if state.subject:

@@ -62,8 +62,9 @@ def test_an_editor_reviews_and_approves_with_no_checkout(public, tmp_path):
     before = editor.git("status", "--porcelain=v2", "--branch")
 
     writer.draft()
-    told = writer.run("approve", "tides", "--yes").output
-    assert "ask editor@blog.example" in told and "Low water" not in told
+    for flags in ((), ("--yes",)):
+        told = writer.run("approve", "tides", *flags).output
+        assert "ask editor@blog.example" in told and "Low water" not in told and "--yes" not in told
     assert "Moved your commits" in writer.ok("submit", "tides")
     assert writer.status()["next"] == "copydesk submit tides"
     assert writer.git("rev-parse", "main") == writer.git("rev-parse", "origin/main")
@@ -76,6 +77,7 @@ def test_an_editor_reviews_and_approves_with_no_checkout(public, tmp_path):
     editor.ok("comment", "tides", "Which day?", "--quote", "at noon", "--changes", *on)
     assert "Which day?" in editor.run("approve", "tides", "--yes", *on).output
     assert "Which day?" in writer.ok("status", "--fetch")
+    assert queue(editor)[0]["next"] == "copydesk log tides --branch review-tides"
 
     # The branch's own settings, signers and build count for nothing.
     ran = tmp_path / "ran"
@@ -117,3 +119,8 @@ def test_a_branch_that_moves_while_it_is_read_is_not_approved(public, monkeypatc
     follow(editor, queue(editor)[0]["next"] + " --yes")
     follow(editor, queue(editor)[0]["next"])
     assert editor.stage() == "approved" and queue(editor) == [] and not (editor.root / "x").exists()
+
+
+@pytest.mark.ci
+def test_a_lone_author_who_submits_an_approved_post_is_told_to_merge_it(public):
+    assert "Next: merge it into main" in public.blog.ok("submit", public.blog.approved())

@@ -14,7 +14,7 @@ _numbers = count(1)
 
 
 class ReviewTeam:
-    def __init__(self, blog, forge, **settings):
+    def __init__(self, blog, forge, site=None, **settings):
         self.blog, self.forge = blog, forge
         reviewers = {name: forge.ids[name] for name in ("editor", "leaver", "author")}
         blog.git("config", "core.hooksPath", "none")
@@ -22,7 +22,7 @@ class ReviewTeam:
         blog.configure(
             version=2,
             remote="origin",
-            site={"url": "https://blog.example/", "branch": "pages"},
+            site={"url": "https://blog.example/", "branch": "pages"} if site is None else site,
             linkedin={"mode": "paste"},
             forge={"kind": forge.kind, "repo": forge.repo, "reviewers": reviewers},
             **settings,

@@ -14,7 +14,13 @@ from copydesk.checks.catalogue import UNWAIVABLE
 from copydesk.config import FILE, Settings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.flows.approve import Proposal, propose_in, require_able_to_approve
-from copydesk.flows.approve_branch import accept_on_branch, branch_states, propose_on_branch
+from copydesk.flows.approve_branch import (
+    accept_on_branch,
+    branch_states,
+    cautions,
+    propose_on_branch,
+    require_approver_of,
+)
 from copydesk.flows.approve_changed import accept_all
 from copydesk.history.file_diff import changes_between
 from copydesk.history.revisions import PostHistory
@@ -97,6 +103,11 @@ def approve(
     blog, branch = workspace_on(branch_name)
     named = blog.slugs(slugs)
     if not yes and not sys.stdin.isatty():
+        # Someone who may not approve is not told to try again with --yes.
+        if named and branch:
+            require_approver_of(branch, named[0])
+        elif named:
+            require_able_to_approve(blog.repo, blog.settings, named[0])
         flags = "--changed --yes" if changed else f"{_flags(channels, branch)} --yes".strip()
         flags += " --no-share" * no_share + "".join(f" --waive {argument(rule)}" for rule in waive)
         raise BadInput(
@@ -179,8 +190,8 @@ def _approve_on_branch(name: str, slugs: list[str], asked: _Asked) -> int:
                 proposal = propose_on_branch(
                     branch, state, asked.waive, tell, asked.channels, share=asked.share
                 )
-            if blog.settings.check.build and proposal.check and "build" not in proposal.check.by:
-                warn("the site was not built with this text, since that would run the branch's code")
+            for caution in cautions(branch, proposal):
+                warn(caution)
             outcome = _show_and_ask(
                 proposal, PostHistory(blog.repo, blog.settings, state, ledger, branch), asked
             )

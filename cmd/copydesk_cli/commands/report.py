@@ -2,7 +2,7 @@
 
 import click
 
-from copydesk.flows.review.pull import fetch_pull
+from copydesk.flows.review.pull import NotUnderReview, fetch_pull
 from copydesk.history.pull_report import MARKER, pull_report
 from copydesk.util.text import one_line
 from copydesk.workspace import Workspace
@@ -20,7 +20,15 @@ def report(number: int, as_json: bool) -> None:
     no entry yet. Run it in CI, in a checkout of the publishing branch.
     """
     blog = Workspace()
-    fetched = fetch_pull(blog.repo, blog.settings, number)
+    try:
+        fetched = fetch_pull(blog.repo, blog.settings, number)
+    except NotUnderReview as why:
+        # A forge starts the job for these too, as GitLab does on each merge, and nothing has gone wrong.
+        if as_json:
+            say_json({"pull_request": number, "url": None, "comment": "skipped", "text": why.summary})
+        else:
+            say(f"There is nothing to report: {why.summary}.")
+        return
     text = pull_report(fetched)
     outcome = fetched.forge.keep_comment(number, MARKER, text)
     if as_json:

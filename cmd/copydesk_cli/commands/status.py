@@ -44,10 +44,11 @@ SLUG_WIDTH = 40
 def status(slugs: tuple[str, ...], fetch: bool, branch_name: str | None, as_json: bool) -> None:
     """Show each post's stage, why it is there, and what moves it on."""
     blog, branch = workspace_on(branch_name)
+    # First, so that the advice below knows what became of a submitted post.
+    waiting = _waiting(blog, blog.slugs(slugs) if slugs else None) if fetch and not branch else None
     rows = blog.status(slugs, fetch=fetch)
     for warning in filter(None, [expiry_warning(), off_warning(blog.repo)]):
         warn(warning)
-    waiting = _waiting(blog, [row.slug for row in rows] if slugs else None) if fetch and not branch else None
     if as_json:
         say_json({"posts": rows} | ({} if waiting is None else {"queue": waiting}))
         return

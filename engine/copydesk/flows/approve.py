@@ -85,7 +85,7 @@ def propose_in(
 ) -> Proposal:
     """For the post as these files have it."""
     repo, slug, subject = files.repo, state.slug, approvable(files, settings, state)
-    _require_waivable(set(waive) - {WAIVER})
+    require_waivable(set(waive) - {WAIVER})
     choice = choose_shares(repo, settings, state, channels)
     choice = choice if share else without_new_shares(state, choice)
     plan, shares = plan_shares(files, settings, state, choice), shares_to_send(state, choice)
@@ -175,7 +175,7 @@ def approvable(files: Snapshot, settings: Settings, state: PostState) -> Subject
     return subject
 
 
-def _require_waivable(rules: Collection[str]) -> None:
+def require_waivable(rules: Collection[str]) -> None:
     for rule in rules:
         if rule in UNWAIVABLE:
             raise BadInput(f"`{rule}` cannot be waived", fix=f"Mend it: {RULES[rule].description}")

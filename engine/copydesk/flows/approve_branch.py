@@ -1,7 +1,7 @@
 """Approving a post on a colleague's branch, with no checkout. Nothing from that branch runs."""
 
 import dataclasses
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
 from msgspec.structs import replace
 
@@ -14,11 +14,15 @@ from copydesk.approval.signing import trusted_entry
 from copydesk.approval.status import PostState, committed_state, record_of, with_moves
 from copydesk.approval.superseded import DecisionHistory, decision_time, without_superseded
 from copydesk.approval.whom_to_ask import require_approver
+from copydesk.checks.rules.judged import PROGRAM_RULES
+from copydesk.checks.run import errors
 from copydesk.config import Settings
 from copydesk.flows.approve import Proposal, propose_in, require_passed
 from copydesk.ledger.store import LedgerView
+from copydesk.posts.covered import REVIEWS
 from copydesk.repo.commits import Message, identity
-from copydesk.util.text import command
+from copydesk.repo.unmerged import unmerged_paths
+from copydesk.util.text import command, one_line, some_of
 
 
 def branch_states(branch: ReviewBranch, slugs: list[str], ledger: LedgerView) -> list[PostState]:
@@ -36,6 +40,11 @@ def branch_states(branch: ReviewBranch, slugs: list[str], ledger: LedgerView) ->
     return with_objections(states, files, settings, branch.flag)
 
 
+def require_approver_of(branch: ReviewBranch, slug: str) -> None:
+    instead = command("diff", slug, flags=branch.flag)
+    require_approver(branch.files.repo, branch.settings, branch.approvers, instead)
+
+
 def propose_on_branch(
     branch: ReviewBranch,
     state: PostState,
@@ -45,11 +54,41 @@ def propose_on_branch(
     *,
     share: bool = True,
 ) -> Proposal:
-    repo, settings = branch.files.repo, branch.settings
-    require_approver(repo, settings, branch.approvers, command("diff", state.slug, flags=branch.flag))
-    return propose_in(
+    settings = branch.settings
+    require_approver_of(branch, state.slug)
+    proposal = propose_in(
         branch.with_policy, _running_nothing(settings), state, waive, tell, channels, share=share
     )
+    return _with_writers_errors(proposal, state, waive)
+
+
+def cautions(branch: ReviewBranch, proposal: Proposal) -> Iterator[str]:
+    """What an approval with no checkout takes on trust."""
+    settings, tip = branch.settings, f"{branch.files.commit}"
+    skipped = [name for name in ("linters", "browser", "build") if getattr(settings.check, name)]
+    if skipped and proposal.check:
+        names = some_of([f"`check.{name}`" for name in skipped])
+        yield f"{names} did not run here, since that would run the branch's code; `submit` checks there"
+    changed = unmerged_paths(branch.base, [tip]).get(tip, [])
+    others = [path for path in changed if path not in proposal.subject.hashes]
+    desk = tuple(
+        settings.on_desk(f"{name}/") for name in ("manifest", REVIEWS, "sources", "briefs", "reports")
+    )
+    if others := [one_line(path) for path in others if not path.startswith(desk)]:
+        look = f"git diff {branch.base.commit}...{tip}"
+        yield f"merging the branch also brings {some_of(others)}, which you are not shown here: {look}"
+
+
+def _with_writers_errors(proposal: Proposal, state: PostState, waive: Collection[str]) -> Proposal:
+    """What the programs that are left out found in these bytes, when their writer ran them."""
+    theirs, check = state.entry and state.entry.check, proposal.check
+    if not (check and theirs and theirs.files == proposal.subject.hashes):
+        return proposal
+    found = [one for one in errors(list(theirs.findings)) if one.rule in PROGRAM_RULES]
+    waived = {*waive, *(state.approval.waived if state.approval else ())} & {one.rule for one in found}
+    check = replace(check, findings=tuple(dict.fromkeys([*check.findings, *found])))
+    check = replace(check, verdict="failed") if errors(found, waived) else check
+    return dataclasses.replace(proposal, check=check, waived=tuple(sorted({*proposal.waived, *waived})))
 
 
 def accept_on_branch(branch: ReviewBranch, proposal: Proposal, ledger: LedgerView) -> ReviewBranch:

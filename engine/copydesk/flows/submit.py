@@ -1,35 +1,42 @@
 """Handing a branch to its reviewers: the push and, on a forge, the pull request."""
 
 import os
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from copydesk import forges
-from copydesk.approval.entry import Pending
+from copydesk.approval.catch_up import CatchUp
+from copydesk.approval.entry import Pending, read_entry
 from copydesk.approval.left_alone import pushed_commit
 from copydesk.approval.manifest import commit_entry, entry_to_change
+from copydesk.approval.status import PostState
 from copydesk.checks.run import errors
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft.drafter import DraftResult
 from copydesk.flows.queue import changed_slugs
+from copydesk.flows.review.proposed import has_new_text
 from copydesk.repo import remote as remotes
 from copydesk.repo.commits import Message
 from copydesk.repo.git import Repo, without_credentials
 from copydesk.repo.location import location_of
 from copydesk.repo.porcelain import porcelain
 from copydesk.repo.remote import Remote
-from copydesk.repo.snapshot import Committed
+from copydesk.repo.snapshot import Committed, snapshot_at
+from copydesk.repo.unmerged import unmerged_paths
+from copydesk.util import clock
 from copydesk.util.slugify import slugify
-from copydesk.util.text import argument, one_line
+from copydesk.util.text import argument, one_line, some_of
 
 
 class Submitted(NamedTuple):
     remote: Remote
     branch: str
     started: bool  # the work was on the publishing branch, and has moved to this new one
+    link: str | None  # the forge's own, in its answer to the push: to open the pull request, or to see it
 
 
 def unmerged_slugs(repo: Repo, settings: Settings) -> list[str]:
@@ -38,18 +45,67 @@ def unmerged_slugs(repo: Repo, settings: Settings) -> list[str]:
     return changed_slugs(Committed(repo, pushed_commit(repo, settings)), settings, [head]).get(head, [])
 
 
+def fetch_publishing_branch(repo: Repo, settings: Settings) -> CatchUp | None:
+    """What is submitted is judged against it. If it cannot be read, the push will say why."""
+    if remote := remotes.named_or_origin(repo, settings.remote):
+        repo.attempt("fetch", "--quiet", "--no-tags", "--", remote.name, f"refs/heads/{settings.branch}")
+    return CatchUp(remote, settings) if remote else None
+
+
+def require_current(catch_up: CatchUp, settings: Settings, states: list[PostState], again: str) -> None:
+    """No review could approve a post that the publishing branch has decided on since this one left it."""
+    missed = [one.slug for one in states if catch_up.missed_decision(one.slug)]
+    if missed and all(map(catch_up.is_merged, states)):
+        raise Held(f"`{settings.branch}` of the remote has {some_of(missed)} already", fix=catch_up.way_back)
+    if missed:
+        cause = f"`{settings.branch}` of the remote has a newer decision on {some_of(missed)} than you have"
+        raise Held(cause, fix=f"{catch_up.pull(settings.branch)} && {again}")
+
+
+def is_being_withdrawn(repo: Repo, settings: Settings, state: PostState) -> bool:
+    """Once the publishing branch has the withdrawal, to submit the post is to ask for it back."""
+    withdrawal = state.entry and state.entry.withdrawal
+    there = withdrawal and read_entry(_fork_point(repo, settings), settings, state.slug)
+    return bool(withdrawal and not (there and there.withdrawal == withdrawal))
+
+
 def passes_with_waivers(repo: Repo, settings: Settings, result: DraftResult, waive: Collection[str]) -> bool:
     """A waiver that is needed is committed as a wish, which counts once a reviewer approves that commit."""
-    if result.passed or result.error:
-        return result.passed
+    if result.error:
+        return False
     slug, found = result.slug, list(result.findings)
     pending = entry_to_change(repo, settings, slug).pending or Pending()
-    if errors(found, {*waive, *pending.waived}):
+    if not result.passed and errors(found, {*waive, *pending.waived}):
         return False
-    asked = replace(pending, waived=tuple(sorted({finding.rule for finding in errors(found)})))
-    message = Message(f"Ask for a waiver for {slug}", "submit", slug)
-    commit_entry(repo, settings, slug, lambda entry: replace(entry, pending=asked), message)
+    needed = () if result.passed else tuple(sorted({finding.rule for finding in errors(found)}))
+    if needed != pending.waived:
+        subject = f"Ask for {'a' if needed else 'no'} waiver for {slug}"
+        _commit_wish(repo, settings, slug, replace(pending, waived=needed), subject)
     return True
+
+
+def put_forward(repo: Repo, settings: Settings, state: PostState) -> None:
+    """A draft that the publishing branch has already is in no diff, so its entry asks for the review."""
+    subject, start = state.subject, _fork_point(repo, settings)
+    if state.approval or not subject or has_new_text(start, snapshot_at(repo), settings, subject):
+        return
+    there = read_entry(start, settings, state.slug)
+    pending = entry_to_change(repo, settings, state.slug).pending or Pending()
+    asked_before = there.pending.submitted if there and there.pending else None
+    if not (there and there.approval) and pending.submitted == asked_before:
+        wish = replace(pending, submitted=clock.now())
+        _commit_wish(repo, settings, state.slug, wish, f"Ask for a review of {state.slug}")
+
+
+def _commit_wish(repo: Repo, settings: Settings, slug: str, wish: Pending, subject: str) -> None:
+    pending = None if wish == Pending() else wish
+    message = Message(subject, "submit", slug)
+    commit_entry(repo, settings, slug, lambda entry: replace(entry, pending=pending), message)
+
+
+def _fork_point(repo: Repo, settings: Settings) -> Committed:
+    live = pushed_commit(repo, settings)
+    return Committed(repo, live and repo.ask("merge-base", "HEAD", live))
 
 
 def push_for_review(repo: Repo, settings: Settings, name: str, to: str | None, again: str) -> Submitted:
@@ -59,8 +115,12 @@ def push_for_review(repo: Repo, settings: Settings, name: str, to: str | None, a
     """
     branch, live = repo.branch() or "", pushed_commit(repo, settings)
     remote = _push_remote(repo, settings, branch, to)
-    if live and repo.is_ancestor("HEAD", live):
-        raise Held(f"`{settings.branch}` of the remote has all of this already", fix="copydesk status")
+    head, home = repo.resolve("HEAD") or "", remotes.named_or_origin(repo, settings.remote)
+    is_related = live and repo.ask("merge-base", head, live)
+    if home and is_related and not unmerged_paths(Committed(repo, live), [head]):
+        is_current = head == live and branch == settings.branch
+        fix = "copydesk status" if is_current else CatchUp(home, settings).way_back
+        raise Held(f"`{settings.branch}` of the remote has all of this already", fix=fix)
     if started := branch == settings.branch:
         branch = _start_branch(remote, f"review-{slugify(name)}", live)
     ref = f"refs/heads/{branch}"
@@ -74,7 +134,8 @@ def push_for_review(repo: Repo, settings: Settings, name: str, to: str | None, a
     if done.returncode:
         said = without_credentials(os.fsdecode(done.stdout + done.stderr).strip())
         raise Held(f"`{branch}` could not be pushed:\n{said}", fix=f"Mend that, then run: {again}")
-    return Submitted(remote, branch, started)
+    link = re.search(r"(?m)^remote: +(https?://\S+)\s*$", without_credentials(os.fsdecode(done.stderr)))
+    return Submitted(remote, branch, started, link[1] if link else None)
 
 
 def open_pull_request(settings: Settings, pushed: Submitted, title: str) -> tuple[str, bool]:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from copydesk.approval.advice import waits_for
+from copydesk.approval.requests import ChangesRequested
 from copydesk.approval.status import PostState, committed_state, page_address
 from copydesk.approval.subject import find_subject
 from copydesk.errors import CopydeskError
@@ -19,11 +20,13 @@ from copydesk.flows.review.recheck import Rechecked, recheck
 from copydesk.flows.review.standing import PullReviews
 from copydesk.flows.share_previews import plan_shares
 from copydesk.history.file_diff import Change, changes_between
+from copydesk.history.unseen_files import unseen_files
 from copydesk.history.versions import Version, version_of
 from copydesk.history.word_diff import Piece
+from copydesk.repo.snapshot import Committed
 from copydesk.util import log
 from copydesk.util.secret_patterns import secrets_in
-from copydesk.util.text import count, one_line
+from copydesk.util.text import count, one_line, some_of
 
 MARKER = "<!-- copydesk: report -->"
 _LISTS = (200, 20, 3)  # lines of findings, and of changes, for each post: the most that fit
@@ -36,10 +39,12 @@ class _Section(NamedTuple):
     facts: list[str]  # with the shares, which are never shortened
     findings: list[str]
     changes: list[str]
+    unseen: list[str]
 
     def text(self, most: int) -> str:
         blocks = list(self.facts)
-        for heading, lines in (("Findings", self.findings), ("Changes", self.changes)):
+        lists = {"Findings": self.findings, "Changes": self.changes, "Not in the diff": self.unseen}
+        for heading, lines in lists.items():
             more = [f"- and {len(lines) - most:,} more"] if lines[most:] else []
             blocks += [f"**{heading}**", "\n".join([*lines[:most], *more])] if lines else []
         return "\n\n".join(blocks)
@@ -76,12 +81,13 @@ def _section(fetched: FetchedPull, checked: Rechecked, reviews: PullReviews) -> 
     parsed = state.subject.post if state.subject else None
     now = committed_state(branch.files, settings, state.slug, branch.approvers)
     now = PostState(now.slug, now.subject, now.entry, state.record)
-    facts = [f"- **Stage:** {now.stage}", f"- **Review:** {_verdict(checked, reviews, now)}"]
+    facts = [f"- **Stage:** {now.stage}", f"- **Review:** {_verdict(fetched, checked, reviews)}"]
     if post.former_slug != state.slug:
         facts.append(f"- **Renamed from** {_span(post.former_slug)}")
     if post.action == "withdraw":
         facts.append("- **Approving takes this post down.**")
     blocks: list[str] = []
+    unseen: list[Change] = []
     if post.action == "approve":
         if state.entry and state.entry.withdrawal:
             facts.append("- **Approving brings this withdrawn post back.**")
@@ -89,6 +95,11 @@ def _section(fetched: FetchedPull, checked: Rechecked, reviews: PullReviews) -> 
         facts.append(f"- **Page:** {_span(waits_for(parsed, settings, post.choice) or 'goes live on merge')}")
         if post.waived:
             facts.append(f"- **Approving waives** {_span(', '.join(post.waived))}")
+        with suppress(CopydeskError):  # a finding says what cannot be read
+            unseen = unseen_files(fetched, post)
+        if unseen:
+            paths = _span(some_of([one.path for one in unseen]))
+            facts.append(f"- **Approving publishes more than the diff shows.** Read all of {paths}")
         blocks += _shares(fetched, post)
     findings = [
         f"- {one.severity}: {_span(one.message)} at {_span(one.place)} ({_span(one.rule)})"
@@ -96,24 +107,44 @@ def _section(fetched: FetchedPull, checked: Rechecked, reviews: PullReviews) -> 
     ]
     title = f"### {_span((parsed and parsed.title[:200]) or state.slug)}"
     facts.insert(0, f"- **Post:** {_span(state.slug)}")
-    return _Section([title, "\n".join(facts), *blocks], findings, _changes(fetched, post))
+    whole = [line for change in unseen for line in _whole_text(branch.files, change)]
+    return _Section([title, "\n".join(facts), *blocks], findings, _changes(fetched, post), whole)
 
 
-def _verdict(checked: Rechecked, reviews: PullReviews, now: PostState) -> str:
-    if checked.post.action is None:
-        return f"none is needed: {_span(checked.post.why_not)}"
+def _verdict(fetched: FetchedPull, checked: Rechecked, reviews: PullReviews) -> str:
+    post, slug = checked.post, checked.post.state.slug
+    if post.action is None:
+        return f"approves nothing here: {_span(post.why_not)}"
+    earlier = fetched.earlier_review(slug)
     try:
         if checked.obstacle:
             raise checked.obstacle
-        reviewer = reviews.approving(checked.post).reviewer
+        reviewer = reviews.approving(post).reviewer
     except CopydeskError as error:
         said = _span(f"{error.summary}. {error.fix or ''}")
-        if now.approval and now.approval.review:
-            return f"its entry is from an earlier review, by {_span(now.approval.by)}. Since then: {said}"
-        return f"{'cannot be approved as it is' if checked.obstacle else 'needed'}: {said}"
-    has_entry = now.entry and (now.entry.withdrawal if checked.post.action == "withdraw" else now.approval)
-    entry = "its entry is committed" if has_entry else "its entry is not on this branch"
-    return f"approved by {_span(reviewer.name if reviewer else '')}, and {entry}"
+        if earlier and not isinstance(error, ChangesRequested):
+            return (
+                f"its entry is from a review by {_span(earlier.reviewer)} in pull request"
+                f" {earlier.pull_request}, so **a merge still publishes it**. As of now: {said}"
+                f" {_span(fetched.how_to_hold(slug))}"
+            )
+        if checked.obstacle:
+            return f"cannot be approved as it is: {said}"
+        return f"needed: {said} Merge only once this says that its entry is committed."
+    there = committed_state(fetched.entry_files, fetched.branch.settings, slug, fetched.branch.approvers)
+    has_entry = there.entry and there.entry.withdrawal if post.action == "withdraw" else there.approval
+    by = f"approved by {_span(reviewer.name if reviewer else '')}"
+    if not has_entry or there.hashes != post.state.hashes:
+        return (
+            f"{by}, but **do not merge yet**: it has no entry. If that lasts, the review job's log says why"
+        )
+    return f"{by}, and its entry is committed" + f" on {_span(fetched.entry_branch)}" * fetched.pull.from_fork
+
+
+def _whole_text(files: Committed, change: Change) -> list[str]:
+    text = files.read(change.path).decode(errors="replace") if change.is_text else ""
+    lines = [_WITHHELD] if secrets_in(text) else [line for line in text.splitlines() if line.strip()]
+    return [f"- {_span(change.path)}", *(f"  - {_span(line)}" for line in lines)]
 
 
 def _shares(fetched: FetchedPull, post: ProposedPost) -> Iterator[str]:

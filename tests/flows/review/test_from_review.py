@@ -1,5 +1,7 @@
 """What a review approves, on any forge."""
 
+import shlex
+
 import pytest
 from msgspec.structs import replace
 
@@ -210,6 +212,43 @@ def test_nothing_of_the_pull_request_runs_and_one_with_no_post_gets_no_entry(tea
     assert not (tmp_path / "ran").exists()
     team.forge.pulls[team.number].is_open = False
     assert "merged or closed" in team.decide(1)["reason"]
+    late = team.run("report", team.number)
+    assert late.exit_code == 0 and "nothing to report" in late.output
+
+
+@pytest.mark.ci
+def test_an_entry_that_outlasts_its_review_is_named_with_a_command_that_holds_it(team):
+    team.submit()
+    assert "Merge only once" in team.report()
+    team.review()
+    assert "**do not merge yet**" in team.report()
+    team.decide()
+    team.forge.dismiss(team.number, "editor")
+    (post,) = team.decide(1)["posts"]
+    hold = post["fix"].rpartition("run: ")[2]
+    assert "a merge still publishes it" in post["reason"]
+    assert "**a merge still publishes it**" in (report := team.report()) and hold in report
+    team.blog.ok(*shlex.split(hold)[1:])
+    assert "still publishes" not in team.report() and team.gate_on_merge().exit_code == 1
+
+
+@pytest.mark.ci
+def test_a_linters_error_on_the_writers_machine_holds_both_ways_of_approving_from_afar(team, tmp_path):
+    linter = {"command": ["sh", "-c", 'echo "$0:5:1: Too wet"; exit 1']}
+    team.blog.configure(check={"linters": [linter]})
+    team.blog.git("push")
+    team.start()
+    team.blog.commit({team.post: post_text(), "deploy.sh": "true\n"})
+    assert "[linter]" in team.blog.run("check", team.slug).output
+    open_and_review(team)
+    team.refused("it fails its check (linter)")
+    approve = ("approve", team.slug, "--yes", "--branch", team.branch)
+    held = team.runner.run(*approve)
+    assert held.exit_code == 1 and "Too wet" in held.output
+    team.runner.git("pull")
+    said = team.runner.ok(*approve, "--waive", "linter")
+    assert "`check.linters` did not run here" in said and "also brings deploy.sh, which" in said
+    assert team.entry().approval.waived == ("linter",)
 
 
 @pytest.mark.ci

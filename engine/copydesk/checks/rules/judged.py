@@ -12,3 +12,8 @@ BROWSER = Rule("browser", "error", "`check.browser` is set, and no browser start
 BROKEN_IMAGE = Rule("broken-image", "error", "An image does not load in the browser.", revisable=True)
 CONSOLE_ERROR = Rule("console-error", "error", "The page logs an error in the browser.", adopted="strict")
 OVERFLOW = Rule("overflow", "error", "The page is wider than the browser's screen.", revisable=True)
+
+PROGRAM_RULES = frozenset(
+    rule.name for rule in (VALE, LINTER, BUILD, BROWSER, BROKEN_IMAGE, CONSOLE_ERROR, OVERFLOW)
+)
+MODEL_RULES = frozenset(rule.name for rule in (CHECKER, REVIEWER, CLAIMS))

@@ -7,6 +7,7 @@ from msgspec import Struct
 from copydesk import config
 from copydesk.approval.branches import commit_to_branch
 from copydesk.approval.entry import encode
+from copydesk.approval.requests import ChangesRequested
 from copydesk.approval.subject import find_subject
 from copydesk.config import Settings
 from copydesk.errors import CopydeskError, Held
@@ -65,9 +66,7 @@ def _decide(fetched: FetchedPull) -> ReviewOutcome:
     outcomes = [PostOutcome(one.state.slug, "skipped", reason=one.why_not) for one in posts if not one.action]
     if not (posts := [post for post in posts if post.action]):
         return ReviewOutcome(pull.number, outcomes, f"pull request {pull.number} has no post to approve")
-    reviews, target = PullReviews(fetched), branch.files
-    if pull.from_fork:
-        target = Committed(target.repo, *branch.remote.fetch(_home_branch(fetched)))
+    reviews, target = PullReviews(fetched), fetched.entry_files
     entries: dict[str, bytes | None] = {}
     carried: dict[str, str | None] = {}
     for checked in recheck(fetched, posts):
@@ -78,7 +77,7 @@ def _decide(fetched: FetchedPull) -> ReviewOutcome:
             entry = entry_for(fetched, checked, reviews, reviews.approving(post), target)
             carried |= _own_changes(fetched, post) if pull.from_fork else {}
         except CopydeskError as error:
-            outcomes.append(PostOutcome(slug, "held", reason=error.summary, fix=error.fix))
+            outcomes.append(_held(fetched, slug, error))
             continue
         entries |= {settings.entry_path(post.former_slug): None} | {settings.entry_path(slug): encode(entry)}
         decision = entry.approval or entry.withdrawal
@@ -120,8 +119,13 @@ def _push_entries(fetched: FetchedPull, entries: dict[str, bytes | None], messag
         raise _PushFailed(failure.cause, fix="See that this job may push there, then run it again.") from None
 
 
-def _home_branch(fetched: FetchedPull) -> str:
-    return f"copydesk/review-{fetched.pull.number}"
+def _held(fetched: FetchedPull, slug: str, error: CopydeskError) -> PostOutcome:
+    reason, fix = error.summary, error.fix
+    if not isinstance(error, ChangesRequested) and (earlier := fetched.earlier_review(slug)):
+        reason += f". But it has an entry from an earlier review by {one_line(earlier.reviewer)}"
+        reason += ", so a merge still publishes it"
+        fix = f"{fix or ''}\n{fetched.how_to_hold(slug)}".strip()
+    return PostOutcome(slug, "held", reason=reason, fix=fix)
 
 
 def _own_changes(fetched: FetchedPull, post: ProposedPost) -> dict[str, str | None]:
@@ -142,7 +146,7 @@ def _bring_home(
     fetched: FetchedPull, there: Committed, changes: Changes, message: Message
 ) -> tuple[str | None, str]:
     """The runner cannot push to a fork, so the posts get a branch and a pull request at home."""
-    branch, name, commit = fetched.branch, _home_branch(fetched), None
+    branch, name, commit = fetched.branch, fetched.entry_branch, None
     if not _has(there, changes):
         commit = make_commit(there.repo, [f"{fetched.start_of(branch.files).commit}"], changes, str(message))
         pushed = branch.remote.push(commit, name, there.commit, remember=False)

@@ -25,8 +25,9 @@ from copydesk.flows.approve import is_approved_as, shares_to_send
 from copydesk.flows.choose_shares import choose_shares
 from copydesk.flows.review.pull import FetchedPull
 from copydesk.ledger.progress import progress_of
-from copydesk.posts.paths import locate
+from copydesk.posts.paths import find_posts, locate
 from copydesk.repo.snapshot import Committed
+from copydesk.util.text import command
 
 
 @dataclass(frozen=True)
@@ -98,9 +99,13 @@ def _proposed(
     if subject is None or is_hidden or is_withdrawn:
         if known.approval:
             return ProposedPost(state, former, "withdraw", problem=moved_on)
-        return ProposedPost(state, former, None, "it stays a draft" if subject else "it is removed")
-    if not known.approval and not _is_put_forward(start, files, settings, subject):
-        return ProposedPost(state, former, None, "it stays a draft, as its own text is unchanged")
+        why_not = "it stays a draft" if subject else "it is removed"
+        if is_hidden and subject and subject.post:
+            why_not += f", hidden by {subject.post.hidden_by}. To publish it, change that before the review"
+        return ProposedPost(state, former, None, why_not)
+    if not (known.approval or has_new_text(start, files, settings, subject) or _is_asked_for(then, written)):
+        how = f"To have it reviewed: {command('submit', slug)}"
+        return ProposedPost(state, former, None, f"it stays a draft, as its own text is unchanged. {how}")
 
     asked = PostState(slug, subject, _with_requests(settings, state, written, then), state.record)
     choice = choose_shares(files.repo, settings, asked)
@@ -138,11 +143,22 @@ def _decisions(entry: Entry | None) -> Entry | None:
     )
 
 
-def _is_put_forward(start: Committed, files: Committed, settings: Settings, post: Subject) -> bool:
-    """A new logo must not publish each draft that shows it, nor a new check a post that was withdrawn."""
-    entry = read_entry(files, settings, post.slug)
-    own = [post.path] if entry and entry.withdrawal else [post.path, settings.entry_path(post.slug)]
-    return any(start.blob(path) != files.blob(path) for path in own)
+def has_new_text(start: Committed, files: Committed, settings: Settings, post: Subject) -> bool:
+    """A new logo, check or name must not publish a draft that the publishing branch has."""
+    paths = (path for found in find_posts(start, settings).values() for path in found)
+    former = (path for path in paths if path == post.path or not files.has(path))
+    return files.blob(post.path) not in map(start.blob, former)
+
+
+def _is_asked_for(then: Entry | None, written: Entry | None) -> bool:
+    def request(entry: Entry | None) -> tuple[object, object]:
+        if entry is None:
+            return None, None
+        # Setting a time does not ask for a withdrawn post back.
+        wish = entry.pending
+        return entry.approval, wish.submitted if wish and entry.withdrawal else wish
+
+    return any(request(written)) and request(written) != request(then)
 
 
 def _with_requests(settings: Settings, state: PostState, written: Entry | None, then: Entry | None) -> Entry:

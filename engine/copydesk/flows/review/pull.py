@@ -1,9 +1,12 @@
 """A pull request, fetched as data. Its settings, reviewers and signers are the publishing branch's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from copydesk import config, forges
 from copydesk.approval.branches import ReviewBranch
+from copydesk.approval.entry import ReviewEvidence
+from copydesk.approval.status import committed_state
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import Held
 from copydesk.forges.protocol import Forge, PullRequest
@@ -13,7 +16,11 @@ from copydesk.repo.git import Repo
 from copydesk.repo.local_target import publishing_remote
 from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import Committed
-from copydesk.util.text import one_line
+from copydesk.util.text import command, one_line
+
+
+class NotUnderReview(Held):
+    """The pull request is closed, or goes to a branch that does not publish."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,33 @@ class FetchedPull:
         if not start:
             raise Held(f"pull request {self.pull.number} has no history in common with its base")
         return Committed(files.repo, start)
+
+    @property
+    def entry_branch(self) -> str:
+        """Where the entries go. The runner cannot push to a fork, so its posts get a branch at home."""
+        return f"copydesk/review-{self.pull.number}" if self.pull.from_fork else self.branch.name
+
+    @cached_property
+    def entry_files(self) -> Committed:
+        files = self.branch.files
+        return (
+            Committed(files.repo, *self.branch.remote.fetch(self.entry_branch))
+            if self.pull.from_fork
+            else files
+        )
+
+    def earlier_review(self, slug: str) -> ReviewEvidence | None:
+        """The review behind an approval that waits to be merged. Nothing on the forge takes that back."""
+        branch = self.branch
+        there, home = (
+            committed_state(files, branch.settings, slug, branch.approvers).approval
+            for files in (self.entry_files, branch.base)
+        )
+        return there.review if there and there != home else None
+
+    def how_to_hold(self, slug: str) -> str:
+        flag = replace(self.branch, name=self.entry_branch).flag
+        return f"To hold it, run: {command('comment', slug, 'Not yet', flags=f'--changes {flag}')}"
 
     def holds(self, commit: str) -> bool:
         """Whether the commit is in the pull request's history."""
@@ -66,9 +100,12 @@ def _require_reviewable(pull: PullRequest, settings: Settings, number: int) -> N
     if pull.number != number:
         raise Held(f"the forge was asked for pull request {number}, and answered with {pull.number}")
     if not pull.is_open:
-        raise Held(f"pull request {number} is merged or closed", fix="Open one for what is still to approve.")
+        raise NotUnderReview(
+            f"pull request {number} is merged or closed",
+            fix="For a post that was merged before it had its entry, pull, and run: copydesk submit SLUG",
+        )
     if pull.base != settings.branch:
-        raise Held(
+        raise NotUnderReview(
             f"pull request {number} goes to `{one_line(pull.base)}`, and only `{settings.branch}` publishes",
             fix=f"Change its base to `{settings.branch}`, then have it reviewed.",
         )

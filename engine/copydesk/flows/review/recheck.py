@@ -7,6 +7,7 @@ from copydesk.approval.entry import encode, read_entry
 from copydesk.approval.finding import Finding
 from copydesk.approval.notes import read_notes
 from copydesk.approval.requests import ChangesRequested
+from copydesk.checks.rules.judged import MODEL_RULES, PROGRAM_RULES
 from copydesk.checks.run import errors, in_order, rule_findings
 from copydesk.errors import BadInput, CopydeskError, Held
 from copydesk.flows.approve import shares_to_send
@@ -60,7 +61,7 @@ def has_approved_bytes(post: ProposedPost) -> bool:
 
 
 def _judges_findings(fetched: FetchedPull, post: ProposedPost) -> list[Finding]:
-    """What a model or a build said of these bytes on the writer's machine. It can only count against them."""
+    """What a model or a program said of these bytes for their writer. It can only count against them."""
     with suppress(BadInput):
         entry = read_entry(fetched.branch.files, fetched.branch.settings, post.state.slug)
         if (
@@ -69,7 +70,7 @@ def _judges_findings(fetched: FetchedPull, post: ProposedPost) -> list[Finding]:
             and post.state.subject
             and check.files == post.state.subject.hashes
         ):
-            return [finding for finding in check.findings if finding.rule in check.by]
+            return [finding for finding in check.findings if finding.rule in MODEL_RULES | PROGRAM_RULES]
     return []
 
 
