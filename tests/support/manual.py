@@ -113,7 +113,7 @@ class GitHub:
 
     def run(self, job, *, ref="main", number=None, fails=False):
         workflow = git(self.forge.remote, "show", f"main:.github/workflows/copydesk-{job}.yml")
-        event = {"pull_request": {"number": number}}
+        event = {"workflow_run": {"display_title": f"Review of {number}"}}
         github = {"token": self.forge.token, "api_url": f"{self.forge.url}/api/v3", "event": event}
         steps = yaml.safe_load(workflow)["jobs"][job]["steps"]
         done = self.runner.run(steps, ref, github=github, secrets=self.secrets)
