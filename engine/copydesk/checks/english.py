@@ -41,11 +41,12 @@ def english_spans(settings: Settings, post: Post, text: str, prose: str) -> Iter
             yield start, end
 
 
-def is_among_english(before: str, after: str, paragraph: str) -> bool:
+def is_among_english(before: str, after: str) -> bool:
     """Whether the word between these is surely English: a phrase of another language may stand anywhere."""
     near = [*re.findall(r"\w+", before)[-2:], *re.findall(r"\w+", after)[:2]]
     is_foreign = any(word.lower() in _FOREIGN | _ALSO_FOREIGN for word in near)
-    return not is_foreign and (english_lead(paragraph) > 0 or bool(_ALSO_ENGLISH.search(paragraph)))
+    around = f"{before} {after}"
+    return not is_foreign and (english_lead(around) > 0 or bool(_ALSO_ENGLISH.search(around)))
 
 
 def english_lead(words: str) -> int:

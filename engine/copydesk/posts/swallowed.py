@@ -110,9 +110,10 @@ def _swallowed(text: str, raw: list[range], *, is_loose: bool) -> Iterator[Swall
 def _declarations(text: str, raw: list[range]) -> Iterator[Swallowed]:
     """A browser takes each for a comment. One that has a block to itself and ends there is meant so."""
     text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda found: masked(found[0]), text)
+    last_end = text.rfind(">")
     for found in _DECLARATION.finditer(text):
         in_html = any(found.start() in block for block in raw)
-        if bool(found["end"]) != in_html and not (in_html and ">" in text[found.end() :]):
+        if bool(found["end"]) != in_html and not (in_html and last_end >= found.end()):
             yield Swallowed(found.span("start" if in_html else 0), "rest" if in_html else "itself")
 
 

@@ -18,6 +18,7 @@ FOUND = {
     "It is *occured* that is hard.": ("spelling", "occured", None),
     "It came fom the sea.": ("spelling", "fom", None),
     "We went to to the sea.": ("doubled-word", "to to", "to"),
+    "It is in the\xa0the sea.": ("doubled-word", "the\xa0the", "the"),
     "The the the sea.": ("doubled-word", "The the the", "The"),
     "It is the one I spoke to to get it.": ("doubled-word", "to to", None),
     "The boat boat sank.": ("doubled-word", "boat boat", None),

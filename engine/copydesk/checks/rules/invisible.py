@@ -176,13 +176,13 @@ def _findings(path: str, text: str, codeless: str | None, fields_end: int) -> It
 
 def _may_be_meant(text: str, at: int) -> bool:
     """In pasted output a colour code is junk, and in a program's string it is the point."""
-    before = text[text.rfind("\n", 0, at) + 1 : at]
+    before = text[max(at - 200, 0) : at].rpartition("\n")[2]
     return bool(re.search(r"""["'`=]|\b(?:echo|printf?)\b""", before)) or _is_drawn(text, at)
 
 
 def _is_drawn(text: str, at: int) -> bool:
     """Some highlighters show the colours of a block whose language is `ansi`."""
-    return text.startswith("```ansi", max(text.rfind("```", 0, at), 0))
+    return text.startswith("```ansi", max(text.rfind("```", max(at - 20_000, 0), at), 0))
 
 
 def _name(character: str) -> str:

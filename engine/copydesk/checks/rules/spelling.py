@@ -22,7 +22,7 @@ _BEFORE = r"(?<![^\W_])(?<![/\\@#$%&=~\0])(?<!\w[_.:'’])"
 _AFTER = r"(?![^\W_]|[/\\@=(]|[_.:'’]\w|\W{0,4}[\[(]\W?sic\b)"
 _WORD = re.compile(rf"{_BEFORE}[A-Za-z][a-z]++(?:['’](?!s\b)[a-z]++)?+(?:(?=['’]s\b)|{_AFTER})")
 _TWICE = re.compile(
-    rf"{_BEFORE}(?<![-'’])([A-Za-z][a-z]*+)((?:(?:[ \t]++|[ \t]*+\n[ \t>]*+)(?i:\1)(?!-){_AFTER})++)"
+    rf"{_BEFORE}(?<![-'’])([A-Za-z][a-z]*+)((?:(?:[ \t\xa0]++|[ \t]*+\n[ \t>]*+)(?i:\1)(?!-){_AFTER})++)"
 )
 _SENTENCE_START = re.compile(
     r"""(?:\A|(?<!\b[MD]r)(?<!\bM[rs]s)(?<!\b[A-Z])[.!?:|]|\A[\s>#+-]*\d*\.?)[\s"'“‘*_(\[\0>!]*\Z"""
@@ -125,7 +125,7 @@ def _misspelt(path: str, prose: str, start: int, end: int, accepted: Container[s
             and len(choices) == 1
             and not (is_mention or is_joined or _is_compared(choices[0], before, after))
             and _is_in_use(before, after)
-            and is_among_english(before, after, prose[start:end])
+            and is_among_english(before, after)
         )
         message = f"`{word}` looks misspelt. Write {' or '.join(f'`{one}`' for one in choices[:3])}."
         fix, others = (choices[0], []) if is_certain else (None, choices[:3])
