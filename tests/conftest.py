@@ -2,7 +2,6 @@ import os
 import shutil
 import signal
 import socket
-import sys
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from support.blog import Blog, public_setup
 from support.models import scripted
+from support.sealed import seal
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -31,29 +31,10 @@ def pytest_configure():
             os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(memory))
 
 
-INHERITED = ("GIT_", "XDG_", "COPYDESK_", "LINKEDIN_", "OPENAI_", "LANGSMITH_", "GITHUB_", "SSH_AUTH")
-
-
 @pytest.fixture(autouse=True)
 def sealed(tmp_path_factory, monkeypatch):
-    """A home of its own, a fixed identity, and no settings, keys or proxies from the machine."""
     home = tmp_path_factory.mktemp("home")
-    for name in list(os.environ):
-        if name.startswith(INHERITED) or name.lower().endswith("_proxy") or name in ("EMAIL", "FORCE_COLOR"):
-            monkeypatch.delenv(name)
-    (home / ".gitconfig").write_text(
-        "[user]\nname = Test Writer\nemail = writer@blog.example\n"
-        "[init]\ndefaultBranch = main\n[core]\nfsync = none\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
-        "[receive]\nautogc = false\n"
-    )
-    # Without bytecode, every hook would compile the package again.
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-    monkeypatch.setenv("HOME", str(home))
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.setenv("GIT_EDITOR", "false")
-    monkeypatch.setenv("GIT_TERMINAL_PROMPT", "0")
-    monkeypatch.setenv("BROWSER", "true")
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    seal(home, monkeypatch)
     return home
 
 

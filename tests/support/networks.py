@@ -101,7 +101,7 @@ def serving_networks(public, kinds):
             stack.callback(network.server.release)
             stack.enter_context(mock.patch.dict(os.environ, network.variables(kind)))
         if "noticeboard" in kinds:
-            stack.enter_context(mock.patch.object(sys, "path", [*sys.path, _installed_plugin().name]))
+            stack.enter_context(mock.patch.object(sys, "path", [*sys.path, installed_plugin().name]))
         channels = {kind: {"account": network.account} for kind, network in networks.items()}
         public.blog.configure(linkedin={"mode": "off"}, channels=channels)
         yield networks
@@ -131,7 +131,7 @@ def once_each(networks, slug="tides"):
 
 
 @cache
-def _installed_plugin():
+def installed_plugin():
     folder = tempfile.TemporaryDirectory()
     options = ["--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--target", folder.name]
     subprocess.run(

@@ -2,17 +2,12 @@
 
 import multiprocessing
 import os
-import re
 import signal
-import subprocess
 import sys
-from contextlib import contextmanager, nullcontext
 from datetime import UTC
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from copydesk.net import client
-from copydesk.site.verify.fetch import Fetcher
+from copydesk.ledger import store
 from copydesk.util import clock
 from copydesk_cli.main import main
 
@@ -30,31 +25,20 @@ PROCESSES.set_forkserver_preload(
             "copydesk_cli.main",
             "copydesk_cli.render.publish_report",
         ),
+        "sweep.warm",  # found only by the whole sweep, which has the tests on its PYTHONPATH
     ]
 )
 
-REQUESTS = {
-    "POST /rest/images": "send upload",
-    "PUT /dms-uploads/": "send image",
-    "GET /rest/images/": "send image_status",
-    "POST /rest/posts": "send share",
-    "POST /v2/socialActions/": "send comment",
-}
-
 
 class Publisher:
-    """`kill` is "before EFFECT" or "after EFFECT". `patience` caps the seconds that it waits for LinkedIn.
+    """`watcher.watch(trace)` is called in the new process. What it writes to that file becomes `effects`."""
 
-    For other channels, a `watcher` takes the place of both, and False watches nothing.
-    """
-
-    def __init__(self, blog, *, kill=None, patience=None, frozen=None, barrier=None, watcher=None):
-        self.log, self.trace = blog.root / ".git/output.txt", blog.root / ".git/effects.txt"
+    def __init__(self, blog, *, frozen=None, barrier=None, watcher=None):
+        # Not in the clone, whose disk may fill.
+        self.log, self.trace = (Path.home() / f"{blog.root.name}-{name}" for name in ("output", "effects"))
         self.trace.write_text("")
         where = (blog.root, dict(os.environ), self.log, self.trace)
-        self.process = PROCESSES.Process(
-            target=_publish, args=(*where, kill, patience, frozen, barrier, watcher)
-        )
+        self.process = PROCESSES.Process(target=_publish, args=(*where, frozen, barrier, watcher))
         self.process.start()
 
     def wait(self):
@@ -67,14 +51,12 @@ class Publisher:
         return self
 
 
-def _publish(root, environment, log, trace, kill, patience, frozen, barrier, watcher):
+def _publish(root, environment, log, trace, frozen, barrier, watcher):
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(root)
     sys.stdout = sys.stderr = log.open("w", buffering=1)
-    if watcher is None:
-        _Effects(trace, kill, patience).watch()
-    elif watcher:
+    if watcher:
         watcher.watch(trace)
     if frozen:
         clock.now = lambda: frozen.astimezone(UTC)
@@ -83,61 +65,15 @@ def _publish(root, environment, log, trace, kill, patience, frozen, barrier, wat
     main(["publish"], prog_name="copydesk")
 
 
-class _Effects:
-    """Names each side effect, and dies at the chosen one."""
+class CountClaims:
+    """A watcher that writes a line for each commit that claims a part, whether or not its push wins."""
 
-    def __init__(self, trace, kill, patience):
-        self.trace, self.kill, self.patience, self.done = trace, kill, patience, []
+    def watch(self, trace):
+        commit = store.commit_records
 
-    @contextmanager
-    def effect(self, name):
-        name = f"{name} again" if name in self.done else name
-        self.die_if(f"before {name}")
-        try:
-            yield
-        finally:
-            self.done.append(name)
-            with self.trace.open("a") as trace:
-                print(name, file=trace)
-            self.die_if(f"after {name}")
+        def committing(view, records, subject, *rest):
+            with trace.open("a") as file:
+                file.write("claim\n" * subject.startswith("Attempt"))
+            return commit(view, records, subject, *rest)
 
-    def die_if(self, moment):
-        if moment == self.kill:
-            os.kill(os.getpid(), signal.SIGKILL)
-
-    def watch(self):
-        run, replace, exchange, get = subprocess.run, Path.replace, client.send, Fetcher.get
-
-        def git(command, **options):
-            with self.effect(self.pushing(command[-1])) if "push" in command else nullcontext():
-                return run(command, **options)
-
-        def write(partial, target):
-            _, in_site, path = str(target).rpartition("/www/")
-            with self.effect(f"write {path}") if in_site else nullcontext():
-                return replace(partial, target)
-
-        def send(method, url, headers, *, seconds=30, **body):
-            line = f"{method} {urlsplit(url).path}"
-            with self.effect(next(name for start, name in REQUESTS.items() if line.startswith(start))):
-                return exchange(method, url, headers, seconds=min(seconds, self.patience or seconds), **body)
-
-        def fetch(fetcher, url, what, *limits):
-            with self.effect(f"fetch {what}"):
-                return get(fetcher, url, what, *limits)
-
-        subprocess.run, Path.replace, client.send, Fetcher.get = git, write, send, fetch
-
-    def pushing(self, refspec):
-        commit, _, branch = refspec.partition(":refs/heads/")
-        if branch != "copydesk-ledger":
-            return f"push {branch}"
-        subject = subprocess.check_output(["git", "show", "--no-patch", "--format=%s", commit], text=True)
-        subject = subject.removeprefix("[skip ci] ")
-        if attempt := re.match(r"Attempt a (\w+)", subject):
-            return f"record {attempt[1]} attempt"
-        if ":" in subject:
-            return f"record {self.done[-1].split()[1]} outcome"
-        return {"Record": "record page", "Verify": "record verified", "Note": "record note"}[
-            subject.split()[0]
-        ]
+        store.commit_records = committing

@@ -69,7 +69,7 @@ def test_racing_clones_send_each_part_once_and_the_losers_wait_and_succeed(
 
     networks["slack"].meanwhile = keep_the_winner_waiting
     folders = [public.clone(f"clone-{number}") for number in range(clones)]
-    racing += [Publisher(folder, frozen=frozen, barrier=barrier, watcher=False) for folder in folders]
+    racing += [Publisher(folder, frozen=frozen, barrier=barrier) for folder in folders]
     runs = [publisher.wait() for publisher in racing]
 
     assert [run.exit_code for run in runs] == [0] * clones, [run.output for run in runs]

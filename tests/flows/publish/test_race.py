@@ -4,7 +4,7 @@ import pytest
 
 from copydesk.util import clock
 from support.ledgers import records
-from support.publishers import PROCESSES, Publisher
+from support.publishers import PROCESSES, CountClaims, Publisher
 
 
 @pytest.mark.parametrize(("clones", "posts"), [(8, 3), pytest.param(8, 20, marks=pytest.mark.slow)])
@@ -16,7 +16,10 @@ def test_each_post_gets_one_share_and_one_comment(public, monkeypatch, clones, p
     for variable in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
         monkeypatch.setenv(variable, frozen.isoformat())
 
-    racing = [Publisher(public.clone(f"clone-{n}"), frozen=frozen, barrier=barrier) for n in range(clones)]
+    racing = [
+        Publisher(public.clone(f"clone-{n}"), frozen=frozen, barrier=barrier, watcher=CountClaims())
+        for n in range(clones)
+    ]
     runs = [publisher.wait() for publisher in racing]
 
     assert public.sent() == (posts, posts)
@@ -25,5 +28,5 @@ def test_each_post_gets_one_share_and_one_comment(public, monkeypatch, clones, p
     assert f"{posts} published" in public.clone("fresh").ok("status")
     recorded = [(len(record.attempts), len(record.outcomes)) for record in records(public).values()]
     assert recorded == [(2, 2)] * posts
-    claims = sum("attempt" in effect for run in runs for effect in run.effects)
+    claims = sum(len(run.effects) for run in runs)
     assert claims > 2 * posts, "no claim was lost, so there was no race"
