@@ -3,6 +3,7 @@
 import operator
 import random
 import zlib
+from concurrent import futures
 from functools import partial
 from typing import Annotated, TypedDict
 
@@ -13,6 +14,48 @@ from langgraph.graph import StateGraph as TheirGraph
 from copydesk.graph import END, START, FileSaver, MemorySaver, StateGraph
 
 THREAD = {"configurable": {"thread_id": "t"}}
+
+
+class InThisThread(futures.Executor):
+    """LangGraph's own threads decide two results by their timing, so it is given none.
+
+    When a node fails, it cancels the siblings that have not started. And it saves a join in the
+    background, while the next step changes it.
+    """
+
+    def submit(self, work, *args, **kwargs):
+        return finish(futures.Future(), partial(work, *args, **kwargs))
+
+
+@pytest.fixture(autouse=True)
+def no_threads(monkeypatch):
+    monkeypatch.setattr("langgraph.pregel._executor.get_executor_for_config", lambda config: InThisThread())
+
+
+def start_siblings_late(monkeypatch):
+    """As on a busy machine: a node's thread starts only once LangGraph has seen the node before it end."""
+    submit, wait, queue = InThisThread.submit, futures.wait, []
+
+    def hold_back(executor, work, job, *args, **kwargs):
+        if job.__name__ != "run_with_retry":
+            return submit(executor, work, job, *args, **kwargs)
+        queue.append((future := futures.Future(), partial(work, job, *args, **kwargs)))
+        return future
+
+    def start_one_and_wait(awaited, **options):
+        finish(*next(one for one in queue if not one[0].done()))
+        return wait(awaited, **options)
+
+    monkeypatch.setattr(InThisThread, "submit", hold_back)
+    monkeypatch.setattr(futures, "wait", start_one_and_wait)
+
+
+def finish(future, work):
+    try:
+        future.set_result(work())
+    except Exception as error:
+        future.set_exception(error)
+    return future
 
 
 class State(TypedDict):
@@ -81,10 +124,10 @@ def outcome(function, *args, **kwargs):
         return type(error).__name__
 
 
-def streamed(graph, given, config, **options):
+def streamed(graph, given, config):
     """Nodes of one step report as they finish, so updates are compared as a set between two states."""
     steps = [[]]
-    for mode, chunk in graph.stream(given, config, stream_mode=["updates", "values"], **options):
+    for mode, chunk in graph.stream(given, config, stream_mode=["updates", "values"]):
         if mode == "values":
             steps += [list(chunk.items()), []]
         else:
@@ -105,8 +148,6 @@ def history(graph):
 def play(state_graph, saver, seed):
     broken = set()
     graph, names, joins = build(state_graph, saver, seed, broken)
-    # Left to save in the background, LangGraph now and then stores a join as it stands a step later.
-    options = {"durability": "sync"} if state_graph is TheirGraph else {}
     rng = random.Random(seed)
     for move in ["input", *rng.choices(["input", "resume", "resume", "resume", "update", "replay"], k=5)]:
         config = {**THREAD, "recursion_limit": rng.randint(1, 7)}
@@ -117,14 +158,13 @@ def play(state_graph, saver, seed):
         broken.clear()
         if rng.random() < 0.15 and len(waiting := graph.get_state(THREAD).next) == 1:
             broken.update(waiting)
-            config["recursion_limit"] = 1  # Beside a failure, which siblings finish is a race in LangGraph.
         if move == "update":
             # LangGraph may call a lone node ambiguous if a join leads to it.
             as_node = rng.choice([*names, START] + [None] * (0 if joins else 6))
             result = outcome(graph.update_state, config, {"log": ["edit"], "plain": 5}, as_node=as_node)
             result = result if isinstance(result, str) else shown(graph.get_state(result))
         else:
-            result = outcome(rng.choice([graph.invoke, partial(streamed, graph)]), given, config, **options)
+            result = outcome(rng.choice([graph.invoke, partial(streamed, graph)]), given, config)
         yield move, result
         if result == "InvalidUpdateError" and move != "update":
             break  # After two writes to a plain key, LangGraph's get_state raises too.
@@ -134,9 +174,6 @@ def play(state_graph, saver, seed):
 
 def compare(seed, saver):
     ours, theirs = list(play(StateGraph, saver, seed)), list(play(TheirGraph, TheirSaver(), seed))
-    if ours != theirs:
-        # LangGraph's threads can race on a busy machine, so it gets a second try. Ours does not.
-        theirs = list(play(TheirGraph, TheirSaver(), seed))
     for turn, (our, their) in enumerate(zip(ours, theirs, strict=True)):
         assert our == their, f"seed {seed}, turn {turn}"
 
@@ -144,6 +181,14 @@ def compare(seed, saver):
 @pytest.mark.parametrize("seed", range(80))
 def test_a_random_session_goes_as_in_langgraph(seed, tmp_path):
     compare(seed, MemorySaver() if seed % 4 else FileSaver(tmp_path))
+
+
+def test_langgraph_drops_a_sibling_that_has_not_started_when_a_node_fails(monkeypatch):
+    compare(835, MemorySaver())
+
+    start_siblings_late(monkeypatch)
+    with pytest.raises(AssertionError, match="seed 835, turn 11"):
+        compare(835, MemorySaver())
 
 
 @pytest.mark.slow
