@@ -104,8 +104,9 @@ def test_a_write_outlasts_many_lost_races(pair, monkeypatch):
 def test_a_stale_lock_file_is_not_taken_for_a_lost_race(pair, bare, monkeypatch):
     monkeypatch.setattr(store.random, "uniform", lambda least, most: 0)
     (bare / f"{LEDGER}.lock").touch()
-    with pytest.raises(Held, match=r"copydesk-ledger\.lock"):
+    with pytest.raises(Held, match=r"copydesk-ledger\.lock") as held:
         claim_share(pair[0])
+    assert "remove the `.lock` file" in held.value.fix
 
 
 def test_a_late_refusal_is_kept_and_hides_no_confirmation(pair):

@@ -137,7 +137,7 @@ class Ledger:
             if refusals >= REFUSED_TRIES or time.monotonic() > give_up:
                 raise Held(
                     f"the ledger cannot be written. Git said:\n{pushed.output}",
-                    fix=f"Make sure that you may push to `{LEDGER_BRANCH}`, then run the command again.",
+                    fix=f"{pushed.remedy(LEDGER_BRANCH)}, then run the command again.",
                 )
 
 

@@ -17,6 +17,14 @@ class Pushed(NamedTuple):
     moved: bool  # this very push moved the branch
     output: str  # Git's, without credentials
 
+    def remedy(self, branch: str) -> str:
+        """For a push that keeps failing though the branch has not moved."""
+        if re.search("No space left|Out of diskspace|Disk quota exceeded", self.output):
+            return "Free some space on the disk that is full"
+        if ".lock': File exists" in self.output:
+            return "If no push is under way, remove the `.lock` file that Git names, on the remote"
+        return f"Make sure that you may push to `{branch}`"
+
 
 class Remote:
     """One URL serves both fetch and push: with a separate push URL, a fetch could miss what was pushed."""

@@ -12,6 +12,8 @@ from copydesk.site.deploy.branch import site_commit
 from copydesk.site.deploy.folder import write_folder
 from copydesk.util.text import count
 
+PUSH_TRIES = 3
+
 
 def write_pages(run: PublishRun, selected: Selection) -> bool:
     """False if the remote moved on, and must be judged again."""
@@ -48,15 +50,23 @@ def _to_branch(run: PublishRun, selected: Selection, branch: str) -> bool:
     changed = changed_records(run, selected)
     outputs, known = site_outputs(run, changed), known_post_ids(run, changed)
     commit = site_commit(run.repo, tip, outputs, known, run.source.commit or "")
-    if commit and not (pushed := run.remote.push(commit, branch, tip)).moved:
-        if run.remote.fetch(branch) != [tip]:
-            return False
-        raise Held(
-            f"the site cannot be pushed to `{branch}`. Git said:\n{pushed.output}",
-            fix="Make sure that you may push to that branch, then run `copydesk publish`.",
-        )
+    if commit and not _push_site(run, commit, branch, tip):
+        return False
     _record(run, changed)
     return True
+
+
+def _push_site(run: PublishRun, commit: str, branch: str, tip: str | None) -> bool:
+    """False if the branch has moved. A push that broke off is made again, as one to the ledger is."""
+    for _ in range(PUSH_TRIES):
+        if (pushed := run.remote.push(commit, branch, tip)).moved:
+            return True
+        if run.remote.fetch(branch) != [tip]:
+            return False
+    raise Held(
+        f"the site cannot be pushed to `{branch}`. Git said:\n{pushed.output}",
+        fix=f"{pushed.remedy(branch)}, then run `copydesk publish`.",
+    )
 
 
 def _record(run: PublishRun, changed: dict[str, Record]) -> None:
