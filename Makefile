@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-com
 # Without bytecode, every hook that a test or the benchmark runs would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-slow test-generators test-servers test-model test-claims bench bench-channels bench-queue bench-desk bench-editor screenshot
+.PHONY: demo test pytest lint docs test-ci test-upgrade sweep test-stories test-slow test-generators test-servers test-model test-claims bench bench-channels bench-queue bench-desk bench-editor screenshot
 
 demo: .venv/product
 	$(BIN)/copydesk demo
@@ -37,7 +37,12 @@ docs: .venv/product
 screenshot: .venv/tests
 	$(BIN)/python docs/screenshot.py
 
+# Goes on where it was stopped. For its options: make sweep OPTIONS=--help
 sweep: .venv/tests
+	PYTHONPATH="$(CURDIR)/tests" $(BIN)/python -m sweep $(OPTIONS)
+
+# The publisher's long races, and the long random stories.
+test-stories: .venv/tests
 	$(BIN)/pytest -n auto -m slow tests/flows/publish tests/promises
 
 test-slow: .venv/tests

@@ -13,7 +13,8 @@ SENDING = ("linkedin", *EVERY_KIND)
 KINDS = (*SENDING, "paste")
 TWO_PARTS = ("linkedin", *THREADS, *ARTICLES)
 UPLOADING = ("linkedin", *THREADS)
-NAMED_BY_ID = (*THREADS, *ARTICLES, "discord")  # the publisher notes the id behind their account's name
+# A note on why a share is held is written only after these behaviours.
+NOTED = {"no upload": UPLOADING, "garbled stored": ("linkedin",)}
 
 SITE = ("posts/tides/tides.png", "posts/tides/index.html", "index.html", "tags/index.html", "feed.xml")
 SITE += ("sitemap.xml", "404.html", "style.css", ".nojekyll", ".copydesk-site.json")
@@ -24,7 +25,7 @@ COMMON = (*WRITES, "push the site", "record the page", "fetch the page", "fetch 
 OWN = {
     "open a session or an upload": ("linkedin", "bluesky"),
     "upload the cover": UPLOADING,
-    "record a note": NAMED_BY_ID,
+    "record a note": UPLOADING,
     "claim part 1": KINDS,
     "send part 1": SENDING,
     "record part 1": SENDING,
@@ -62,8 +63,8 @@ class Trial(NamedTuple):
     def kinds(self):
         """Those that have both the side effect and the behaviour. Each is one case."""
         having = OWN.get(self.effect, KINDS)
-        if self.effect == "record a note" and self.behaviour in ("no upload", "garbled stored"):
-            having = (*having, "linkedin")  # the note says why it is held
+        if self.effect == "record a note":
+            having = NOTED.get(self.behaviour, ())
         return [kind for kind in BEHAVIOURS[self.behaviour] if kind in having]
 
     def __str__(self):

@@ -32,7 +32,8 @@ def main(folder, results, has_own_mounts, bug):
             result = asdict(play(world, trial, bug))
             write_whole(result_file(results, trial), json.dumps(result).encode())
             os.write(1, b"\n")
-    forkserver._forkserver._stop()  # The publishers' CPU time is counted only once their parent is waited for.
+    # The publishers' CPU time is counted only once their parent has been waited for.
+    forkserver._forkserver._stop()
 
 
 def from_arguments():

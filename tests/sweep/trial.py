@@ -90,6 +90,7 @@ def _do_as_told(world, trial, clone, output, *, is_broken):
         named = re.search(r"'(/\S+\.lock)'", output)
         assert named, "the stale lock is not named"
         Path(named[1]).unlink()
+    assert "you may push" not in output, "the advice blames a right that nobody lacks"
     if "paste this for paste" in output:
         world.audiences["paste"].paste()
     asked = re.findall(r"copydesk reconcile tides(?: --channel (\w+))?", output.partition("Next: ")[2])
