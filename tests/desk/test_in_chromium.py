@@ -197,6 +197,7 @@ def test_a_week_is_run_from_the_desk_by_keyboard(public, browser):  # noqa: F811
         page.get_by_label("Quoted words").fill("Bring boots")
         press(page, "Comment")
         assert "Or waders." in page.locator(".margin .note").inner_text()
+        press(page, "Resolve", ".margin")
 
         unfold(page, "Correct the text")
         page.get_by_label("The text for linkedin").fill("Low water at noon.\nCome.")
@@ -210,7 +211,8 @@ def test_a_week_is_run_from_the_desk_by_keyboard(public, browser):  # noqa: F811
         unfold(page, "Change its channels")
         page.get_by_label("Share on x").press("Space")
         press(page, "Approve these channels")
-        unfold(page, "Set a time")
+        follow(page, "Board")
+        follow(page, "Schedule…")
         page.get_by_label("What", exact=True).select_option("x")
         page.get_by_label("When").fill("2099-03-01 00:30")
         assert "2099-03-01 00:30 JST" in press(page, "Schedule")

@@ -51,6 +51,22 @@ def test_marks_stay_until_she_answers_and_cover_a_change_that_was_undone(desk):
     assert "Share on linkedin: in public, as urn:li:person:A1, pasted by you" in marked(desk.page())[0]
 
 
+@pytest.mark.ci
+def test_what_she_read_on_a_branch_counts_once_it_is_merged(public):
+    blog, author = public.blog, public.clone("author")
+    author.git("switch", "--create", "sam")
+    author.draft()
+    author.commit()
+    author.git("push", "origin", "sam")
+    with served(blog) as desk:
+        desk.page("/posts/tides?branch=sam")
+        for body in ("Low water is at one. Bring boots.", "Low water is at one. Bring waders."):
+            author.draft(body=body)
+            author.commit()
+        blog.git("pull", str(author.root), "sam")
+        assert marked(desk.page()) == ["one", "waders"]
+
+
 def test_a_page_gives_one_message_and_no_button_that_would_be_refused(desk):
     desk.blog.ok("check", desk.blog.draft(share="false"))
     page = desk.page()

@@ -51,8 +51,12 @@ def note_reading(repo: Repo, name: str, shown: Version, destinations: list[str])
 
 
 def readings(repo: Repo, name: str) -> list[Reading]:
+    """At a first look, those from wherever she last read the post: a branch, say, that is merged now."""
+    file = _file(repo, name)
     try:
-        return msgspec.json.decode(_file(repo, name).read_bytes(), type=list[Reading])
+        if not file.exists():
+            file = max(file.parent.iterdir(), key=lambda one: one.stat().st_mtime_ns, default=file)
+        return msgspec.json.decode(file.read_bytes(), type=list[Reading])
     except (OSError, msgspec.DecodeError):
         return []
 
@@ -74,4 +78,5 @@ def _keep_bytes(shown: Version, blobs: dict[str, str]) -> None:
 
 
 def _file(repo: Repo, name: str) -> Path:
-    return repo.state / "read" / hashlib.sha256(ascii(name).encode()).hexdigest()[:32]
+    branch, slug = (hashlib.sha256(ascii(part).encode()).hexdigest()[:24] for part in name.split(":", 1))
+    return repo.state / "read" / slug / branch

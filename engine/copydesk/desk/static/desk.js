@@ -79,7 +79,7 @@ function selectByKeyboard(manuscript) {
 function keepTyped(field) {
   const own = field.form, kept = field.dataset.keep.split(" ").map((name) => own.elements[name]);
   const key = `${own.action} ${own.elements.path?.value ?? ""}`, atFirst = kept.map((one) => one.value);
-  const isUnsaved = () => field.value.trim() !== field.dataset.saved;
+  const isUnsaved = () => field.value.trim() !== field.dataset.saved.trim();
   const changed = () => {
     for (const sign of own.querySelectorAll(".unsaved")) sign.hidden = !isUnsaved();
     if (isUnsaved()) sessionStorage.setItem(key, JSON.stringify(kept.map((one) => one.value)));
