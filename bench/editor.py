@@ -47,7 +47,7 @@ def checking(blog, text):
 def main(size=2000):
     with tempfile.TemporaryDirectory() as folder:
         seal(Path(folder, "home"))
-        blog, text = builtin_blog(Path(folder, "blog"), size, "http://127.0.0.1/", approved=size), draft(size)
+        blog, text = builtin_blog(Path(folder, "blog"), size, "http://127.0.0.1/"), draft(size)
         _, *checks = (checking(blog, f"{text}Edit {number}.\n") for number in range(6))
         check, typing = statistics.median(checks), asyncio.run(keystrokes(blog, text))
     print(f"{size} posts: a keystroke {typing:.3f} s, check {check:.2f} s, ratio {typing / check:.2f}")

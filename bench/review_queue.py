@@ -16,7 +16,7 @@ BRANCHES, ROUNDS, LIMIT = 200, 5, 3
 def build(folder, size):
     """Each branch adds one draft, and leaves the publishing branch at a commit of its own."""
     blog = folder / "blog"
-    builtin_blog(blog, size, "http://127.0.0.1/", approved=size)
+    builtin_blog(blog, size, "http://127.0.0.1/")
     stream, header = "", "committer B <b@blog.example> 1600000000 +0000\ndata 1\nx\n"
     for number in range(BRANCHES):
         parent = f":{number}" if number else "refs/heads/main^0"

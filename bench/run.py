@@ -64,7 +64,7 @@ class Bench:
     def __init__(self, folder, size, rounds, *, with_peers):
         self.folder, self.size, self.rounds, self.with_peers = folder, size, rounds, with_peers
         self.few_rounds = max(1, rounds // 2)
-        self.drafts = range(size - min(DRAFTS, size // 2), size)
+        self.drafts = range(min(DRAFTS, size // 2), min(2 * DRAFTS, size))  # the same posts at every size
         self.samples = Samples()
         self.take = self.samples.take
         self.servers = ExitStack()
@@ -141,7 +141,7 @@ class Bench:
 
     def first_publish(self):
         with loopback.serving(folder_app(self.folder / "first/www")) as url:
-            blog = workspaces.builtin_blog(self.folder / "first/blog", self.size, url, approved=self.size)
+            blog = workspaces.builtin_blog(self.folder / "first/blog", self.size, url)
             self.take(FIRST_PUBLISH, blog, "copydesk", "publish")
         yield FIRST_PUBLISH
 
@@ -167,7 +167,7 @@ class Bench:
     def _blog(self):
         """The blog on the builtin site, with every post approved and pushed."""
         url = self.servers.enter_context(loopback.serving(folder_app(self.folder / "www")))
-        blog = workspaces.builtin_blog(self.folder / "blog", self.size, url, approved=self.drafts[0])
+        blog = workspaces.builtin_blog(self.folder / "blog", self.size, url, drafts=self.drafts)
         self.take(APPROVE_MANY, blog, "copydesk", "approve", "--yes", *(f"post-{n}" for n in self.drafts))
         run(blog, "git", "push", "--no-verify")
         return blog

@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Container
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -88,15 +89,15 @@ def pelican_site(site: Path, numbers):
     return site
 
 
-def builtin_blog(blog: Path, size: int, url: str, *, approved: int):
-    """Pushed to a bare remote, with nothing published yet. The first `approved` posts are approved."""
+def builtin_blog(blog: Path, size: int, url: str, *, drafts: Container[int] = ()):
+    """Pushed to a bare remote, with nothing published yet. All but the drafts are approved."""
     site = f"{{url: '{url}', output: '{blog.with_name('www')}', static: [static]}}"
     write(blog, {"copydesk.yaml": f"remote: origin\nsite: {site}\nlinkedin: {{mode: off}}\n"})
     for number in range(size):
         post = written(number)
         covered = files_of(post) | share_text_of(post, "content")
         entry = {f"content/manifest/{post.slug}.yaml": approval_of(post.slug, covered)}
-        write(blog, covered | entry if number < approved else covered)
+        write(blog, covered if number in drafts else covered | entry)
     _start_repository(blog)
     run(blog, "copydesk", "ledger", "init")
     _push_all(blog)
@@ -169,5 +170,5 @@ if __name__ == "__main__":
     seal(folder / "home")
     run(hugo_site(folder / "hugo", posts), "copydesk", "init")
     push_adoption(folder / "hugo")
-    builtin_blog(folder / "blog", posts, "http://127.0.0.1:8000/", approved=posts // 2)
+    builtin_blog(folder / "blog", posts, "http://127.0.0.1:8000/", drafts=range(posts // 2, posts))
     print(f"Made {folder / 'hugo'} and {folder / 'blog'}. For a Git identity: export HOME={folder / 'home'}")

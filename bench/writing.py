@@ -55,7 +55,7 @@ def written(number: int, among: int | None = None) -> Written:
     image = f"images/post-{number}.svg" if number % 4 == 0 else None
     extras += [f"![A chart of {topic[0]}](/{image})"] if image else []
     for extra in extras:
-        blocks.insert(chance.randrange(1, len(blocks)), extra)
+        blocks.insert(chance.randrange(1, max(2, len(blocks))), extra)
     text = "\n\n".join(blocks) + "\n"
     common = chance.choices(words, cum_weights=weights, k=text.count(_WORD_SLOT))
     fillers = (chance.choice(topic) if place % 8 == 0 else word for place, word in enumerate(common))
