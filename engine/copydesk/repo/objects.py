@@ -15,6 +15,7 @@ from copydesk.util import limits, log
 
 Tree = dict[str, tuple[bytes, bytes]]  # name -> mode, raw id
 
+_MOST_TREE_ENTRIES = 100_000  # about 25 MB
 MOST_READERS = 8  # idle `git cat-file` processes that one program keeps
 _STARTED: deque["weakref.ref[Objects]"] = deque()
 
@@ -69,6 +70,7 @@ class Objects:
         self._git = Coprocess(command, folder, env)
         self._lock = threading.Lock()
         self._trees: dict[str, Tree] = {}
+        self._kept_entries = 0
 
     def read(self, name: str, path: str = "") -> bytes:
         """An object's bytes. `path` names it in a refusal."""
@@ -76,14 +78,18 @@ class Objects:
 
     def tree(self, name: str) -> Tree:
         """The entries of a tree, named by its id or by `COMMIT-ID^{tree}`."""
-        if name not in self._trees:
+        tree = self._trees.get(name)
+        if tree is None:
             object_id, data = self._fetch(name, name)
             entries = re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(object_id) // 2), data, re.DOTALL)
             names = os.fsdecode(b"\0".join(entry[1] for entry in entries)).split("\0")  # all in one call
-            self._trees[name] = {
-                one: (mode, raw) for one, (mode, _, raw) in zip(names, entries, strict=False)
-            }
-        return self._trees[name]
+            tree = {one: (mode, raw) for one, (mode, _, raw) in zip(names, entries, strict=False)}
+            # Each commit of a long history has its own version of a large folder.
+            if self._kept_entries > _MOST_TREE_ENTRIES:
+                self._trees, self._kept_entries = {}, 0
+            self._trees[name] = tree
+            self._kept_entries += len(tree)
+        return tree
 
     def commit_id(self, name: str) -> str | None:
         """Git reads a ref anew each time that it is asked."""

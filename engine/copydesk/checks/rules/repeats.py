@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 from copydesk.approval.entry import read_entry
 from copydesk.approval.finding import Finding
@@ -11,8 +12,9 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts.paths import find_posts, split_language
 from copydesk.posts.post import Post, body_of, parse_post, post_cache_kind, read_post
+from copydesk.repo.git import Repo
 from copydesk.repo.read_ahead import map_reading_ahead
-from copydesk.repo.snapshot import Committed, Snapshot, once_per_snapshot, snapshot_at
+from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
 from copydesk.search.similarity import SimilarityIndex, Weights, editions_differ, weigh
 
 REPEATS = Rule("repeats", "warning", "The blog has a post on this topic already.")
@@ -25,6 +27,9 @@ _KEPT_WORDS = 30
 _OPENING_LETTERS, _LIKELY, _MOST_READ = 2_000, 0.35, 5
 # Parsing every published post would take ten times as long, and a bag of words needs no more than this.
 _CODE = re.compile(r"^ *(```|~~~).*?(?:^ *\1|\Z)|<(script|style)\b.*?(?:</\2>|\Z)", re.DOTALL | re.MULTILINE)
+
+Published = tuple[list[str], SimilarityIndex]
+_LATEST: WeakKeyDictionary[Repo, tuple[str | None, Settings, Published]] = WeakKeyDictionary()
 
 
 def check_context(snapshot: Snapshot, settings: Settings, post: Post) -> list[Finding]:
@@ -51,8 +56,17 @@ def check_context(snapshot: Snapshot, settings: Settings, post: Post) -> list[Fi
     return []
 
 
-@once_per_snapshot
-def _published_posts(files: Snapshot, settings: Settings) -> tuple[list[str], SimilarityIndex]:
+def _published_posts(files: Committed, settings: Settings) -> Published:
+    """Only the latest is kept, since approving many posts makes one after another, and each is large."""
+    known = _LATEST.get(files.repo)
+    if known is None or known[:2] != (files.commit, settings):
+        del known
+        _LATEST.pop(files.repo, None)
+        known = _LATEST[files.repo] = files.commit, settings, _read_published(files, settings)
+    return known[2]
+
+
+def _read_published(files: Snapshot, settings: Settings) -> Published:
     """The path of each post that has an approval. The index is made from one cached answer for each."""
 
     def words(slug: str, path: str) -> Weights:
