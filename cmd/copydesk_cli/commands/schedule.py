@@ -2,9 +2,10 @@
 
 import click
 
+from copydesk.approval.whom_to_ask import approval_step
 from copydesk.flows import schedule as flow
 from copydesk.util import clock
-from copydesk.util.text import command, one_line
+from copydesk.util.text import one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.options import slug_argument
 from copydesk_cli.render.output import next_step, say, warn
@@ -34,4 +35,4 @@ def schedule(slug: str, when: tuple[str, ...], channel: str | None) -> None:
         next_step(f"{blog.push_command()}; `copydesk calendar` lists what goes out when")
     else:
         say("The time counts once it is approved.")
-        next_step(command("approve", state.slug))
+        next_step(approval_step(blog.repo, blog.settings, state.slug))

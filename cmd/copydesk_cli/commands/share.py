@@ -2,11 +2,12 @@
 
 import click
 
+from copydesk.approval.whom_to_ask import approval_step
 from copydesk.channels.wanted_shares import takes_text
 from copydesk.flows.draft.drafter import write_texts
 from copydesk.flows.schedule import request_share
 from copydesk.ledger.progress import part_name
-from copydesk.util.text import command, one_line
+from copydesk.util.text import one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.options import slug_argument
 from copydesk_cli.render.output import next_step, progress, say
@@ -27,10 +28,8 @@ def share(slug: str, channel: str) -> None:
     say(f"Started {part_name(asked, 0)} of {one_line(state.slug)}. Nothing is sent until you approve it.")
     for note in written.notes:
         say(f"  {note}")
-    approve, path = (
-        command("approve", state.slug),
-        blog.settings.share_path(state.slug, asked.channel, asked.number),
-    )
+    approve = approval_step(blog.repo, blog.settings, state.slug)
+    path = blog.settings.share_path(state.slug, asked.channel, asked.number)
     if not takes_text(asked):
         next_step(approve)
     else:

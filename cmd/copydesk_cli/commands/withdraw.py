@@ -2,8 +2,10 @@
 
 import click
 
+from copydesk.approval.decisions import ask_to_withdraw
 from copydesk.approval.hide_post import outside_pictures, posts_that_include, would_be_built
 from copydesk.approval.subject import find_subject
+from copydesk.approval.whom_to_ask import needs_review
 from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import command, one_line
@@ -22,6 +24,11 @@ def withdraw(slug: str) -> None:
     """
     blog = Workspace()
     (slug,) = blog.slugs([slug])
+    if needs_review(blog.repo, blog.settings):
+        ask_to_withdraw(blog.repo, blog.settings, slug)
+        say(f"Asked to withdraw {one_line(slug)}. It stays up until a review agrees, and that is merged.")
+        next_step(command("submit", slug))
+        return
     before = find_subject(Worktree(blog.repo), blog.settings, slug)
     pictures = outside_pictures(snapshot_at(blog.repo), blog.settings, slug)
     say(f"Withdrew {one_line(slug)}." if blog.withdraw(slug) else f"{one_line(slug)} is withdrawn already.")

@@ -44,6 +44,8 @@ def advise(
         assert record is not None
         doubts = [_unknown(slug, record, attempt) for attempt in _first_of_each(unsettled(record))]
         return _after_a_push(state, _together(doubts), next_for)
+    if state.withdrawal_asked:
+        return Advice("its withdrawal is asked for, and counts once it is reviewed", command("submit", slug))
     if state.move:
         return Advice(state.move.reason, state.move.command)
     if (is_withdrawn(state) and not state.entry_error) or (may_be_up(state, settings) and not state.entry):

@@ -29,10 +29,10 @@ class CatchUp:
     def is_merged(self, state: PostState) -> bool:
         """Even by a squash, and even if the entry's commit was never pulled."""
         decision = self.missed_decision(state.slug)
-        is_leaving = state.subject is None or bool(state.entry and state.entry.withdrawal)
+        is_leaving = not state.subject or state.withdrawal_asked or (state.entry and state.entry.withdrawal)
         if isinstance(decision, Approval):
             return decision.files == state.hashes and not is_leaving
-        return decision is not None and is_leaving
+        return bool(decision and is_leaving)
 
     def missed_decision(self, slug: str) -> Approval | Withdrawal | None:
         """The one that the publishing branch has got since HEAD left it."""

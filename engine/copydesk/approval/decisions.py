@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from copydesk.approval.entry import Approval, Check, Entry, Withdrawal, encode
+from copydesk.approval.entry import Approval, Check, Entry, Pending, Withdrawal, encode
 from copydesk.approval.hide_post import hiding_changes
+from copydesk.approval.left_alone import pushed_commit
 from copydesk.approval.manifest import (
     entries_to_change,
     entry_history,
@@ -31,7 +32,7 @@ from copydesk.ledger.store import LedgerView, last_known
 from copydesk.repo.commits import Message, commit_edits, commit_files, identity, require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.remote import named_or_origin
-from copydesk.repo.snapshot import Snapshot, snapshot_at
+from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util import clock
 from copydesk.util.progress import counted
@@ -135,6 +136,21 @@ def withdraw(repo: Repo, settings: Settings, slug: str, ledger: LedgerView) -> b
     entry = replace(entry, approval=None, withdrawal=Withdrawal(by=identity(repo), at=at))
     withdrawn = signed(repo, slug, entry, approvers)
     return _commit_hidden(repo, settings, slug, {path: encode(withdrawn)})
+
+
+def ask_to_withdraw(repo: Repo, settings: Settings, slug: str) -> None:
+    """For someone who cannot sign. The approval goes, so the gate refuses the merge until a review agrees."""
+    require_ready(repo)
+    there, _ = trusted_entry(Committed(repo, pushed_commit(repo, settings)), settings, slug, None)
+    if not (there and (there.approval or (there.pending and there.pending.withdrawal))):
+        hold = command("comment", slug, "Not yet", flags="--changes")
+        raise BadInput(
+            f"`{settings.branch}`, as last fetched, has no approval of `{slug}` to withdraw",
+            fix=f"To hold one that waits to be merged: {hold}",
+        )
+    entry = entry_to_change(repo, settings, slug)
+    asked = replace(entry, approval=None, pending=Pending(withdrawal=clock.now()))
+    _commit_hidden(repo, settings, slug, {settings.entry_path(slug): encode(asked)})
 
 
 def _commit_hidden(repo: Repo, settings: Settings, slug: str, entry: dict[str, bytes]) -> bool:

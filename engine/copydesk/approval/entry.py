@@ -95,6 +95,7 @@ class Pending(_Strict, frozen=True, kw_only=True):
     times: _Times = field(default_factory=dict)
     waived: tuple[str, ...] = ()  # for a review on the forge, which has no --waive
     submitted: Annotated[datetime, Meta(tz=True)] | None = None  # a review of a text that is merged already
+    withdrawal: Annotated[datetime, Meta(tz=True)] | None = None  # asked for by someone who cannot sign one
 
 
 class Entry(_Strict, frozen=True, kw_only=True):

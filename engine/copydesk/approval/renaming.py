@@ -13,6 +13,7 @@ from copydesk.approval.manifest import entry_to_change, save_edits
 from copydesk.approval.notes import NoteFiles, notes_folder
 from copydesk.approval.signing import approvers_in, signed, trusted_entry
 from copydesk.approval.subject import Subject, find_subject, subject_at
+from copydesk.approval.whom_to_ask import needs_review
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts.covered import may_cover, resolve
@@ -204,6 +205,8 @@ def _renamed_entry(repo: Repo, settings: Settings, old: str, new: str, moves: di
     # Only a valid decision is signed again, and it then bears the name of the one who signed.
     trusted, _ = trusted_entry(head, settings, old, approvers)
     approval, withdrawal = (trusted.approval, trusted.withdrawal) if trusted else (None, None)
+    # A review of the move approves it again, and knows the post by its id.
+    approval = None if approval and needs_review(repo, settings) else approval
     check, approval = entry.check and moved(entry.check), approval and moved(approval)
     entry = replace(entry, check=check, approval=approval, withdrawal=withdrawal)
     return signed(repo, new, entry, approvers, identity(repo))

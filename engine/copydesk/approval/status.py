@@ -3,6 +3,7 @@
 import dataclasses
 from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 
 from msgspec.structs import replace
@@ -42,6 +43,10 @@ class PostState:
     @property
     def hashes(self) -> Hashes:
         return self.subject.judged_hashes(self.entry) if self.subject else {}
+
+    @property
+    def withdrawal_asked(self) -> datetime | None:
+        return self.entry.pending.withdrawal if self.entry and self.entry.pending else None
 
     @property
     def changes(self) -> dict[str, str]:

@@ -14,6 +14,7 @@ from copydesk.approval.signing import approvers_in, signed
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState
 from copydesk.approval.superseded import decision_time, known_decisions
+from copydesk.approval.whom_to_ask import needs_review
 from copydesk.channels.wanted_shares import wanted_shares
 from copydesk.config import Settings
 from copydesk.config.parse import parse_duration
@@ -80,7 +81,7 @@ def schedule(
     else:
         _require_not_live(state, when)
         key, what, is_approved = PAGE, "the page", state.approval is not None
-    pending = entry.pending or Pending()
+    pending, is_approved = entry.pending or Pending(), is_approved and not needs_review(repo, settings)
     if is_approved and state.approval:
         approvers, times = approvers_in(snapshot_at(repo), settings), {**state.approval.times, key: when}
         at = decision_time(known_decisions(repo, settings, [slug]), entry, approvers, state.record)

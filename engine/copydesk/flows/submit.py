@@ -12,6 +12,7 @@ from copydesk.approval.catch_up import CatchUp
 from copydesk.approval.entry import Pending, read_entry
 from copydesk.approval.left_alone import pushed_commit
 from copydesk.approval.manifest import commit_entry, entry_to_change
+from copydesk.approval.resemblance import WAIVER
 from copydesk.approval.status import PostState
 from copydesk.checks.run import errors
 from copydesk.config import Settings
@@ -66,7 +67,7 @@ def is_being_withdrawn(repo: Repo, settings: Settings, state: PostState) -> bool
     """Once the publishing branch has the withdrawal, to submit the post is to ask for it back."""
     withdrawal = state.entry and state.entry.withdrawal
     there = withdrawal and read_entry(_fork_point(repo, settings), settings, state.slug)
-    return bool(withdrawal and not (there and there.withdrawal == withdrawal))
+    return bool(state.withdrawal_asked or (withdrawal and not (there and there.withdrawal == withdrawal)))
 
 
 def passes_with_waivers(repo: Repo, settings: Settings, result: DraftResult, waive: Collection[str]) -> bool:
@@ -77,7 +78,9 @@ def passes_with_waivers(repo: Repo, settings: Settings, result: DraftResult, wai
     pending = entry_to_change(repo, settings, slug).pending or Pending()
     if not result.passed and errors(found, {*waive, *pending.waived}):
         return False
-    needed = () if result.passed else tuple(sorted({finding.rule for finding in errors(found)}))
+    # A likeness to a shared post is no finding, so nothing here can tell whether its waiver is needed.
+    rules = {WAIVER} & {*waive, *pending.waived}
+    needed = tuple(sorted(rules if result.passed else rules | {finding.rule for finding in errors(found)}))
     if needed != pending.waived:
         subject = f"Ask for {'a' if needed else 'no'} waiver for {slug}"
         _commit_wish(repo, settings, slug, replace(pending, waived=needed), subject)

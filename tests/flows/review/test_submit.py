@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from support import keys
 from support.blog import post_text
 from support.git import git
 
@@ -108,6 +109,36 @@ def test_a_withdrawn_post_can_be_submitted_again(team, writer):
     team.review()
     team.decide()
     assert team.entry().approval and team.gate_on_merge().exit_code == 0
+
+
+def test_a_writer_with_no_key_asks_for_a_new_time_a_new_name_and_a_withdrawal(team, writer):
+    keys.trust(writer, keys.new_key(writer.root.parent, "ci"))
+    writer.git("push")
+    keys.sign_as(team.runner, "ci")
+
+    def reviewed(slug, *flags):
+        writer.ok("submit", slug, *flags)
+        team.number, team.branch = len(team.forge.pulls), writer.git("branch", "--show-current")
+        team.refused("nobody has approved it")
+        team.review()
+        team.decide()
+        entry = team.entry(slug)
+        team.merge()
+        assert entry.pending is None and (entry.approval or entry.withdrawal).signature
+        return entry
+
+    first = reviewed(writer.draft(), "--waive", "resembles")
+    assert first.approval.waived == ("resembles",)
+    assert "Next: copydesk submit tides" in writer.ok("schedule", "tides", "2099-01-01 09:00")
+    assert reviewed("tides").approval.times["page"].year == 2099
+    writer.ok("rename", "tides", "ebb")
+    moved = reviewed("ebb")
+    assert (moved.id, moved.approval.times["page"].year) == (first.id, 2099)
+    assert "Next: copydesk submit ebb" in writer.ok("withdraw", "ebb")
+    assert "withdrawal is asked for" in writer.status("ebb")["reason"]
+    assert "copydesk submit ebb" in writer.run("gate").output
+    assert reviewed("ebb").withdrawal.by == "editor"
+    assert "has no approval" in writer.run("withdraw", "ebb").output
 
 
 def test_with_no_token_the_push_is_enough_and_the_forges_link_is_passed_on(team, writer, monkeypatch):

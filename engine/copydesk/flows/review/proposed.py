@@ -96,7 +96,8 @@ def _proposed(
 
     is_hidden = subject and subject.post and subject.post.hidden and settings.site.kind == "external"
     is_withdrawn = written and written.withdrawal and written.withdrawal != (then and then.withdrawal)
-    if subject is None or is_hidden or is_withdrawn:
+    wish, old_wish = (one.pending.withdrawal if one and one.pending else None for one in (written, then))
+    if subject is None or is_hidden or is_withdrawn or wish not in (None, old_wish):
         if known.approval:
             return ProposedPost(state, former, "withdraw", problem=moved_on)
         why_not = "it stays a draft" if subject else "it is removed"
