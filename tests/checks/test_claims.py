@@ -57,6 +57,11 @@ def test_a_passage_from_the_middle_of_a_turn_names_who_spoke():
     assert (claim.passage.text, claim.passage.line) == ("Bo: The budget doubles next spring.", 2)
 
 
+def test_a_passage_from_a_block_quotation_has_none_of_its_marks():
+    [claim] = claims_in("The budget doubles in spring.", "> Hello\n>\n> > The budget doubles\n> > next spring.")
+    assert (claim.passage.text, claim.passage.line) == ("The budget doubles next spring.", 3)
+
+
 def test_other_scripts_and_other_markup_are_split_too():
     first, second = claims_in("港は三月に浚渫された。費用は二億円だった。", "工事の費用は三億円だった。")
     assert (second.column, second.end_column, first.passage) == (12, 22, None)

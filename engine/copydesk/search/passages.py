@@ -22,6 +22,7 @@ _BLOCK = re.compile(
     rf"(?:\n(?![ \t]*(?:$|\||{_MARKER}|{_SPEAKER})).*)*)",
     re.MULTILINE,
 )
+_QUOTE_MARKS = re.compile(r"^(?:[ \t]*>)+[ \t]?", re.MULTILINE)
 
 
 class Sentence(NamedTuple):
@@ -88,7 +89,7 @@ class PassageIndex:
 
 
 def _sentences(source: int, text: str) -> Iterator[Sentence]:
-    line, counted = 1, 0
+    text, line, counted = _QUOTE_MARKS.sub("", text), 1, 0
     for block in _BLOCK.finditer(text):
         for start, end in sentence_spans(said := block["text"], _LONGEST):
             line += text.count("\n", counted, counted := block.start("text") + start)
