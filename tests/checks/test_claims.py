@@ -58,7 +58,9 @@ def test_a_passage_from_the_middle_of_a_turn_names_who_spoke():
 
 
 def test_a_passage_from_a_block_quotation_has_none_of_its_marks():
-    [claim] = claims_in("The budget doubles in spring.", "> Hello\n>\n> > The budget doubles\n> > next spring.")
+    [claim] = claims_in(
+        "The budget doubles in spring.", "> Hello\n>\n> > The budget doubles\n> > next spring."
+    )
     assert (claim.passage.text, claim.passage.line) == ("The budget doubles next spring.", 3)
 
 

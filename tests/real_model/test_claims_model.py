@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from copydesk.models import entailment
 from copydesk.posts.markdown import prose
 
 pytestmark = pytest.mark.slow
@@ -58,6 +59,14 @@ def test_a_hub_that_cannot_be_reached_and_a_damaged_model_are_named(copydesk, bl
     blog.configure(check={"claims": True, "claims_model": "nli"})
     result = copydesk("check", "tides")
     assert result.returncode == 1 and "does not load" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_a_download_is_told_in_steps_and_draws_no_bar(capsys):
+    told = []
+    with entailment._progress_bar(told.append)(total=120_000_000, mininterval=0, miniters=1) as bar:
+        for _ in range(4):
+            bar.update(30_000_000)
+    assert told == ["60 of 120 MB", "120 of 120 MB"] and capsys.readouterr() == ("", "")
 
 
 @pytest.mark.parametrize("name", ["calibration", "held-out", "summaries"])

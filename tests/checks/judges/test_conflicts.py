@@ -60,6 +60,16 @@ def test_a_conflict_warns_with_its_passage_and_no_sentence_is_read_twice(blog, a
     assert "The harbour was dredged in May." in asked
 
 
+def test_a_post_in_another_language_is_told_that_the_default_model_knows_english(blog, asked):
+    default = Settings().check.claims_model
+    blog.configure(check={"claims": True, "claims_model": default})
+    blog.write({SOURCE: REPORT, f"{default}/model.safetensors": "weights"})
+    assert "trained on English" in blog.ok(
+        "check", blog.draft(body="Der Hafen ist nicht tief, und wir warten.")
+    )
+    assert "trained on English" not in blog.ok("check", blog.draft(body="The ferries leave."))
+
+
 def test_eval_measures_it(blog, asked):
     texts = {
         "Ferries leave hourly.": True,

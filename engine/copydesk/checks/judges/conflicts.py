@@ -68,10 +68,7 @@ def find_conflicts(draft: Draft, sources: Sequence[Source], settings: Settings, 
     # The nearest sentences are quoted alone only if the conflict lies in them. If not, all that was read is.
     findings = []
     for claim, short in readings({one: nearest[one] for one in suspects if one not in cleared}).items():
-        holds_it = (
-            conflicts(claim, short) and short.odds.contradiction >= suspects[claim].odds.contradiction / 2
-        )
-        shown = by_source((short if holds_it else suspects[claim]).sentences, index)
+        shown = by_source((short if conflicts(claim, short) else suspects[claim]).sentences, index)
         findings.append(_finding(claim, [quoted(numbers, sources, index) for numbers in shown]))
     if unread := claims[MOST_JUDGED:]:
         said = f"Only {MOST_JUDGED} sentences of a post are compared with its sources, and none from here on."

@@ -160,6 +160,7 @@ def _opinion(run: DraftRun, name: str, find: Callable[[], tuple[list[Finding], A
 
 
 def _conflicts(run: DraftRun) -> list[Finding]:
+    from copydesk.checks.english import english_lead
     from copydesk.checks.judges.conflicts import find_conflicts
     from copydesk.models.entailment import EntailmentModel
 
@@ -168,7 +169,12 @@ def _conflicts(run: DraftRun) -> list[Finding]:
     if not sources:
         run.notes.append(f"no claim was compared: {run.settings.sources_folder(run.slug)}/ has no source")
         return []
-    return find_conflicts(read_draft(run.snapshot, run.settings, run.post), sources, run.settings, model.read)
+    draft = read_draft(run.snapshot, run.settings, run.post)
+    if run.settings.check.claims_model == Settings().check.claims_model and english_lead(draft.post.text) < 0:
+        run.notes.append(
+            "the model of `check.claims` was trained on English, so trust it little on this post"
+        )
+    return find_conflicts(draft, sources, run.settings, model.read)
 
 
 def _browser_findings(run: DraftRun) -> list[Finding]:
