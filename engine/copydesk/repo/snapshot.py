@@ -176,6 +176,10 @@ class BlobSnapshot(Snapshot):
     def blob(self, path: str) -> str | None:
         return self._blobs.get(path)
 
+    def read(self, path: str) -> bytes:
+        """Nothing is kept: the publisher has one of these for every page, and would hold the whole blog."""
+        return self._fetch(self._existing(path), path)
+
     def is_link(self, path: str) -> bool:
         return False
 
