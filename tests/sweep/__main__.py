@@ -92,7 +92,9 @@ def report(trials, results):
     runs, kills, others = (sum(r[key] for r in played.values()) for key in ("runs", "kills", "other_mishaps"))
     sittings = [json.loads(file.read_bytes()) for file in results.glob("sitting-*")]
     print(", ".join(f"{kind} {number:,}" for kind, number in kinds.items()))
-    print(f"{cases:,} of {sum(len(trial.kinds) for trial in trials):,} cases, in {len(played):,} trials")
+    print(
+        f"{cases:,} of {sum(len(trial.kinds) for trial in trials):,} cases, in {count(len(played), 'trial')}"
+    )
     print(f"{runs:,} runs of the publisher: {kills:,} killed, {others:,} with a broken push or a full disk")
     seconds, cpu = (sum(sitting[column] for sitting in sittings) for column in (0, 1))
     print(f"{seconds / 60:.1f} minutes and {cpu:,.0f} s of CPU, in {count(len(sittings), 'sitting')}")

@@ -9,7 +9,7 @@ import time
 # Each mishap's hook, and what that does. Its parent is the remote's `git receive-pack`.
 _HOOKS = {
     "git killed": ("pre-receive", "kill -9 $PUSHER $PPID"),
-    "git killed and lands late": ("pre-receive", 'kill -9 $PUSHER; read go < "$HOOKS/go"'),
+    "git killed and lands late": ("pre-receive", 'exec < "$HOOKS/go"; kill -9 $PUSHER; read go'),
     "git killed holding the lock": ("reference-transaction", "[ $1 != prepared ] || kill -9 $PUSHER $PPID"),
     "reply lost": ("reference-transaction", "[ $1 != committed ] || kill -9 $PPID"),
 }
@@ -21,6 +21,7 @@ class BrokenPush:
         name, script = _HOOKS[mishap]
         hooks.mkdir()
         os.mkfifo(hooks / "go")
+        self.go = os.open(hooks / "go", os.O_RDWR)  # a hook that waits for this ends if this process does
         (hooks / name).write_text(f"#!/bin/sh\nHOOKS={shlex.quote(str(hooks))}\n{script}\n")
         (hooks / name).chmod(0o755)
         self.is_on_its_way = False
@@ -43,7 +44,7 @@ class BrokenPush:
         """The remote goes on with a push whose sender is dead."""
         if self.is_on_its_way:
             self.is_on_its_way = False
-            (self.hooks / "go").write_text("\n")
+            os.write(self.go, b"\n")
             give_up = time.monotonic() + 120
             while not self.has_landed():
                 assert time.monotonic() < give_up, "the push never landed"
