@@ -82,7 +82,10 @@ def _card(snapshot: Snapshot, settings: Settings, post: Post) -> tuple[str, str]
         edit = last_edit(snapshot, path)
         return edit.commit.trailers if edit and edit.commit.trailers.get("Step") == "cover" else {}
 
-    is_committed = snapshot_at(snapshot.repo).blob(path) == snapshot.blob(path)
+    try:
+        is_committed = snapshot_at(snapshot.repo).blob(path) == snapshot.blob(path)
+    except BadInput:  # too large to be a card, which the rule for covers reports
+        return None
     drawn = snapshot.remember(f"card {is_committed}", path, dict[str, str], trailers)
     # A copy of a post may still show the first one's card.
     is_borrowed = drawn.get("Post", post.slug) != post.slug and locate(snapshot, settings, drawn["Post"])
