@@ -22,7 +22,7 @@ copydesk-gate:
   script:
     # A fork's pipeline runs in the fork, whose own branch may be stale.
     - git fetch "${CI_MERGE_REQUEST_PROJECT_URL:-origin}" "$BRANCH" || git fetch origin "$BRANCH"
-    - git -c user.name=Copydesk -c user.email=copydesk@localhost merge --no-edit FETCH_HEAD
+    - git -c user.name=Copydesk -c user.email=copydesk@localhost merge --quiet --no-edit FETCH_HEAD
     - copydesk gate --format gitlab FETCH_HEAD HEAD >copydesk-findings.json
   artifacts:
     when: always

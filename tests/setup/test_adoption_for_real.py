@@ -56,7 +56,7 @@ def test_a_new_post_is_refused_approved_built_verified_and_shared_once(tmp_path,
         assert refused.returncode and "is not approved, and the site would publish it" in refused.stdout
         site.ok("advance", path)
         site.ok("approve", path, "--yes")
-        assert site.git("push").count("copydesk publish") == 1
+        assert site.git("push").count("run: copydesk publish") == 1
         publish_with_a_slow_host(site, host, rebuild)
         assert [status for at, status in host.log if at.endswith("/spring-tides/")][:3] == [404, 404, 200]
         (page,) = host.folder.glob("*/spring-tides/index.html")
