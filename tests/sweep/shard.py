@@ -1,11 +1,13 @@
 """A process that plays the trials that it is handed, one on each line, and saves the result of each."""
 
+import gc
 import json
 import os
 import sys
 from dataclasses import asdict
 from multiprocessing import forkserver
 from pathlib import Path
+from socketserver import BaseServer
 
 import pytest
 
@@ -26,7 +28,11 @@ def main(folder, results, has_own_mounts, bug):
     seal(folder / "home", pytest.MonkeyPatch())
     for name in set(FULL_DISKS.values()) if has_own_mounts else ():
         disks.mount(folder / name)
+    # A dozen servers that look fifty times a second whether they should stop would waste CPU.
+    serve = BaseServer.serve_forever
+    BaseServer.serve_forever = lambda server, interval: serve(server, 0.3)
     with world_in(folder) as world:
+        gc.freeze()
         for line in sys.stdin:
             trial = Trial(*json.loads(line))
             result = asdict(play(world, trial, bug))
