@@ -138,6 +138,12 @@ def test_a_sentence_that_is_not_borne_out_warns_only_for_a_swapped_name():
     assert not conflicts_in(text, REPORT, lambda *_: AGREES)
 
 
+def test_a_new_name_is_no_swap_in_a_sentence_whose_words_are_scattered_over_the_source():
+    source = "The harbour is old. Ferries are slow. The council met. Fares rose. Summer came."
+    text = "In summer the council let Vance run harbour ferries at low fares."
+    assert not conflicts_in(text, source, lambda *_: NEITHER)
+
+
 def test_a_long_post_says_where_the_judge_stopped(monkeypatch):
     monkeypatch.setattr(conflicts, "MOST_JUDGED", 2)
     found = conflicts_in("Ferries leave daily.\n\n" * 4, REPORT, lambda *_: CONTRADICTS)

@@ -24,6 +24,7 @@ MOST_JUDGED = 300  # sentences of one post
 _WIDE = 1_500  # characters, which with a claim are near all that a model takes
 _SURE = 0.99  # a contradiction that needs no second reading
 _BY_ONE_WORD = 0.9  # the least that counts against a sentence whose passage may be about something else
+_RETOLD = 2  # sentences. Any claim on a source's subject finds half its words among more of them.
 
 # Past a sentence's first word, a capital marks a name.
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d[\d,.]*\d|\d")
@@ -31,7 +32,6 @@ _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\d[\d,.]*\d|\d")
 
 class _Reading(NamedTuple):
     sentences: list[int]  # of the sources, the best first
-    passage: str
     odds: Odds
 
 
@@ -46,14 +46,14 @@ def find_conflicts(draft: Draft, sources: Sequence[Source], settings: Settings, 
     threshold = settings.check.claims_threshold
 
     def readings(found: dict[Claim, list[int]]) -> dict[Claim, _Reading]:
-        passages = {claim: markdown.plain(index.joined(numbers, "")) for claim, numbers in found.items()}
-        answers = zip(found, read([(passages[claim], claim.text) for claim in found]), strict=True)
-        return {claim: _Reading(found[claim], passages[claim], odds) for claim, odds in answers}
+        pairs = [(markdown.plain(index.joined(numbers, "")), claim.text) for claim, numbers in found.items()]
+        return {claim: _Reading(found[claim], odds) for claim, odds in zip(found, read(pairs), strict=True)}
 
     def conflicts(claim: Claim, reading: _Reading) -> bool:
         if claim.passage is None:
             return reading.odds.contradiction >= max(threshold, _BY_ONE_WORD)
-        is_swap = reading.odds.entailment < 0.5 and _has_another_name(claim.text, reading.passage, facts)
+        retold = index.joined(reading.sentences[:_RETOLD], "")
+        is_swap = reading.odds.entailment < 0.5 and _has_another_name(claim.text, retold, facts)
         return is_swap or reading.odds.contradiction >= threshold
 
     def conflicting(claims: Sequence[Claim], room: Callable[[str], int]) -> dict[Claim, _Reading]:
