@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from copydesk.errors import Held
 from copydesk.models import entailment
 from copydesk.posts.markdown import prose
 
@@ -59,6 +60,17 @@ def test_a_hub_that_cannot_be_reached_and_a_damaged_model_are_named(copydesk, bl
     blog.configure(check={"claims": True, "claims_model": "nli"})
     result = copydesk("check", "tides")
     assert result.returncode == 1 and "does not load" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_a_folder_without_a_tokenizer_is_refused(tmp_path):
+    import transformers
+
+    labels = dict(enumerate(entailment.Odds._fields))
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    config = transformers.DebertaV2Config(vocab_size=100, id2label=labels, **sizes)
+    transformers.AutoModelForSequenceClassification.from_config(config).save_pretrained(tmp_path)
+    with pytest.raises(Held, match="lacks its tokenizer"):
+        entailment._run(tmp_path, [("A passage.", "A claim.")])
 
 
 def test_a_download_is_told_in_steps_and_draws_no_bar(capsys):

@@ -165,6 +165,9 @@ def _load(folder: Path) -> tuple[Any, Any, list[int]]:
         )
     except Exception as error:  # a damaged file raises whatever its reader does
         raise Held(f"the model in {folder} does not load: {_first_line(error)}", fix=_MEND_SETTING) from error
+    # With no file for it, a tokenizer loads empty, and the model would judge nothing but unknown words.
+    if len(tokenizer) < model.config.vocab_size / 2:
+        raise Held(f"the model in {folder} lacks its tokenizer.json", fix=_MEND_SETTING)
     places = {label.lower(): place for place, label in model.config.id2label.items()}
     if set(places) != set(_LABELS):
         raise Held(f"the model in {folder} lacks the labels {', '.join(_LABELS)}", fix=_MEND_SETTING)
