@@ -39,7 +39,7 @@ class BranchWorkspace(Workspace):
         return [
             PostStatus(
                 one.slug,
-                one.subject.post.title if one.subject and one.subject.post else "",
+                one.post.title if one.post else "",
                 one.stage,
                 *advise_on_branch(self.branch, one, ask),
                 share_statuses(one),

@@ -13,7 +13,7 @@ from copydesk.approval.requests import with_objections
 from copydesk.approval.signing import approvers_in
 from copydesk.approval.slugs import resolve_slugs
 from copydesk.approval.stage import Stage
-from copydesk.approval.status import PostState, page_address, working_states
+from copydesk.approval.status import PostState, page_address, title_in, working_states
 from copydesk.approval.superseded import without_superseded
 from copydesk.approval.whom_to_ask import for_this_person, whom_to_ask
 from copydesk.approval.withdrawals import with_unfinished_withdrawals
@@ -22,7 +22,7 @@ from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput
 from copydesk.ledger.home import step_to_home
 from copydesk.ledger.store import LedgerView, checked_view, last_known
-from copydesk.posts.brief import find_briefs, new_brief, read_brief
+from copydesk.posts.brief import find_briefs, new_brief
 from copydesk.posts.paths import locate
 from copydesk.repo import history
 from copydesk.repo import remote as remotes
@@ -130,7 +130,7 @@ class Workspace:
         rows = [
             PostStatus(
                 one.slug,
-                self._title(worktree, one),
+                title_in(worktree, self.settings, one),
                 one.stage,
                 *advice(one),
                 share_statuses(one),
@@ -250,12 +250,3 @@ class Workspace:
         except BadInput:
             return False
         return bool(pushed and pushed.forge)
-
-    def _title(self, worktree: Worktree, state: PostState) -> str:
-        if state.subject:
-            return state.subject.post.title if state.subject.post else ""
-        try:
-            brief = read_brief(worktree, self.settings, state.slug)
-        except BadInput:
-            return ""
-        return brief.title if brief else ""

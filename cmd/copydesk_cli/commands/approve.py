@@ -274,8 +274,7 @@ def _show_text(history: PostHistory, *, whole: bool) -> None:
         say(heading, bold=True)
         show_changes(changes)
         say()
-    subject, entry = history.state.subject, history.state.entry
-    approved = entry.approval.files if entry and entry.approval else {}
+    subject, approved = history.state.subject, history.state.approved_files
     included = [] if subject is None else sorted(subject.added - approved.keys())
     for file in [*([] if old.name == "approved" else [path]), *included]:
         with suppress(BadInput):  # a picture, or a file too large to show

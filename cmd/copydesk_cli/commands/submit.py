@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from copydesk.approval.hide_post import hidden_on_site_by
 from copydesk.approval.resemblance import WAIVER
 from copydesk.approval.status import PostState
 from copydesk.approval.whom_to_ask import reviewers_of
@@ -47,9 +48,8 @@ def submit(slugs: tuple[str, ...], remote: str | None, waive: tuple[str, ...]) -
         show_results(failed, settings, "submit")
         sys.exit(max(result.exit_code for result in failed))
     for state in drafts:
-        post = state.subject.post if state.subject else None
-        if post and post.hidden and settings.site.kind == "external":
-            warn(f"no review approves {one_line(state.slug)} while {post.hidden_by} hides it")
+        if hidden_by := hidden_on_site_by(settings, state.post):
+            warn(f"no review approves {one_line(state.slug)} while {hidden_by} hides it")
         elif slugs:
             flow.put_forward(repo, settings, state)
     pushed = flow.push_for_review(repo, settings, named[0] if named else "changes", remote, again)
@@ -79,7 +79,7 @@ def _ask_on_the_forge(blog: Workspace, pushed: flow.Submitted, states: list[Post
         say(f"With a token of yours in {TOKEN}, this would open the pull request too.")
         next_step(f"open its pull request {by_hand}, and {ask}")
         return
-    titles = [one.subject.post.title for one in states if one.subject and one.subject.post]
+    titles = [one.post.title for one in states if one.post]
     try:
         url, is_new = flow.open_pull_request(blog.settings, pushed, some_of(titles, 2) or pushed.branch)
     except Held as error:

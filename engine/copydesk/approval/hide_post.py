@@ -14,6 +14,7 @@ from copydesk.errors import BadInput
 from copydesk.posts import frontmatter
 from copydesk.posts.covered import candidates, resolve
 from copydesk.posts.paths import bundle_of, is_desk_file, is_inside, markup_extension, slug_of
+from copydesk.posts.post import Post
 from copydesk.repo import history
 from copydesk.repo.commits import CopyOf, Message, commit_files
 from copydesk.repo.plumbing import make_commit
@@ -28,6 +29,11 @@ def would_be_built(settings: Settings, subject: Subject | None) -> bool:
         and subject is not None
         and not (subject.post and subject.post.hidden)
     )
+
+
+def hidden_on_site_by(settings: Settings, post: Post | None) -> str | None:
+    """What keeps the post off an external site. On the builtin one, an approval alone decides."""
+    return post.hidden_by if post and settings.site.kind == "external" else None
 
 
 def hiding_changes(head: Committed, settings: Settings, slug: str) -> dict[str, bytes | CopyOf | None]:

@@ -9,7 +9,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from copydesk.approval.copies import copy_error, find_copies
-from copydesk.approval.entry import Approval, Entry, entry_slug, entry_slugs, read_entry
+from copydesk.approval.entry import Approval, Check, Entry, entry_slug, entry_slugs, read_entry
 from copydesk.approval.left_alone import is_left_alone, last_pushed, was_live_unguarded
 from copydesk.approval.manifest import entry_ids, ids_of, new_entry
 from copydesk.approval.moves import Move, find_moves
@@ -20,8 +20,9 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.ledger.record import Hashes, Record
 from copydesk.ledger.store import LedgerView
-from copydesk.posts.brief import find_briefs
+from copydesk.posts.brief import find_briefs, read_brief
 from copydesk.posts.paths import find_posts, locate
+from copydesk.posts.post import Post
 from copydesk.posts.urls import page_url, url_path
 from copydesk.repo.local_target import site_url
 from copydesk.repo.read_ahead import map_reading_ahead
@@ -39,6 +40,10 @@ class PostState:
     entry_error: CopydeskError | None = None  # why the entry, or a part of it, does not count
     move: Move | None = None  # it is one end of a move that `rename` has not finished
     objection: CopydeskError | None = None  # an open request for changes, or a note that cannot be read
+
+    @property
+    def post(self) -> Post | None:
+        return self.subject.post if self.subject else None
 
     @property
     def hashes(self) -> Hashes:
@@ -63,6 +68,17 @@ class PostState:
     def approval(self) -> Approval | None:
         """The approval of the present bytes."""
         return matching_approval(self.hashes, self.entry)
+
+    @property
+    def check(self) -> Check | None:
+        """The check of the present bytes."""
+        check = self.entry.check if self.entry else None
+        return check if check and check.files == self.hashes else None
+
+    @property
+    def approved_files(self) -> Hashes:
+        """Those of the entry's approval, even if they have changed since."""
+        return self.entry.approval.files if self.entry and self.entry.approval else {}
 
 
 def committed_state(
@@ -174,7 +190,7 @@ def changes_in(state: PostState) -> str | None:
 
 def page_address(settings: Settings, state: PostState) -> str | None:
     """Where the page is, or will be. None if that cannot be worked out, which `check` explains."""
-    page, post = state.record.page if state.record else None, state.subject.post if state.subject else None
+    page, post = state.record.page if state.record else None, state.post
     if page and page.files == state.hashes:
         return page.url
     if post is None or post.problem or (settings.site.kind == "external" and not settings.site.url):
@@ -210,3 +226,14 @@ def _with_working_check(
     if working.approval not in (None, entry.approval):
         entry_error = CopydeskError("its approval is not committed yet", fix="git commit")
     return entry, entry_error
+
+
+def title_in(files: Snapshot, settings: Settings, state: PostState) -> str:
+    """The post's title, or else its brief's. Empty if it cannot be read."""
+    if state.subject:
+        return state.post.title if state.post else ""
+    try:
+        brief = read_brief(files, settings, state.slug)
+    except BadInput:
+        return ""
+    return brief.title if brief else ""

@@ -15,14 +15,13 @@ from copydesk.approval.gate.embargo import unheld_page
 from copydesk.approval.hide_post import would_be_built
 from copydesk.approval.notes import NoteFiles
 from copydesk.approval.stage import Stage
-from copydesk.approval.status import PostState, changes_in
+from copydesk.approval.status import PostState, changes_in, title_in
 from copydesk.approval.withdrawals import is_withdrawn, may_be_up
 from copydesk.desk.colleagues import Colleagues
 from copydesk.desk.post_view import digest_of
 from copydesk.desk.render import page, verb_of
 from copydesk.errors import BadInput
 from copydesk.flows.queue import WaitingPost
-from copydesk.posts.brief import read_brief
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import count
 from copydesk.workspace import PostStatus, Workspace
@@ -134,7 +133,9 @@ class _Posts:
         blog.repo.cache.save()
 
     def matches(self, state: PostState, words: list[str]) -> bool:
-        known = _plain(f"{state.slug} {self._title(state)}") if words else ""
+        if not words:
+            return True
+        known = _plain(f"{state.slug} {title_in(self._files, self._blog.settings, state)}")
         return all(word in known for word in words)
 
     def cards(self, states: list[PostState]) -> list[Card]:
@@ -142,7 +143,7 @@ class _Posts:
 
     def _group_of(self, state: PostState) -> str:
         settings, stage, approval = self._blog.settings, state.stage, state.approval
-        post = state.subject.post if state.subject else None
+        post = state.post
         if approval is None and (changes_in(state) or would_be_built(settings, state.subject)):
             return "blocking"
         if state.move or (approval and post and unheld_page(settings, post, approval.times.get(PAGE))):
@@ -161,9 +162,8 @@ class _Posts:
             return "live" if stage is Stage.PUBLISHED else "outgoing"
         if is_withdrawn(state):
             return "outgoing" if may_be_up(state, settings) else "drafts"
-        check = state.entry.check if state.entry else None
         is_broken = state.entry_error or (state.subject and state.subject.problem) or (post and post.problem)
-        return "failing" if is_broken or (check and check.files == state.hashes) else "drafts"
+        return "failing" if is_broken or state.check else "drafts"
 
     def _open_notes(self, state: PostState) -> int:
         with suppress(BadInput):  # a corrupt one is an objection
@@ -191,13 +191,6 @@ class _Posts:
             return card._replace(button=("Read", ""))
         return card._replace(button=("Schedule…", "#when")) if state.stage is Stage.APPROVED else card
 
-    def _title(self, state: PostState) -> str:
-        if state.subject:
-            return state.subject.post.title if state.subject.post else ""
-        with suppress(BadInput):
-            return brief.title if (brief := read_brief(self._files, self._blog.settings, state.slug)) else ""
-        return ""
-
 
 def _branch_cards(posts: list[WaitingPost]) -> list[Card]:
     def card(one: WaitingPost) -> Card:
@@ -223,4 +216,4 @@ def _plain(text: str) -> str:
 
 
 def _date(state: PostState) -> datetime | None:
-    return state.subject.post.date if state.subject and state.subject.post else None
+    return state.post.date if state.post else None

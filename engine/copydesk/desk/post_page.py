@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from flask import Response, send_file
 
+from copydesk.approval.hide_post import hidden_on_site_by
 from copydesk.approval.shares import due_shares
 from copydesk.approval.signing import approvers_in
 from copydesk.approval.stage import Stage
@@ -59,8 +60,7 @@ def post_page(
     view: PostView, token: str, previews: Previews, said: Done | None = None, refusal: Refusal | None = None
 ) -> Response:
     state, settings, offer, texts = view.state, view.settings, offer_of(view), _texts(view)
-    check = state.entry.check if state.entry else None
-    check = check if check and check.files == state.hashes else None
+    check = state.check
     failed = refusal.error.findings if refusal and isinstance(refusal.error, FailedCheck) else ()
     margin = margin_of(view, texts, [*failed, *(check.findings if check else ())])
     waived = state.approval.waived if state.approval else ()
@@ -77,9 +77,8 @@ def post_page(
     approvers = view.branch.approvers if view.branch else approvers_in(snapshot_at(view.repo), settings)
     ask, advice, doubts = whom_to_ask(view.repo, settings, approvers), view.advice(), _doubts(view)
     claims, about_sources = claims_of(view)
-    approved = state.entry.approval.files if state.entry and state.entry.approval else {}
-    is_hidden = view.post and view.post.hidden and settings.site.kind == "external" and not state.approval
-    hidden_by = view.post.hidden_by if view.post and is_hidden and not is_withdrawn(state) else None
+    approved = state.approved_files
+    hidden_by = None if state.approval or is_withdrawn(state) else hidden_on_site_by(settings, view.post)
     return page(
         "post.html",
         409 if refusal else 200,

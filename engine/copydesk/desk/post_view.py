@@ -49,7 +49,7 @@ class PostView:
             )
             self.state = replace(self.state, subject=find_subject(self.files, self.settings, self.slug))
         subject = self.state.subject
-        self.post, self.hashes = subject.post if subject else None, dict(subject.hashes if subject else {})
+        self.post, self.hashes = self.state.post, dict(subject.hashes if subject else {})
         self.is_readable = subject is not None and not subject.problem
         if self.is_readable and self.hashes != {path: self.files.sha256(path) for path in self.hashes}:
             raise Held("the post changed while it was being read", fix="Reload this page.")

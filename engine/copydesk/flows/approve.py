@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from copydesk.approval import decisions
 from copydesk.approval.advice import advise, waits_for
 from copydesk.approval.entry import Check, read_entry
+from copydesk.approval.hide_post import hidden_on_site_by
 from copydesk.approval.resemblance import WAIVER, shared_lookalike
 from copydesk.approval.shares import ShareChoice, approved_shares, choice_in
 from copydesk.approval.signing import approvers_in
@@ -165,9 +166,9 @@ def approvable(files: Snapshot, settings: Settings, state: PostState) -> Subject
         raise BadInput(f"`{state.slug}` has no draft to approve: {reason}", fix=step or "copydesk status")
     # A corrupt entry raises here, before any model is paid.
     read_entry(files, settings, state.slug)
-    if subject.post and subject.post.hidden and settings.site.kind == "external":
+    if hidden_by := hidden_on_site_by(settings, subject.post):
         raise Held(
-            f"the site would keep this post hidden, because of {subject.post.hidden_by}, and changing that"
+            f"the site would keep this post hidden, because of {hidden_by}, and changing that"
             " afterwards would end the approval",
             file=subject.path,
             fix=f"Change it first, then run: {command('approve', state.slug)}",

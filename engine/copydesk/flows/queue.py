@@ -9,6 +9,7 @@ from copydesk import config
 from copydesk.approval.advice import Advice, advise
 from copydesk.approval.branches import ReviewBranch
 from copydesk.approval.entry import entry_slug
+from copydesk.approval.hide_post import hidden_on_site_by
 from copydesk.approval.manifest import readable_entries
 from copydesk.approval.notes import NoteFiles
 from copydesk.approval.requests import ChangesRequested, objection_to
@@ -82,26 +83,25 @@ def advise_on_branch(branch: ReviewBranch, state: PostState, ask: str | None) ->
         if settings.forge:
             return Advice(f"{done}, and waits for its pull request to be merged")
         return Advice(f"{done}, and waits to be merged", _merge_command(branch))
-    check = entry.check if entry and entry.check and entry.check.files == state.hashes else None
-    has_failed, flags = check and check.verdict != "passed", branch.flag
-    wished = entry.pending.waived if entry and entry.pending else ()
+    return _advise_approver(branch, state, Advice(reason, step), ask)
+
+
+def _advise_approver(branch: ReviewBranch, state: PostState, usual: Advice, ask: str | None) -> Advice:
+    """To approve the post if it is ready and this person may, or else to read it."""
+    slug, check, reason, flags = state.slug, state.check, usual.reason, branch.flag
+    has_failed = check and check.verdict != "passed"
+    wished = state.entry.pending.waived if state.entry and state.entry.pending else ()
     if check and check.failed_rules and set(check.failed_rules) <= set(wished):
         reason += f"; its writer asks to waive {', '.join(check.failed_rules)}"
-        has_failed, flags = False, flags + "".join(f" --waive {argument(one)}" for one in check.failed_rules)
-    is_ready = step in (command("approve", slug), command("advance", slug)) and not (
-        has_failed or _is_hidden(state, settings)
-    )
-    if is_ready and state.subject and not ask:
-        return Advice(reason, command("approve", slug, flags=flags))
-    return Advice(
-        reason + f"; ask {ask} to approve it" * bool(is_ready and ask),
-        command("diff", slug, flags=branch.flag),
-    )
-
-
-def _is_hidden(state: PostState, settings: Settings) -> bool:
-    post = state.subject.post if state.subject else None
-    return bool(post and post.hidden and settings.site.kind == "external")
+        flags += "".join(f" --waive {argument(rule)}" for rule in check.failed_rules)
+        has_failed = False
+    is_next = usual.next in (command("approve", slug), command("advance", slug))
+    if is_next and not has_failed and not hidden_on_site_by(branch.settings, state.post):
+        if ask:
+            reason += f"; ask {ask} to approve it"
+        elif state.subject:
+            return Advice(reason, command("approve", slug, flags=flags))
+    return Advice(reason, command("diff", slug, flags=branch.flag))
 
 
 def _merge_command(branch: ReviewBranch) -> str:
@@ -121,8 +121,9 @@ def _rows(branch: ReviewBranch, slugs: list[str], ask: str | None) -> list[Waiti
             if not (state.subject or (state.entry and (state.entry.approval or state.entry.withdrawal))):
                 continue
             state = replace(state, objection=objection_to(notes, slug))
-            (reason, step), post = advise_on_branch(branch, state, ask), state.subject and state.subject.post
-            rows.append(WaitingPost(slug, branch.name, state.stage, step, reason, post.title if post else ""))
+            reason, step = advise_on_branch(branch, state, ask)
+            title = state.post.title if state.post else ""
+            rows.append(WaitingPost(slug, branch.name, state.stage, step, reason, title))
         except CopydeskError as error:
             rows.append(WaitingPost(slug, branch.name, Stage.DRAFTED, "", error.summary, ""))
     return rows

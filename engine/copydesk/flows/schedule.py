@@ -93,7 +93,7 @@ def schedule(
     message = Message(f"Schedule {what} of {slug} for {clock.format_time(when)}", "schedule", slug)
     entry = replace(entry, pending=None if pending == Pending() else pending)
     commit_entry(repo, settings, slug, lambda _: entry, message)
-    post = state.subject.post if state.subject else None
+    post = state.post
     unheld = unheld_page(settings, post, when) if post and not channel else None
     return Scheduled(what, is_approved, _caveat(post, when), unheld)
 

@@ -58,7 +58,7 @@ def as_icalendar(events: Iterable[CalendarEvent]) -> bytes:
 
 
 def _events(settings: Settings, state: PostState) -> Iterator[CalendarEvent]:
-    post, record, approval = state.subject.post if state.subject else None, state.record, state.approval
+    post, record, approval = state.post, state.record, state.approval
     if post is None:
         return
     slug, now, page = state.slug, clock.now(), record.page if record else None

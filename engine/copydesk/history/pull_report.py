@@ -78,7 +78,7 @@ def pull_report(fetched: FetchedPull) -> str:
 def _section(fetched: FetchedPull, checked: Rechecked, reviews: PullReviews) -> _Section:
     branch, post = fetched.branch, checked.post
     state, settings = post.state, branch.settings
-    parsed = state.subject.post if state.subject else None
+    parsed = state.post
     now = committed_state(branch.files, settings, state.slug, branch.approvers)
     now = PostState(now.slug, now.subject, now.entry, state.record)
     facts = [f"- **Stage:** {now.stage}", f"- **Review:** {_verdict(fetched, checked, reviews)}"]

@@ -206,7 +206,7 @@ def _judge_post(
         if is_new and (objection := objection_to(push.notes, slug)):
             return GateResult(slug, objection.summary, [Remedy("let it through", objection.fix or "")])
         adopted = bool(now.approval and now.approval.adopted)
-        post, times = now.subject.post if now.subject else None, now.approval.times if now.approval else {}
+        post, times = now.post, now.approval.times if now.approval else {}
         if post and (early := unheld_page(settings, post, times.get(PAGE))):
             return GateResult(slug, early.cause, [Remedy("keep to that time", early.fix or "")])
         ahead = post and not adopted and date_warning(settings, post)

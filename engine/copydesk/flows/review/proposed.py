@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from copydesk.approval.entry import VERSION, Entry, Pending, read_entry
 from copydesk.approval.gate.judge import usable_settings
 from copydesk.approval.gate.touched import touched_slugs
+from copydesk.approval.hide_post import hidden_on_site_by
 from copydesk.approval.left_alone import was_live_unguarded
 from copydesk.approval.manifest import entry_versions, new_entry, readable_entries
 from copydesk.approval.moves import find_moves
@@ -94,15 +95,15 @@ def _proposed(
     if _decisions(then) != _decisions(read_entry(branch.base, settings, former)):
         moved_on = _behind(settings, "its entry has changed")
 
-    is_hidden = subject and subject.post and subject.post.hidden and settings.site.kind == "external"
+    hidden_by = hidden_on_site_by(settings, state.post)
     is_withdrawn = written and written.withdrawal and written.withdrawal != (then and then.withdrawal)
     wish, old_wish = (one.pending.withdrawal if one and one.pending else None for one in (written, then))
-    if subject is None or is_hidden or is_withdrawn or wish not in (None, old_wish):
+    if subject is None or hidden_by or is_withdrawn or wish not in (None, old_wish):
         if known.approval:
             return ProposedPost(state, former, "withdraw", problem=moved_on)
         why_not = "it stays a draft" if subject else "it is removed"
-        if is_hidden and subject and subject.post:
-            why_not += f", hidden by {subject.post.hidden_by}. To publish it, change that before the review"
+        if hidden_by:
+            why_not += f", hidden by {hidden_by}. To publish it, change that before the review"
         return ProposedPost(state, former, None, why_not)
     if not (known.approval or has_new_text(start, files, settings, subject) or _is_asked_for(then, written)):
         how = f"To have it reviewed: {command('submit', slug)}"
@@ -180,7 +181,7 @@ def _with_requests(settings: Settings, state: PostState, written: Entry | None, 
 
 
 def _unseen_share(start: Committed, settings: Settings, asked: PostState, choice: ShareChoice) -> Held | None:
-    """A channel or account counts only if the pull request's own history has it, so that she could see it."""
+    """A channel or account counts only if the pull request's own history has it, where a reviewer can see it."""
     then = usable_settings(start)
     for share in shares_to_send(asked, choice):
         if is_served(settings, share) and not (then and is_served(then, share)):

@@ -64,12 +64,8 @@ def _judges_findings(fetched: FetchedPull, post: ProposedPost) -> list[Finding]:
     """What a model or a program said of these bytes for their writer. It can only count against them."""
     with suppress(BadInput):
         entry = read_entry(fetched.branch.files, fetched.branch.settings, post.state.slug)
-        if (
-            entry
-            and (check := entry.check)
-            and post.state.subject
-            and check.files == post.state.subject.hashes
-        ):
+        check, subject = entry.check if entry else None, post.state.subject
+        if check and subject and check.files == subject.hashes:
             return [finding for finding in check.findings if finding.rule in MODEL_RULES | PROGRAM_RULES]
     return []
 
