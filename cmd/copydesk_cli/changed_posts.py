@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 
 import click
 
-from copydesk.approval.left_alone import pushed_commit
+from copydesk.approval.left_alone import pushed_files
 from copydesk.errors import CopydeskError
 from copydesk.flows.approve import Proposal
 from copydesk.flows.approve_changed import accept_all, changed_posts, propose_again
@@ -12,7 +12,7 @@ from copydesk.flows.draft.drafter import update_generated
 from copydesk.history.file_diff import Change
 from copydesk.history.same_changes import changes_since_approval, essence_of
 from copydesk.repo.commits import require_ready
-from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
+from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import count, one_line, some_of
 from copydesk.workspace import Workspace
@@ -37,7 +37,7 @@ def approve_changed(
     if commit and catch_up(blog, [state.slug for state in states]):
         states = changed_posts(blog.standings(named, ledger))
     worktree = Worktree(repo)
-    likely: list[Snapshot] = [Committed(repo, pushed_commit(repo, settings)), snapshot_at(repo)]
+    likely: list[Snapshot] = [pushed_files(repo, settings), snapshot_at(repo)]
     groups: dict[Hashable, tuple[list[Change], list[Proposal]]] = {}
     for state in states:
         try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from copydesk.approval.advice import PUBLISH, Advice, advise
 from copydesk.approval.catch_up import CatchUp
-from copydesk.approval.left_alone import pushed_commit
+from copydesk.approval.left_alone import pushed_commit, pushed_files
 from copydesk.approval.requests import with_objections
 from copydesk.approval.signing import approvers_in
 from copydesk.approval.slugs import resolve_slugs
@@ -29,7 +29,7 @@ from copydesk.repo import remote as remotes
 from copydesk.repo.git import Repo, open_repo
 from copydesk.repo.local_target import publishing_remote
 from copydesk.repo.settings import settings_in, working_settings
-from copydesk.repo.snapshot import Committed, snapshot_at
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util import clock
 from copydesk.util.text import command
@@ -94,7 +94,7 @@ class Workspace:
         states = with_objections(
             working_states(worktree, self.settings, ledger, slugs), worktree, self.settings
         )
-        head, pushed = snapshot_at(self.repo), Committed(self.repo, pushed_commit(self.repo, self.settings))
+        head, pushed = snapshot_at(self.repo), pushed_files(self.repo, self.settings)
         states = without_superseded(states, head, pushed, self.settings)
         return with_unfinished_withdrawals(states, head, self.settings, ledger, slugs)
 
@@ -104,37 +104,35 @@ class Workspace:
         return self.status_of(self.standings(names, ledger), ledger)
 
     def status_of(self, states: Iterable[PostState], ledger: LedgerView) -> list[PostStatus]:
-        # Lazy, since Git need not be asked unless some post is waiting to be published.
-        snapshots = cache(
-            lambda: (snapshot_at(self.repo), Committed(self.repo, pushed_commit(self.repo, self.settings)))
-        )
-        push_command, worktree = cache(self.push_command), Worktree(self.repo)
+        repo, settings, worktree = self.repo, self.settings, Worktree(self.repo)
+        # Each of these asks Git, so it is worked out only when some post's advice needs it.
+        head, pushed = cache(lambda: snapshot_at(repo)), cache(lambda: pushed_files(repo, settings))
+        push_command = cache(self.push_command)
         way_home = cache(lambda: self._remote and step_to_home(self._remote, ledger.files))
+        ask = cache(lambda: whom_to_ask(repo, settings, approvers_in(head(), settings)))
+        catch_up = cache(lambda: CatchUp(self._remote, settings) if self._remote else None)
 
         def way_out(slug: str) -> str:
-            here, pushed = (files.blob(self.settings.entry_path(slug)) for files in snapshots())
-            return way_home() or (
-                PUBLISH if here == pushed else push_command(slug if self.settings.forge else None)
-            )
-
-        ask = cache(
-            lambda: whom_to_ask(self.repo, self.settings, approvers_in(snapshots()[0], self.settings))
-        )
+            if step := way_home():
+                return step
+            if head().blob(settings.entry_path(slug)) == pushed().blob(settings.entry_path(slug)):
+                return PUBLISH
+            return push_command(slug if settings.forge else None)
 
         def advice(state: PostState) -> Advice:
-            given = for_this_person(advise(state, self.settings, way_out), state.slug, self.settings, ask)
-            is_to_submit = given.next == command("submit", state.slug)
-            return (catch_up.advice(state) if is_to_submit and (catch_up := behind()) else None) or given
+            usual = for_this_person(advise(state, settings, way_out), state.slug, settings, ask)
+            if usual.next == command("submit", state.slug) and (remote := catch_up()):
+                return remote.advice(state) or usual
+            return usual
 
-        behind = cache(lambda: CatchUp(self._remote, self.settings) if self._remote else None)
         rows = [
             PostStatus(
                 one.slug,
-                title_in(worktree, self.settings, one),
+                title_in(worktree, settings, one),
                 one.stage,
                 *advice(one),
                 share_statuses(one),
-                page_address(self.settings, one),
+                page_address(settings, one),
             )
             for one in states
         ]
@@ -246,7 +244,7 @@ class Workspace:
 
     def _remote_names_a_forge(self) -> bool:
         try:
-            pushed = settings_in(Committed(self.repo, pushed_commit(self.repo, self.settings)))
+            pushed = settings_in(pushed_files(self.repo, self.settings))
         except BadInput:
             return False
         return bool(pushed and pushed.forge)

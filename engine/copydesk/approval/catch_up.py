@@ -14,6 +14,12 @@ from copydesk.repo.snapshot import Committed
 from copydesk.util.text import argument
 
 
+def pull_command(remote: Remote, settings: Settings, branch: str) -> str:
+    """A colleague's branch is spelt in full, or Git could take its name for an option or a tag."""
+    name = branch if branch == settings.branch else f"refs/heads/{branch}"
+    return f"git pull --no-rebase --no-edit {argument(remote.name)} {argument(name)}"
+
+
 class CatchUp:
     def __init__(self, remote: Remote, settings: Settings) -> None:
         self._remote, self._repo, self._settings = remote, remote.repo, settings
@@ -44,11 +50,11 @@ class CatchUp:
     @property
     def way_back(self) -> str:
         branch = self._settings.branch
-        return f"git switch {argument(branch)} && " * (self._repo.branch() != branch) + self.pull(branch)
+        pull = self.pull(branch)
+        return pull if self._repo.branch() == branch else f"git switch {argument(branch)} && {pull}"
 
     def pull(self, branch: str) -> str:
-        name = branch if branch == self._settings.branch else f"refs/heads/{branch}"
-        return f"git pull --no-rebase --no-edit {argument(self._remote.name)} {argument(name)}"
+        return pull_command(self._remote, self._settings, branch)
 
     def _decision(self, files: Committed, slug: str) -> Approval | Withdrawal | None:
         with suppress(BadInput):
@@ -67,7 +73,9 @@ class CatchUp:
     @cached_property
     def _is_branch_ahead(self) -> bool:
         branch = self._repo.branch()
-        tip = branch and branch != self._settings.branch and self._seen_by_queue(branch)
+        if not branch or branch == self._settings.branch:
+            return False
+        tip = self._seen_by_queue(branch)
         return bool(tip and not self._repo.is_ancestor(tip, "HEAD"))
 
     def _seen_by_queue(self, branch: str) -> str | None:

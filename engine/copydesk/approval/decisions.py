@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from copydesk.approval.entry import Approval, Check, Entry, Pending, Withdrawal, encode
 from copydesk.approval.hide_post import hiding_changes
-from copydesk.approval.left_alone import pushed_commit
+from copydesk.approval.left_alone import pushed_files
 from copydesk.approval.manifest import (
     entries_to_change,
     entry_history,
@@ -21,7 +21,7 @@ from copydesk.approval.manifest import (
 from copydesk.approval.notes import NoteFiles
 from copydesk.approval.requests import objection_to
 from copydesk.approval.shares import ShareChoice
-from copydesk.approval.signing import Approvers, approvers_in, signed, trusted_entry
+from copydesk.approval.signing import Approvers, approvers_in, committed_approvers, signed, trusted_entry
 from copydesk.approval.stage import differences
 from copydesk.approval.subject import Subject, find_subject, subject_at
 from copydesk.approval.superseded import decision_time, known_decisions
@@ -32,7 +32,7 @@ from copydesk.ledger.store import LedgerView, last_known
 from copydesk.repo.commits import Message, commit_edits, commit_files, identity, require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.remote import named_or_origin
-from copydesk.repo.snapshot import Committed, Snapshot, snapshot_at
+from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util import clock
 from copydesk.util.progress import counted
@@ -141,7 +141,7 @@ def withdraw(repo: Repo, settings: Settings, slug: str, ledger: LedgerView) -> b
 def ask_to_withdraw(repo: Repo, settings: Settings, slug: str) -> None:
     """For someone who cannot sign. The approval goes, so the gate refuses the merge until a review agrees."""
     require_ready(repo)
-    there, _ = trusted_entry(Committed(repo, pushed_commit(repo, settings)), settings, slug, None)
+    there, _ = trusted_entry(pushed_files(repo, settings), settings, slug, None)
     if not (there and (there.approval or (there.pending and there.pending.withdrawal))):
         hold = command("comment", slug, "Not yet", flags="--changes")
         raise BadInput(
@@ -172,7 +172,7 @@ def _was_approved(repo: Repo, settings: Settings, slug: str, post_id: str) -> bo
 def adoptions(live: Snapshot, settings: Settings, posts: dict[str, list[str]]) -> dict[str, bytes]:
     """An entry for each of these posts that the site already shows, by the entry's path."""
     by, now, entries = identity(live.repo), clock.now(), {}
-    approvers = approvers_in(snapshot_at(live.repo), settings)
+    approvers = committed_approvers(live.repo, settings)
     for slug, paths in counted(posts.items(), "Adopting posts"):
         subject = subject_at(live, settings, slug, paths)
         if subject.post and not subject.post.hidden and not subject.problem:

@@ -24,9 +24,13 @@ def pushed_commit(repo: Repo, settings: Settings) -> str | None:
     return repo.resolve(f"refs/remotes/origin/{settings.branch}")
 
 
+def pushed_files(repo: Repo, settings: Settings) -> Committed:
+    return Committed(repo, pushed_commit(repo, settings))
+
+
 def last_pushed(repo: Repo, settings: Settings) -> Committed:
     """The files that an external site shows. The builtin site shows nothing just because it was pushed."""
-    return Committed(repo, pushed_commit(repo, settings) if settings.site.kind == "external" else None)
+    return pushed_files(repo, settings) if settings.site.kind == "external" else Committed(repo, None)
 
 
 def was_live_unguarded(live: Snapshot, settings: Settings, subject: Subject) -> bool:

@@ -15,7 +15,7 @@ from copydesk.approval.entry import Approval, Entry, Withdrawal, read_entry
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.repo.git import Repo
-from copydesk.repo.snapshot import Snapshot
+from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.util import text
 
 NAMESPACE = "copydesk"
@@ -39,6 +39,10 @@ def approvers_in(snapshot: Snapshot, settings: Settings) -> Approvers | None:
         return None
     blob = snapshot.blob(path)
     return Approvers(path, blob, text.decode(snapshot.read(path), path) if blob else "")
+
+
+def committed_approvers(repo: Repo, settings: Settings) -> Approvers | None:
+    return approvers_in(snapshot_at(repo), settings)
 
 
 def trusted_entry(

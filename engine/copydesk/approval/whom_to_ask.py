@@ -7,11 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from copydesk.approval.advice import Advice
-from copydesk.approval.signing import Approvers, approvers_in, signing_key
+from copydesk.approval.signing import Approvers, committed_approvers, signing_key
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.repo.git import Repo
-from copydesk.repo.snapshot import snapshot_at
 from copydesk.util.text import command, some_of
 
 _PUBLIC_KEY = re.compile(r"AAAA[A-Za-z0-9+/]{20,}={0,2}")
@@ -37,11 +36,11 @@ def reviewers_of(settings: Settings) -> str:
 
 def needs_review(repo: Repo, settings: Settings) -> bool:
     """Whether this person can only ask for a decision, which a review on the forge then makes."""
-    return bool(settings.forge and whom_to_ask(repo, settings, approvers_in(snapshot_at(repo), settings)))
+    return bool(settings.forge and whom_to_ask(repo, settings, committed_approvers(repo, settings)))
 
 
 def approval_step(repo: Repo, settings: Settings, slug: str) -> str:
-    names = whom_to_ask(repo, settings, approvers_in(snapshot_at(repo), settings)) or reviewers_of(settings)
+    names = whom_to_ask(repo, settings, committed_approvers(repo, settings)) or reviewers_of(settings)
     return command("submit" if names else "approve", slug)
 
 

@@ -10,7 +10,7 @@ from flask import Response, send_file
 
 from copydesk.approval.hide_post import hidden_on_site_by
 from copydesk.approval.shares import due_shares
-from copydesk.approval.signing import approvers_in
+from copydesk.approval.signing import committed_approvers
 from copydesk.approval.stage import Stage
 from copydesk.approval.whom_to_ask import whom_to_ask
 from copydesk.approval.withdrawals import is_withdrawn
@@ -36,7 +36,6 @@ from copydesk.history.timeline import timeline_of
 from copydesk.posts.brief import read_brief
 from copydesk.posts.covered import cover_path
 from copydesk.posts.paths import is_markdown
-from copydesk.repo.snapshot import snapshot_at
 from copydesk.site.build import pictures
 from copydesk.site.deploy.static_server import site_app
 from copydesk.util import clock
@@ -74,7 +73,7 @@ def post_page(
         settings.share_path(view.slug, one.share.channel, one.share.number): one for one in _carded(offer)
     }
     remarks = {path: [one for one in margin.remarks if one.file == path] for path in texts}
-    approvers = view.branch.approvers if view.branch else approvers_in(snapshot_at(view.repo), settings)
+    approvers = view.branch.approvers if view.branch else committed_approvers(view.repo, settings)
     ask, advice, doubts = whom_to_ask(view.repo, settings, approvers), view.advice(), _doubts(view)
     claims, about_sources = claims_of(view)
     approved = state.approved_files

@@ -9,7 +9,7 @@ from copydesk.approval.entry import Check, read_entry
 from copydesk.approval.hide_post import hidden_on_site_by
 from copydesk.approval.resemblance import WAIVER, shared_lookalike
 from copydesk.approval.shares import ShareChoice, approved_shares, choice_in
-from copydesk.approval.signing import approvers_in
+from copydesk.approval.signing import committed_approvers
 from copydesk.approval.status import PostState
 from copydesk.approval.subject import Subject
 from copydesk.approval.whom_to_ask import require_approver
@@ -27,7 +27,7 @@ from copydesk.posts.fingerprints import fingerprint_at
 from copydesk.posts.share_texts import read_share_text
 from copydesk.repo.commits import require_ready
 from copydesk.repo.git import Repo
-from copydesk.repo.snapshot import Snapshot, snapshot_at
+from copydesk.repo.snapshot import Snapshot
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import command
 
@@ -70,7 +70,7 @@ def propose(
 
 def require_able_to_approve(repo: Repo, settings: Settings, slug: str) -> None:
     require_ready(repo)
-    require_approver(repo, settings, approvers_in(snapshot_at(repo), settings), command("submit", slug))
+    require_approver(repo, settings, committed_approvers(repo, settings), command("submit", slug))
 
 
 def propose_in(

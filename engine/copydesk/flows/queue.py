@@ -8,6 +8,7 @@ from functools import cache
 from copydesk import config
 from copydesk.approval.advice import Advice, advise
 from copydesk.approval.branches import ReviewBranch
+from copydesk.approval.catch_up import pull_command
 from copydesk.approval.entry import entry_slug
 from copydesk.approval.hide_post import hidden_on_site_by
 from copydesk.approval.manifest import readable_entries
@@ -105,10 +106,9 @@ def _advise_approver(branch: ReviewBranch, state: PostState, usual: Advice, ask:
 
 
 def _merge_command(branch: ReviewBranch) -> str:
-    remote, base = argument(branch.remote.name), argument(branch.settings.branch)
-    pull = f"git pull --no-rebase --no-edit {remote}"
-    own = argument(f"refs/heads/{branch.name}")
-    return f"git switch {base} && {pull} {base} && {pull} {own} && git push {remote} {base}"
+    remote, settings, base = branch.remote, branch.settings, argument(branch.settings.branch)
+    pulls = [pull_command(remote, settings, name) for name in (settings.branch, branch.name)]
+    return " && ".join([f"git switch {base}", *pulls, f"git push {argument(remote.name)} {base}"])
 
 
 def _rows(branch: ReviewBranch, slugs: list[str], ask: str | None) -> list[WaitingPost]:

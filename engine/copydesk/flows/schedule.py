@@ -10,7 +10,7 @@ from copydesk.approval.entry import PAGE, Entry, Pending
 from copydesk.approval.gate.embargo import unheld_page
 from copydesk.approval.manifest import commit_entry, entry_to_change
 from copydesk.approval.shares import approved_shares, is_served
-from copydesk.approval.signing import approvers_in, signed
+from copydesk.approval.signing import committed_approvers, signed
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState
 from copydesk.approval.superseded import decision_time, known_decisions
@@ -25,7 +25,6 @@ from copydesk.posts.dates import parse_date
 from copydesk.posts.post import Post
 from copydesk.repo.commits import Message, identity, require_ready
 from copydesk.repo.git import Repo
-from copydesk.repo.snapshot import snapshot_at
 from copydesk.util import clock
 from copydesk.util.text import command, one_line
 
@@ -83,7 +82,7 @@ def schedule(
         key, what, is_approved = PAGE, "the page", state.approval is not None
     pending, is_approved = entry.pending or Pending(), is_approved and not needs_review(repo, settings)
     if is_approved and state.approval:
-        approvers, times = approvers_in(snapshot_at(repo), settings), {**state.approval.times, key: when}
+        approvers, times = committed_approvers(repo, settings), {**state.approval.times, key: when}
         at = decision_time(known_decisions(repo, settings, [slug]), entry, approvers, state.record)
         approval = replace(state.approval, by=identity(repo), at=at, times=times, review=None)
         pending = replace(pending, times={name: old for name, old in pending.times.items() if name != key})

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from copydesk import forges
-from copydesk.approval.catch_up import CatchUp
+from copydesk.approval.catch_up import CatchUp, pull_command
 from copydesk.approval.entry import Pending, read_entry
-from copydesk.approval.left_alone import pushed_commit
+from copydesk.approval.left_alone import pushed_commit, pushed_files
 from copydesk.approval.manifest import commit_entry, entry_to_change
 from copydesk.approval.resemblance import WAIVER
 from copydesk.approval.status import PostState
@@ -43,7 +43,7 @@ class Submitted(NamedTuple):
 def unmerged_slugs(repo: Repo, settings: Settings) -> list[str]:
     """The posts that HEAD changes, against the publishing branch as it was last fetched."""
     head = repo.resolve("HEAD") or ""
-    return changed_slugs(Committed(repo, pushed_commit(repo, settings)), settings, [head]).get(head, [])
+    return changed_slugs(pushed_files(repo, settings), settings, [head]).get(head, [])
 
 
 def fetch_publishing_branch(repo: Repo, settings: Settings) -> CatchUp | None:
@@ -129,10 +129,9 @@ def push_for_review(repo: Repo, settings: Settings, name: str, to: str | None, a
     ref = f"refs/heads/{branch}"
     done = repo.attempt("push", "--porcelain", "--set-upstream", "--", remote.name, f"{ref}:{ref}")
     if b"[rejected]" in done.stdout:
-        pull = f"git pull --no-rebase --no-edit {argument(remote.name)} {argument(ref)}"
         raise Held(
             f"`{branch}` has commits on the remote that you lack, such as a reviewer's",
-            fix=f"{pull} && {again}",
+            fix=f"{pull_command(remote, settings, branch)} && {again}",
         )
     if done.returncode:
         said = without_credentials(os.fsdecode(done.stdout + done.stderr).strip())

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from copydesk import config, forges
 from copydesk.approval.approvers_lock import require_signed, trusted_chain
-from copydesk.approval.signing import approvers_in
+from copydesk.approval.signing import committed_approvers
 from copydesk.channels.connection import identify, login_of, require_public_page
 from copydesk.channels.linkedin import api, oauth, token
 from copydesk.channels.linkedin.calls import is_page
@@ -67,7 +67,7 @@ def diagnose(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
 
 def _identity(repo: Repo, settings: Settings) -> Iterator[Diagnosis]:
     yield Diagnosis("identity", "ok", identity(repo))
-    approvers = approvers_in(snapshot_at(repo), settings)
+    approvers = committed_approvers(repo, settings)
     if approvers and not approvers.listing.strip():
         fix = "Commit it, with a line for each approver: an e-mail address, then an SSH public key."
         raise Held(f"{approvers.path} is empty or not committed, so nobody can approve", fix=fix)

@@ -15,7 +15,7 @@ from copydesk.approval.finding import Finding
 from copydesk.approval.hide_post import restore_pictures
 from copydesk.approval.left_alone import is_left_alone, last_pushed
 from copydesk.approval.moves import find_moves
-from copydesk.approval.signing import approvers_in, trusted_entry
+from copydesk.approval.signing import committed_approvers, trusted_entry
 from copydesk.approval.stage import Stage, matching_approval, stage_of
 from copydesk.approval.status import PostState, page_address
 from copydesk.approval.subject import subject_at
@@ -229,14 +229,14 @@ def _result(run: DraftRun, state: DraftState) -> DraftResult:
 
 def _stage(run: DraftRun) -> Stage:
     """An approval that is only staged counts too, since a change to the post would spoil it."""
-    approvers = approvers_in(snapshot_at(run.repo), run.settings)
+    approvers = committed_approvers(run.repo, run.settings)
     entry, _ = trusted_entry(run.snapshot, run.settings, run.slug, approvers)
     stage = stage_of(run.judged_hashes(entry), entry)
     return Stage.APPROVED if stage is Stage.PUBLISHED else stage
 
 
 def _at_stages(repo: Repo, settings: Settings, stages: Collection[Stage]) -> list[str]:
-    worktree, approvers = Worktree(repo), approvers_in(snapshot_at(repo), settings)
+    worktree, approvers = Worktree(repo), committed_approvers(repo, settings)
     posts, live = find_posts(worktree, settings), last_pushed(repo, settings)
 
     def stage(slug: str) -> Stage | None:

@@ -4,11 +4,10 @@ from copydesk.approval.finding import Finding
 from copydesk.approval.hide_post import would_be_built
 from copydesk.approval.notes import NoteFiles, read_notes
 from copydesk.approval.requests import ChangesRequested, objection_to
-from copydesk.approval.signing import approvers_in
-from copydesk.approval.whom_to_ask import whom_to_ask
+from copydesk.approval.signing import committed_approvers
+from copydesk.approval.whom_to_ask import reviewers_of, whom_to_ask
 from copydesk.flows.draft.context import DraftRun
 from copydesk.posts.paths import is_markdown
-from copydesk.repo.snapshot import snapshot_at
 from copydesk.util.text import command, decode, one_line
 
 
@@ -20,7 +19,8 @@ def requested_changes(run: DraftRun) -> list[Finding]:
     for note in read_notes(run.snapshot, run.settings, run.slug):
         if note.is_open_request:
             place = note.place_in(decode(run.snapshot.read(path), path))
-            about = f' about "{note.quote}"' + " (no longer there)" * (not place) if note.quote else ""
+            gone = "" if place else " (no longer there)"
+            about = f' about "{note.quote}"{gone}' if note.quote else ""
             message = one_line(f"A reviewer asks{about}: {note.text}")
             found.append(Finding("changes", "error", path, place.line if place else 1, message))
     return found
@@ -36,7 +36,7 @@ def step_before_approval(run: DraftRun) -> str | None:
         return objection.fix
     if settings.site.kind == "external" and not would_be_built(settings, run.subject):
         return f"when it is ready, remove {run.post.hidden_by} and run `{command('advance', slug)}`"
-    names = whom_to_ask(run.repo, settings, approvers_in(snapshot_at(run.repo), settings))
-    if names or (settings.forge and settings.forge.reviewers):
+    names = whom_to_ask(run.repo, settings, committed_approvers(run.repo, settings))
+    if names or reviewers_of(settings):
         return f"run `{command('submit', slug)}`" + (f", and ask {names} to approve it" if names else "")
     return None

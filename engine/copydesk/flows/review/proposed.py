@@ -181,7 +181,7 @@ def _with_requests(settings: Settings, state: PostState, written: Entry | None, 
 
 
 def _unseen_share(start: Committed, settings: Settings, asked: PostState, choice: ShareChoice) -> Held | None:
-    """A channel or account counts only if the pull request's own history has it, where a reviewer can see it."""
+    """A channel or account counts only if a reviewer could see it in the pull request's own history."""
     then = usable_settings(start)
     for share in shares_to_send(asked, choice):
         if is_served(settings, share) and not (then and is_served(then, share)):
