@@ -17,7 +17,7 @@ branch_option = click.option(
 def workspace_on(name: str | None) -> "tuple[Workspace, ReviewBranch | None]":
     if name is None:
         return Workspace(), None
-    from copydesk_cli.branch_workspace import BranchWorkspace
+    from copydesk.branch_workspace import BranchWorkspace
 
     blog = BranchWorkspace(name)
     return blog, blog.branch

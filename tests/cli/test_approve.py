@@ -145,7 +145,7 @@ def test_declining_a_cover_is_no_cause_for_a_warning(blog):
 
 
 def test_many_posts_share_a_commit_and_one_that_is_held_stops_no_other(blog, monkeypatch):
-    monkeypatch.setattr("copydesk_cli.commands.approve._ONE_BY_ONE", 1)
+    monkeypatch.setattr("copydesk_cli.approving.named_posts._ONE_BY_ONE", 1)
     for slug in "abcde":
         blog.draft(slug)
     blog.draft("unfinished", body="TODO: write it.\n")
@@ -156,6 +156,11 @@ def test_many_posts_share_a_commit_and_one_that_is_held_stops_no_other(blog, mon
     hook.chmod(0o755)
     assert blog.run("approve", "c", "d", "e", "--yes").exit_code == 1
     assert [slug for slug in [*"abcde", "unfinished"] if blog.stage(slug) == "approved"] == [*"abce"]
+
+
+def test_the_command_offered_after_a_failed_check_still_shares_nothing(blog):
+    result = blog.run("approve", blog.draft(body="TODO: write it.\n"), "--yes", "--no-share")
+    assert result.exit_code == 1 and "run `copydesk approve tides --no-share`" in result.output
 
 
 def test_a_first_approval_shows_a_new_share_text_once(blog):

@@ -1,4 +1,4 @@
-"""What `--branch` puts in the place of the working tree, for the commands that take it."""
+"""A workspace that reads a colleague's branch in the place of the working tree, for `--branch`."""
 
 from collections.abc import Iterable
 

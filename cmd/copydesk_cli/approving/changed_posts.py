@@ -1,6 +1,6 @@
 """`copydesk approve --changed`: the posts that were changed alike are shown, and asked about, together."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 
 import click
 
@@ -8,7 +8,6 @@ from copydesk.approval.left_alone import pushed_files
 from copydesk.errors import CopydeskError
 from copydesk.flows.approve import Proposal
 from copydesk.flows.approve_changed import accept_all, changed_posts, propose_again
-from copydesk.flows.draft.drafter import update_generated
 from copydesk.history.file_diff import Change
 from copydesk.history.same_changes import changes_since_approval, essence_of
 from copydesk.repo.commits import require_ready
@@ -16,25 +15,19 @@ from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import count, one_line, some_of
 from copydesk.workspace import Workspace
+from copydesk_cli.approving.named_posts import Asked, update_generated_files
 from copydesk_cli.render.diffs import show_changes
 from copydesk_cli.render.output import fail, progress, say, warn
+from copydesk_cli.render.proposal import show_failure
 
 
-def approve_changed(
-    blog: Workspace,
-    named: list[str],
-    waive: tuple[str, ...],
-    show_failure: Callable[[Proposal], None],
-    *,
-    ask: bool,
-    commit: bool,
-) -> list[int]:
+def approve_changed(blog: Workspace, named: list[str], asked: Asked) -> list[int]:
     """An exit code for each post. One that fails its check stops no other."""
     repo, settings = blog.repo, blog.settings
     require_ready(repo)
     ledger, codes = blog.ledger(), []
     states = changed_posts(blog.standings(named, ledger))
-    if commit and catch_up(blog, [state.slug for state in states]):
+    if asked.commit and update_generated_files(blog, [state.slug for state in states]):
         states = changed_posts(blog.standings(named, ledger))
     worktree = Worktree(repo)
     likely: list[Snapshot] = [pushed_files(repo, settings), snapshot_at(repo)]
@@ -42,10 +35,11 @@ def approve_changed(
     for state in states:
         try:
             with progress() as tell:
-                proposal = propose_again(worktree, settings, state, waive, tell)
+                proposal = propose_again(worktree, settings, state, asked.waive, tell)
             if proposal.passed:
                 changes = changes_since_approval(worktree, settings, state, ledger, likely)
-                groups.setdefault((essence_of(changes), proposal.waived), (changes, []))[1].append(proposal)
+                _, alike = groups.setdefault((essence_of(changes), proposal.waived), (changes, []))
+                alike.append(proposal)
             else:
                 show_failure(proposal)
                 codes.append(1)
@@ -55,26 +49,18 @@ def approve_changed(
     accepted = []
     for changes, proposals in sorted(groups.values(), key=lambda group: -len(group[1])):
         _show_group(changes, proposals)
-        if not ask or click.confirm(f"\nApprove {count(len(proposals), 'post')}?"):
+        if not asked.ask or click.confirm(f"\nApprove {count(len(proposals), 'post')}?"):
             accepted += proposals
         else:
             codes.append(1)
     if accepted:
-        accept_all(worktree, settings, accepted, commit=commit)
-        done = "Approved" if commit else "Staged the approval of"
+        accept_all(worktree, settings, accepted, commit=asked.commit)
+        done = "Approved" if asked.commit else "Staged the approval of"
         say(f"\n{done} {count(len(accepted), 'post')}. Nothing is shared again.", colour="green", bold=True)
     elif not codes:
         say("No approved post has changed.")
-    return codes + [0] * len(accepted) or [0]
-
-
-def catch_up(blog: Workspace, slugs: list[str]) -> bool:
-    """Whether a generated share text or title card had fallen behind its post."""
-    with progress(at_once=False) as tell:
-        lines = update_generated(blog.repo, blog.settings, slugs, tell)
-    for line in lines:
-        say(one_line(line))
-    return bool(lines)
+        return [0]
+    return codes + [0] * len(accepted)
 
 
 def _show_group(changes: list[Change], proposals: list[Proposal]) -> None:

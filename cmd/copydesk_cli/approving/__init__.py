@@ -1,0 +1,1 @@
+"""The ways in which `copydesk approve` takes its posts."""
