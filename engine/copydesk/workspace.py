@@ -36,7 +36,7 @@ from copydesk.util.text import command
 
 if TYPE_CHECKING:
     from copydesk.flows.approve import Proposal
-    from copydesk.flows.draft.drafter import DraftResult
+    from copydesk.flows.draft.runs import DraftResult
     from copydesk.flows.publish.publisher import PublishReport
 
 Name = str | Path

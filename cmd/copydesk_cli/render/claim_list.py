@@ -7,7 +7,7 @@ from copydesk.approval.subject import find_subject
 from copydesk.checks.claims import MOST_CLAIMS, PostClaims, read_claims
 from copydesk.config import Settings
 from copydesk.errors import BadInput
-from copydesk.flows.draft.drafter import DraftResult
+from copydesk.flows.draft.runs import DraftResult
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import count, one_line
 from copydesk.workspace import Workspace

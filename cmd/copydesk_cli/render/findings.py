@@ -6,7 +6,7 @@ from copydesk.approval.finding import Finding
 from copydesk.approval.stage import Stage
 from copydesk.checks.claims import PostClaims
 from copydesk.config import Settings
-from copydesk.flows.draft.drafter import DraftResult
+from copydesk.flows.draft.runs import DraftResult
 from copydesk.util.text import command, count, one_line
 from copydesk_cli.render.claim_list import show_claims
 from copydesk_cli.render.output import fail, next_step, say, say_json

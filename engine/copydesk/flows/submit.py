@@ -17,7 +17,7 @@ from copydesk.approval.status import PostState
 from copydesk.checks.run import errors
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
-from copydesk.flows.draft.drafter import DraftResult
+from copydesk.flows.draft.runs import DraftResult
 from copydesk.flows.queue import changed_slugs
 from copydesk.flows.review.proposed import has_new_text
 from copydesk.repo import remote as remotes

@@ -57,13 +57,17 @@ def rules(state: DraftState, config: Config) -> Update:
         found += relax_if_adopted(dead, run.snapshot, run.settings, run.subject)
     # Linters cost as little as rules, and one revision can mend what both find.
     linted = _lint(run) if run.settings.check.linters else None
-    may_judge = not errors(
-        [*found, *convert(linted["findings"] if linted else [], list[Finding])], run.waived
-    )
-    update = {"files": run.hashes, "ruled": to_builtins(found), "linted": linted, "may_judge": may_judge}
+    from_linters = convert(linted["findings"], list[Finding]) if linted else []
     post = None if run.subject.problem else run.subject.post
-    generated = generated_files(run.snapshot, run.settings, post) if post else {}
-    return update | {"covers": run.subject.covers, "generated": generated} | dict.fromkeys(JUDGES.values())
+    return {
+        "files": run.hashes,
+        "covers": run.subject.covers,
+        "generated": generated_files(run.snapshot, run.settings, post) if post else {},
+        "ruled": to_builtins(found),
+        "linted": linted,
+        "may_judge": not errors([*found, *from_linters], run.waived),
+        **dict.fromkeys(JUDGES.values()),  # the opinions of the last pass no longer count
+    }
 
 
 def checker(state: DraftState, config: Config) -> Update:

@@ -14,7 +14,16 @@ from copydesk.checks.run import errors
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft import check_nodes, writer
 from copydesk.flows.draft.commit_text import rules_broken
-from copydesk.flows.draft.context import Config, DraftRun, DraftState, Update, listed, run_of, trailers
+from copydesk.flows.draft.context import (
+    Config,
+    DraftRun,
+    DraftState,
+    Update,
+    for_channel,
+    listed,
+    run_of,
+    trailers,
+)
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
 from copydesk.flows.draft.from_brief import save_evidence
 from copydesk.flows.draft.requested_changes import requested_changes
@@ -67,7 +76,7 @@ def revise(state: DraftState, config: Config) -> Update:
         writer.revise_post(run, role, found, message)
     for path, share in texts.items():
         if found := [fault for fault in faults if fault.file == path]:
-            place = f" for {share.channel}" * (not share.is_version_1)
+            place = for_channel(share)
             subject = f"Revise the share text of {run.slug}{place} ({progress})"
             writer.write_share_text(
                 run, role, share, found, Message(subject, "revise", run.slug, listed(found))

@@ -159,3 +159,8 @@ def trailers(models: Sequence[str], tokens_in: int, tokens_out: int) -> dict[str
     """The commit trailers that credit the models. A role that is a local program reports no tokens."""
     spent = {"Tokens": f"{tokens_in} in, {tokens_out} out"} if tokens_in or tokens_out else {}
     return {"Model": ", ".join(models), **spent} if models else {}
+
+
+def for_channel(share: Share) -> str:
+    """The words that follow "share text" in a message. The first on LinkedIn needs none."""
+    return "" if share.is_version_1 else f" for {share.channel}"

@@ -1,23 +1,17 @@
-"""Taking posts along the route. One that is broken or held does not stop the others."""
+"""What `check`, `advance`, `share` and `approve` do with a draft."""
 
 import hashlib
-import threading
-import time
-from collections.abc import Callable, Collection, Mapping, Sequence
-from concurrent.futures import Future
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple, cast
+from typing import cast
 
 from msgspec import convert
 
 from copydesk.approval.entry import Check
 from copydesk.approval.finding import Finding
-from copydesk.approval.hide_post import restore_pictures
 from copydesk.approval.left_alone import is_left_alone, last_pushed
-from copydesk.approval.moves import find_moves
 from copydesk.approval.signing import committed_approvers, trusted_entry
 from copydesk.approval.stage import Stage, matching_approval, stage_of
-from copydesk.approval.status import PostState, page_address
 from copydesk.approval.subject import subject_at
 from copydesk.checks.evidence import evidence_files
 from copydesk.checks.run import errors, rule_findings
@@ -25,46 +19,24 @@ from copydesk.config import Settings
 from copydesk.errors import BadInput, CopydeskError
 from copydesk.flows.draft.check_nodes import check_of, judges_of, opinions
 from copydesk.flows.draft.commit_nodes import commit_verdict
-from copydesk.flows.draft.commit_text import Uncommittable, commit_user_edits, rules_broken
+from copydesk.flows.draft.commit_text import commit_user_edits, rules_broken
 from copydesk.flows.draft.context import Config, DraftRun, DraftState, Tell
 from copydesk.flows.draft.cover_and_share import add_cover_and_share
 from copydesk.flows.draft.follow_post import follow_post, steps_to_catch_up
 from copydesk.flows.draft.from_brief import rename_to_site_slug
 from copydesk.flows.draft.mend import fixable
-from copydesk.flows.draft.requested_changes import requested_changes, step_before_approval
+from copydesk.flows.draft.requested_changes import requested_changes
 from copydesk.flows.draft.route import draft_route, single_pass
+from copydesk.flows.draft.runs import DraftResult, run_all, run_one, stage_now
 from copydesk.flows.draft.share_texts import write_missing_texts
 from copydesk.graph import CompiledStateGraph, FileSaver
 from copydesk.ledger.progress import Share
 from copydesk.posts.brief import find_briefs, read_brief
 from copydesk.posts.paths import find_posts
-from copydesk.repo.commits import require_ready
 from copydesk.repo.git import Repo
-from copydesk.repo.locks import locked
-from copydesk.repo.snapshot import Snapshot, snapshot_at
+from copydesk.repo.snapshot import Snapshot
 from copydesk.repo.worktree import Worktree
 from copydesk.util.progress import counted
-
-WORKERS = 4  # posts in parallel, when models are set
-
-
-class DraftResult(NamedTuple):
-    slug: str
-    stage: Stage  # `approved` stands for every stage from there on
-    passed: bool
-    findings: Sequence[Finding] = ()
-    by: tuple[str, ...] = ()  # who judged
-    error: CopydeskError | None = None  # why there is no verdict
-    commits: Sequence[str] = ()
-    notes: Sequence[str] = ()
-    tokens: int = 0
-    seconds: float | None = None  # None unless a model answered
-    url: str | None = None  # the address that its page will have
-    first: str | None = None  # what a person must do before it can be approved
-
-    @property
-    def exit_code(self) -> int:
-        return self.error.exit_code if self.error else int(not self.passed)
 
 
 def examine(
@@ -86,8 +58,8 @@ def check(
     """With no slugs, every post that is neither approved nor withdrawn."""
     slugs = slugs or _at_stages(repo, settings, (Stage.DRAFTED, Stage.CHECKED, Stage.REJECTED))
     if not commit:
-        return [_run_one(repo, settings, slug, tell, _look) for slug in slugs]
-    return _run_all(repo, settings, slugs, tell, _check)
+        return [run_one(repo, settings, slug, tell, _look) for slug in slugs]
+    return run_all(repo, settings, slugs, tell, _check)
 
 
 def advance(
@@ -95,7 +67,7 @@ def advance(
 ) -> list[DraftResult]:
     """With no slugs, every brief and draft. A rejected or withdrawn post gets a run only if named."""
     slugs = slugs or _at_stages(repo, settings, (Stage.BRIEFED, Stage.DRAFTED, Stage.CHECKED))
-    return _run_all(repo, settings, slugs, tell, lambda run: _advance(run, budget))
+    return run_all(repo, settings, slugs, tell, lambda run: _advance(run, budget))
 
 
 def write_texts(
@@ -106,9 +78,9 @@ def write_texts(
     def write(run: DraftRun) -> DraftResult:
         commit_user_edits(run)
         write_missing_texts(run, shares)
-        return DraftResult(run.slug, _stage(run), True)
+        return DraftResult(run.slug, stage_now(run), True)
 
-    return _run_all(repo, settings, [slug], tell, write)[0]
+    return run_all(repo, settings, [slug], tell, write)[0]
 
 
 def update_generated(repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell) -> list[str]:
@@ -118,20 +90,20 @@ def update_generated(repo: Repo, settings: Settings, slugs: Sequence[str], tell:
     """
 
     def update(run: DraftRun) -> DraftResult:
-        if run.hashes and _stage(run) is not Stage.APPROVED:
+        if run.hashes and stage_now(run) is not Stage.APPROVED:
             follow_post(run)
         return DraftResult(run.slug, Stage.DRAFTED, True)
 
     def is_behind(slug: str) -> bool:
         with suppress(CopydeskError):
             run = DraftRun(repo, settings, slug, worktree, tell)
-            return bool(run.hashes and _stage(run) is not Stage.APPROVED and steps_to_catch_up(run))
+            return bool(run.hashes and stage_now(run) is not Stage.APPROVED and steps_to_catch_up(run))
         return False
 
     # Few are, so one look at the working tree sorts them out before each gets a run of its own.
     worktree = Worktree(repo)
     behind = list(filter(is_behind, counted(slugs, "Looking at share texts")))
-    results = _run_all(repo, settings, behind, tell, update) if behind else []
+    results = run_all(repo, settings, behind, tell, update) if behind else []
     commits = [f"Committed: {subject}" for result in results for subject in result.commits]
     return commits + [note for result in results for note in result.notes]
 
@@ -142,13 +114,13 @@ def _one_pass(run: DraftRun) -> DraftState:
 
 def _look(run: DraftRun) -> DraftResult:
     approval = matching_approval(run.judged_hashes(run.entry), run.entry)
-    if approval and _stage(run) is Stage.APPROVED:
+    if approval and stage_now(run) is Stage.APPROVED:
         run.waived = approval.waived
     return _result(run, _one_pass(run))
 
 
 def _check(run: DraftRun) -> DraftResult:
-    if run.entry and _stage(run) is Stage.APPROVED:
+    if run.entry and stage_now(run) is Stage.APPROVED:
         # No verdict bears on approved bytes, so none is committed.
         return _look(run)
     commit_user_edits(run)
@@ -161,7 +133,7 @@ def _check(run: DraftRun) -> DraftResult:
 def _advance(run: DraftRun, budget: int | None) -> DraftResult:
     entry = run.entry  # a corrupt one stops the post before anything is committed
     is_asked_for = bool(requested_changes(run))
-    if _stage(run) is Stage.APPROVED and not is_asked_for:
+    if stage_now(run) is Stage.APPROVED and not is_asked_for:
         return DraftResult(run.slug, Stage.APPROVED, True)
     if not (run.hashes or read_brief(run.snapshot, run.settings, run.slug)):
         raise run.no_draft()
@@ -173,11 +145,9 @@ def _advance(run: DraftRun, budget: int | None) -> DraftResult:
         return DraftResult(run.slug, Stage.CHECKED, True, [*entry.check.findings, *found], entry.check.by)
     saver = FileSaver(run.repo.state / "runs")
     route, config = draft_route(saver), {"configurable": {"thread_id": run.slug, "run": run}}
-    given = {
-        "basis": _evidence_digest(run),
-        "files": run.hashes,
-        **({} if budget is None else {"budget": budget}),
-    }
+    given: dict[str, object] = {"basis": _evidence_digest(run), "files": run.hashes}
+    if budget is not None:
+        given["budget"] = budget
     if _can_resume(route, config, given):
         run.notes.append("went on with an interrupted run")
         state = route.invoke(None, config)
@@ -204,12 +174,12 @@ def _can_resume(route: CompiledStateGraph[DraftState], config: Config, given: Ma
 def _check_is_current(run: DraftRun, earlier: Check) -> bool:
     """Whether a run would only pay the same models to read the same bytes again."""
     asks_models = run.settings.roles.checker or run.settings.roles.reviewer
-    if not asks_models or _stage(run) is not Stage.CHECKED or earlier.by != judges_of(run.settings):
+    if not asks_models or stage_now(run) is not Stage.CHECKED or earlier.by != judges_of(run.settings):
         return False
     add_cover_and_share(run)
-    return earlier.files == run.hashes and not (
-        errors(list(earlier.findings)) or rules_broken(run) or fixable(run)
-    )
+    if earlier.files != run.hashes or errors(list(earlier.findings)):
+        return False
+    return not (rules_broken(run) or fixable(run))
 
 
 def _evidence_digest(run: DraftRun) -> str:
@@ -223,16 +193,8 @@ def _result(run: DraftRun, state: DraftState) -> DraftResult:
     run.refresh()
     by = ("rules", *opinions(state))
     return DraftResult(
-        run.slug, _stage(run), state["verdict"] == "passed", convert(state["findings"], list[Finding]), by
+        run.slug, stage_now(run), state["verdict"] == "passed", convert(state["findings"], list[Finding]), by
     )
-
-
-def _stage(run: DraftRun) -> Stage:
-    """An approval that is only staged counts too, since a change to the post would spoil it."""
-    approvers = committed_approvers(run.repo, run.settings)
-    entry, _ = trusted_entry(run.snapshot, run.settings, run.slug, approvers)
-    stage = stage_of(run.judged_hashes(entry), entry)
-    return Stage.APPROVED if stage is Stage.PUBLISHED else stage
 
 
 def _at_stages(repo: Repo, settings: Settings, stages: Collection[Stage]) -> list[str]:
@@ -250,58 +212,3 @@ def _at_stages(repo: Repo, settings: Settings, stages: Collection[Stage]) -> lis
         return None if is_exempt else stage_of(subject.judged_hashes(entry), entry)
 
     return [slug for slug in sorted({*posts, *find_briefs(worktree, settings)}) if stage(slug) in stages]
-
-
-def _run_all(
-    repo: Repo, settings: Settings, slugs: Sequence[str], tell: Tell, job: Callable[[DraftRun], DraftResult]
-) -> list[DraftResult]:
-    require_ready(repo)
-    results: dict[str, Future[DraftResult]] = {slug: Future() for slug in slugs}
-    waiting = iter(results.items())
-    moves = find_moves(Worktree(repo), snapshot_at(repo), settings)
-
-    def unless_moved(run: DraftRun) -> DraftResult:
-        if move := moves.get(run.slug):
-            raise move.refusal
-        if restore_pictures(run.snapshot, settings, run.slug):
-            run.refresh()
-        return job(run)
-
-    def work() -> None:
-        for slug, result in waiting:
-            try:
-                result.set_result(_run_one(repo, settings, slug, tell, unless_moved))
-            except Exception as error:
-                result.set_exception(error)
-
-    roles = settings.roles
-    if len(results) > 1 and (roles.writer or roles.checker or roles.reviewer):
-        # A pool's threads are joined at exit, which would make Ctrl-C wait for the models.
-        for _ in range(WORKERS):
-            threading.Thread(target=work, daemon=True).start()
-    else:
-        work()
-    return [result.result() for result in results.values()]
-
-
-def _run_one(
-    repo: Repo, settings: Settings, slug: str, tell: Tell, job: Callable[[DraftRun], DraftResult]
-) -> DraftResult:
-    name = hashlib.sha256(slug.encode(errors="replace")).hexdigest()[:16]
-    with locked(repo, f"runs/{name}", lambda: tell(f"{slug}: waiting for another run")):
-        run, started = DraftRun(repo, settings, slug, Worktree(repo), tell), time.monotonic()
-        try:
-            result = job(run)
-            if result.passed and result.stage is Stage.CHECKED:
-                result = result._replace(first=step_before_approval(run))
-        except Uncommittable as unfit:
-            run.notes.append("nothing is committed until this is mended")
-            result = DraftResult(run.slug, Stage.DRAFTED, False, unfit.findings, ("rules",))
-        except CopydeskError as error:
-            result = DraftResult(run.slug, _stage(run), False, error=error)
-    tokens = sum(answer.tokens_in + answer.tokens_out for answer in run.answers)
-    seconds = time.monotonic() - started if run.answers else None
-    url = page_address(settings, PostState(run.slug, run.subject, None)) if run.hashes else None
-    return result._replace(
-        commits=run.commits, notes=list(dict.fromkeys(run.notes)), tokens=tokens, seconds=seconds, url=url
-    )

@@ -12,7 +12,7 @@ from copydesk.checks.rules.placeholders import placeholder_in
 from copydesk.config import Settings
 from copydesk.errors import BadInput, Held
 from copydesk.flows.draft.commit_text import commit_step, commit_user_edits, rules_broken
-from copydesk.flows.draft.context import DraftRun
+from copydesk.flows.draft.context import DraftRun, for_channel
 from copydesk.flows.draft.share_texts import fitting_excerpt
 from copydesk.flows.draft.writer import write_share_text
 from copydesk.ledger.progress import Share
@@ -82,10 +82,10 @@ def _is_outdated(snapshot: Snapshot, settings: Settings, post: Post, share: Shar
         before = wording_of(settings, paths[0], then.read(paths[0]))
         lost = _phrases(before) - _phrases(wording_of(settings, post.path, snapshot.read(post.path)))
         return not lost.isdisjoint(_phrases(text)) or bool(outdated_in(text, snapshot, settings, post))
+    if trailers.get("Step") == "share-text":
+        return True
     # A squashed commit has lost its trailers, but an excerpt can be known by making it again.
-    return trailers.get("Step") == "share-text" or text == fitting_excerpt(
-        then, settings, read_post(then, settings, paths[0]), share
-    )
+    return text == fitting_excerpt(then, settings, read_post(then, settings, paths[0]), share)
 
 
 def _phrases(text: str) -> set[str]:
@@ -96,8 +96,7 @@ def _phrases(text: str) -> set[str]:
 
 def _rewrite(run: DraftRun, share: Share) -> None:
     path, role = run.settings.share_path(run.slug, share.channel, share.number), run.settings.roles.writer
-    place = f" for {share.channel}" * (not share.is_version_1)
-    message = Message(f"Update the share text of {run.slug}{place}", "share-text", run.slug)
+    message = Message(f"Update the share text of {run.slug}{for_channel(share)}", "share-text", run.slug)
     if role:
         try:
             write_share_text(run, role, share, [], message)

@@ -11,7 +11,7 @@ from copydesk.channels.wanted_shares import takes_text
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.flows.draft.commit_text import commit_step
-from copydesk.flows.draft.context import DraftRun
+from copydesk.flows.draft.context import DraftRun, for_channel
 from copydesk.flows.draft.excerpt import excerpt
 from copydesk.flows.draft.writer import write_share_text
 from copydesk.ledger.progress import Share
@@ -38,7 +38,7 @@ def write_missing_texts(run: DraftRun, shares: Iterable[Share]) -> None:
         except BadInput:  # a wrong option, which the check reports
             continue
         if role := run.settings.roles.writer:
-            subject = f"Add a share text to {run.slug}" + f" for {share.channel}" * (not share.is_version_1)
+            subject = f"Add a share text to {run.slug}" + for_channel(share)
             write_share_text(run, role, share, [], Message(subject, "share-text", run.slug))
         elif text := fitting_excerpt(run.snapshot, run.settings, run.post, share):
             excerpts[path] = f"{text}\n".encode()

@@ -12,7 +12,7 @@ from copydesk.checks.judges.model import read_draft
 from copydesk.config import Role
 from copydesk.errors import Held
 from copydesk.flows.draft.commit_text import commit_step
-from copydesk.flows.draft.context import DraftRun, listed, trailers
+from copydesk.flows.draft.context import DraftRun, for_channel, listed, trailers
 from copydesk.flows.draft.from_brief import new_file
 from copydesk.ledger.progress import Share
 from copydesk.models.answer import Answer
@@ -74,7 +74,7 @@ def write_share_text(
     run: DraftRun, role: Role, share: Share, findings: list[Finding], message: Message
 ) -> None:
     snapshot, settings = run.snapshot, run.settings
-    run.say("asking the writer for a share text" + f" for {share.channel}" * (not share.is_version_1))
+    run.say("asking the writer for a share text" + for_channel(share))
     style = Evidence(style=read_evidence(snapshot, settings, run.slug).style)
     *earlier, path = (settings.share_path(run.slug, share.channel, n + 1) for n in range(share.number))
     post, texts = read_draft(snapshot, settings, run.post)
@@ -122,9 +122,8 @@ def _commit_post(run: DraftRun, path: str, data: bytes, evidence: Evidence, mess
     post = parse_post(run.settings, path, data)
     if post.problem and not (run.hashes and run.post.problem):
         raise _dropped(f"cannot be read as a post ({post.problem.cause})")
-    if data.count(b"copydesk-ignore") > (run.snapshot.read(path) if run.hashes else b"").count(
-        b"copydesk-ignore"
-    ):
+    before = run.snapshot.read(path) if run.hashes else b""
+    if data.count(b"copydesk-ignore") > before.count(b"copydesk-ignore"):
         raise _dropped("silences a finding, which only a person may do")
     # A file that a post shows is committed and published with it.
     bundle, texts = bundle_of(run.settings, path), text_paths(run.snapshot, run.settings, run.slug)
