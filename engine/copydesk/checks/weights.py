@@ -10,7 +10,7 @@ from copydesk.approval.finding import Finding
 from copydesk.checks.catalogue import RULES
 from copydesk.checks.rule import Doubt, Rule
 from copydesk.config import Settings, Weight
-from copydesk.config.parse import nearest
+from copydesk.config.parse import spelling_hint
 from copydesk.errors import BadInput
 from copydesk.posts.paths import slug_of
 from copydesk.posts.post import document_of
@@ -31,7 +31,7 @@ def require_known_rules(snapshot: Snapshot, settings: Settings) -> None:
     """This is no part of reading the settings, since the gate reads those and must not load the rules."""
     for name, weight in settings.check.rules.items():
         if name not in RULES:
-            cause = f"is not a rule; {nearest(name, list(RULES), '`copydesk rules` lists them')}"
+            cause = f"is not a rule; {spelling_hint(name, list(RULES), '`copydesk rules` lists them')}"
         elif weight != weight_of(RULES[name], settings):
             cause = f"cannot be {weight}: {_WHY_FIXED.get(name, _UNPUBLISHABLE)}"
         else:

@@ -17,7 +17,7 @@ from copydesk.approval.superseded import decision_time, known_decisions
 from copydesk.approval.whom_to_ask import needs_review
 from copydesk.channels.wanted_shares import wanted_shares
 from copydesk.config import Settings
-from copydesk.config.parse import parse_duration
+from copydesk.config.values import parse_duration
 from copydesk.errors import BadInput, Held
 from copydesk.flows.choose_shares import first_share, share_command
 from copydesk.ledger.progress import Share, part_name, progress_of, reconcile_command, shares_on_record
