@@ -18,7 +18,8 @@ from copydesk.desk.board import board
 from copydesk.desk.calendar_page import calendar_page
 from copydesk.desk.colleagues import Colleagues
 from copydesk.desk.feed import feed_page
-from copydesk.desk.post_page import Refusal, compare_page, image, post_page, refusal_page
+from copydesk.desk.post_files import file_reply
+from copydesk.desk.post_page import Refusal, compare_page, post_page, refusal_page
 from copydesk.desk.post_view import PostView
 from copydesk.desk.preview import Previews
 from copydesk.desk.render import FEED_PREFIX, IMAGE_PREFIX, POST_PREFIX, Missing, error_page
@@ -97,7 +98,7 @@ def create_desk(root: Path) -> App:
     def show_image(slug: str, file: str) -> Reply:
         view = view_of(slug, request.args.get("branch"), fetch=False)
         with reading:
-            return image(view, file, request.args)
+            return file_reply(view, file, request.args)
 
     @app.get(f"{previews.prefix}<segment:slug>/<segment:version>/<rest:file>")
     def show_preview(slug: str, version: str, file: str) -> Reply:

@@ -1,71 +1,24 @@
-"""The front page: what waits for this person, then everything else. Only the posts on it get their advice."""
+"""The front page: what waits for this person, then everything else."""
 
-import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
-from datetime import UTC, datetime
+from math import ceil
 from typing import NamedTuple, TypeVar
 
 from flask import Response
 
-from copydesk.approval.advice import PUBLISH_LATER, advise
-from copydesk.approval.entry import PAGE
-from copydesk.approval.gate.embargo import unheld_page
-from copydesk.approval.hide_post import would_be_built
-from copydesk.approval.notes import NoteFiles
 from copydesk.approval.stage import Stage
-from copydesk.approval.status import PostState, changes_in, title_in
-from copydesk.approval.withdrawals import is_withdrawn, may_be_up
+from copydesk.approval.status import PostState
+from copydesk.desk.cards import GROUPS, WAITING, BoardPosts, Card, branch_cards, searchable
 from copydesk.desk.colleagues import Colleagues
-from copydesk.desk.post_view import digest_of
-from copydesk.desk.render import page, verb_of
-from copydesk.errors import BadInput
-from copydesk.flows.queue import WaitingPost
-from copydesk.repo.worktree import Worktree
-from copydesk.util.text import count
-from copydesk.workspace import PostStatus, Workspace
+from copydesk.desk.render import page
+from copydesk.workspace import Workspace
 
 IN_A_GROUP = 8
 ON_A_PAGE = 60
 
-# By name: the heading, what it means, and the stage whose colour it takes. A post is in just one.
-_WAITING = {
-    "blocking": ("Stops the push", "The gate refuses any push that carries these as they are.", "error"),
-    "held": ("Held", "Begun, and not finished.", "error"),
-    "to-read": ("Ready to read", "These passed their check.", "checked"),
-    "branches": ("On colleagues’ branches", "Read and answer them here, with no checkout.", "checked"),
-    "notes": ("Open notes", "A request for changes stops an approval.", "warning"),
-    "failing": ("Failing", "These need a person’s edit.", "error"),
-}
-_OTHERS = {
-    "outgoing": ("On its way", "Waiting for a push or a time.", "approved"),
-    "drafts": ("Drafts and briefs", "Being written, or taken back.", "drafted"),
-    "live": ("Published", "Out in the world.", "published"),
-}
-_GROUPS = _WAITING | _OTHERS
-# By the verb of the next step. What needs reading first leads to the post's page.
-_BUTTONS = {
-    "approve": ("Read and approve", ""),
-    "resolve": ("Read the notes", "#text"),
-    "reconcile": ("Settle it", "#reconcile"),
-    "withdraw": ("Withdraw…", "#withdraw"),
-}
 _ALWAYS_COUNTED = (Stage.BRIEFED, Stage.DRAFTED, Stage.CHECKED, Stage.APPROVED, Stage.PUBLISHED)
-_UNDATED = datetime.max.replace(tzinfo=UTC)
 _T = TypeVar("_T")
-
-
-class Card(NamedTuple):
-    slug: str
-    title: str
-    stage: Stage
-    date: datetime | None
-    reason: str
-    next: str  # what the desk cannot do
-    button: tuple[str, str] | None = None
-    bound: dict[str, str] | None = None  # for a Check button
-    branch: str | None = None
 
 
 class Group(NamedTuple):
@@ -78,23 +31,29 @@ class Group(NamedTuple):
 
 
 def board(blog: Workspace, query: Mapping[str, str], token: str, colleagues: Colleagues) -> Response:
-    stage, name, words = query.get("stage"), query.get("list"), _plain(query.get("q", "")).split()
+    stage, name, words = query.get("stage"), query.get("list"), searchable(query.get("q", "")).split()
     stage = stage if stage in set(Stage) else None
-    is_front = not (words or stage or name in _GROUPS)
+    is_front = not (words or stage or name in GROUPS)
     if is_front or name == "branches":
         colleagues.ask()
-    posts = _Posts(blog, token)
-    if not is_front:
-        if name == "branches":
-            return _listing(_GROUPS[name][0], query, colleagues.answer().posts, _branch_cards)
-        states = posts.groups[name] if name in _GROUPS else posts.states
-        states = [one for one in states if stage in (None, *_counted_as(one)) and posts.matches(one, words)]
-        heading = _GROUPS[name][0] if name in _GROUPS else (stage or "search").replace("-", " ").capitalize()
-        return _listing(heading, query, states, posts.cards)
+    posts = BoardPosts(blog, token)
+    if is_front:
+        return _front_page(blog, posts, colleagues)
+    if name == "branches":
+        return _listing(GROUPS[name][0], query, colleagues.answer().posts, branch_cards)
+    if name in GROUPS:
+        heading, states = GROUPS[name][0], posts.groups[name]
+    else:
+        heading, states = (stage or "search").replace("-", " ").capitalize(), posts.states
+    states = [one for one in states if stage in (None, *_counted_as(one)) and posts.matches(one, words)]
+    return _listing(heading, query, states, posts.cards)
+
+
+def _front_page(blog: Workspace, posts: BoardPosts, colleagues: Colleagues) -> Response:
     queue, groups = colleagues.answer(), []
-    for name, about in _GROUPS.items():
+    for name, about in GROUPS.items():
         if name == "branches" and queue.posts:
-            groups.append(Group(name, *about, len(queue.posts), _branch_cards(queue.posts[:IN_A_GROUP])))
+            groups.append(Group(name, *about, len(queue.posts), branch_cards(queue.posts[:IN_A_GROUP])))
         elif states := posts.groups[name]:
             groups.append(Group(name, *about, len(states), posts.cards(states[:IN_A_GROUP])))
     tally = Counter(stage for one in posts.states for stage in _counted_as(one))
@@ -104,7 +63,7 @@ def board(blog: Workspace, query: Mapping[str, str], token: str, colleagues: Col
         name=blog.settings.site.title,
         zone=blog.settings.zone,
         groups=groups,
-        waiting=sum(group.total for group in groups if group.name in _WAITING),
+        waiting=sum(group.total for group in groups if group.name in WAITING),
         tally={stage: tally[stage] for stage in Stage if tally[stage] or stage in _ALWAYS_COUNTED},
         queue=queue,
     )
@@ -113,92 +72,11 @@ def board(blog: Workspace, query: Mapping[str, str], token: str, colleagues: Col
 def _listing(
     heading: str, query: Mapping[str, str], items: list[_T], cards: Callable[[list[_T]], list[Card]]
 ) -> Response:
-    last, asked = max(1, -(-len(items) // ON_A_PAGE)), query.get("page", "")
+    last, asked = max(1, ceil(len(items) / ON_A_PAGE)), query.get("page", "")
     number = min(max(1, int(asked[:9])), last) if asked.isdecimal() else 1
     shown = cards(items[(number - 1) * ON_A_PAGE : number * ON_A_PAGE])
     values = {"total": len(items), "cards": shown, "number": number, "last": last}
     return page("list.html", 200, heading=heading, query=dict(query.items()), **values)
-
-
-class _Posts:
-    def __init__(self, blog: Workspace, token: str) -> None:
-        self._blog, self._token, self._ledger, self._files = blog, token, blog.ledger(), Worktree(blog.repo)
-        self._notes = NoteFiles(self._files, blog.settings)
-        self.states = sorted(
-            blog.standings((), self._ledger), key=lambda one: _date(one) or _UNDATED, reverse=True
-        )
-        self.groups: dict[str, list[PostState]] = defaultdict(list)
-        for state in self.states:
-            self.groups[self._group_of(state)].append(state)
-        blog.repo.cache.save()
-
-    def matches(self, state: PostState, words: list[str]) -> bool:
-        if not words:
-            return True
-        known = _plain(f"{state.slug} {title_in(self._files, self._blog.settings, state)}")
-        return all(word in known for word in words)
-
-    def cards(self, states: list[PostState]) -> list[Card]:
-        return list(map(self._card, states, self._blog.status_of(states, self._ledger)))
-
-    def _group_of(self, state: PostState) -> str:
-        settings, stage, approval = self._blog.settings, state.stage, state.approval
-        post = state.post
-        if approval is None and (changes_in(state) or would_be_built(settings, state.subject)):
-            return "blocking"
-        if state.move or (approval and post and unheld_page(settings, post, approval.times.get(PAGE))):
-            return "blocking"
-        if stage in (Stage.UNCONFIRMED, Stage.COMMENT_OWED, Stage.BLOG_ONLY):
-            return "outgoing" if advise(state, settings).next == PUBLISH_LATER else "held"
-        if state.objection:
-            return "notes"
-        if (stage is Stage.CHECKED and not is_withdrawn(state)) or (
-            approval and state.entry and state.entry.pending
-        ):
-            return "to-read"
-        if self._open_notes(state):
-            return "notes"
-        if approval:
-            return "live" if stage is Stage.PUBLISHED else "outgoing"
-        if is_withdrawn(state):
-            return "outgoing" if may_be_up(state, settings) else "drafts"
-        is_broken = state.entry_error or (state.subject and state.subject.problem) or (post and post.problem)
-        return "failing" if is_broken or state.check else "drafts"
-
-    def _open_notes(self, state: PostState) -> int:
-        with suppress(BadInput):  # a corrupt one is an objection
-            return sum(note.resolved is None for note in self._notes.notes(state.slug))
-        return 0
-
-    def _card(self, state: PostState, row: PostStatus) -> Card:
-        verb, notes, group = verb_of(row.next), self._open_notes(state), self._group_of(state)
-        reasons = [row.reason] if state.stage is not Stage.PUBLISHED or row.next else []
-        reasons += [count(notes, "open note")] if notes and not state.objection else []
-        if group == "blocking" and not (state.approval or state.move or changes_in(state)):
-            reasons.append("the site would build it, and it is not approved")
-        card = Card(state.slug, row.title, row.stage, _date(state), "; ".join(reasons), row.next)
-        if verb in _BUTTONS and "--no-share" not in row.next:
-            return card._replace(next="", button=_BUTTONS[verb])
-        if notes:
-            return card._replace(button=_BUTTONS["resolve"])
-        if group == "failing" and (state.subject and not state.entry_error):
-            # The same bytes would fail again, and `advance` mends them only with a writer.
-            step = row.next if self._blog.settings.roles.writer or verb not in ("advance", "check") else ""
-            return card._replace(next=step, button=("See what fails", "#text"))
-        if state.subject and verb in ("advance", "check"):
-            return card._replace(bound={"token": self._token, "files": digest_of(state.subject.hashes)})
-        if group in _WAITING:
-            return card._replace(button=("Read", ""))
-        return card._replace(button=("Schedule…", "#when")) if state.stage is Stage.APPROVED else card
-
-
-def _branch_cards(posts: list[WaitingPost]) -> list[Card]:
-    def card(one: WaitingPost) -> Card:
-        verb = verb_of(one.next)  # the desk does what any of Copydesk's steps on a branch would
-        button, step = _BUTTONS.get(verb, ("Read", "")), "" if verb else one.next
-        return Card(one.slug, one.title, one.stage, None, one.reason, step, button, branch=one.branch)
-
-    return list(map(card, posts))
 
 
 def _counted_as(state: PostState) -> Iterator[Stage]:
@@ -207,13 +85,3 @@ def _counted_as(state: PostState) -> Iterator[Stage]:
     page, approval = state.record.page if state.record else None, state.entry and state.entry.approval
     if stage is not Stage.PUBLISHED and ((page and page.verified) or (approval and approval.adopted)):
         yield Stage.PUBLISHED
-
-
-def _plain(text: str) -> str:
-    """Without case, accents, vowel marks or the stroke that stretches an Arabic word."""
-    letters = unicodedata.normalize("NFKD", text.casefold()).replace("\u0640", "")
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-def _date(state: PostState) -> datetime | None:
-    return state.post.date if state.post else None

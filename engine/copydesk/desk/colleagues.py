@@ -36,7 +36,8 @@ class Colleagues:
 
     def answer(self) -> QueueAnswer:
         self._asking.join(0 if self._is_slow else PATIENCE)
-        self._is_slow |= (is_asking := self._asking.is_alive())
+        if is_asking := self._asking.is_alive():
+            self._is_slow = True
         return self._answer._replace(is_asking=is_asking)
 
     def _fetch(self) -> None:

@@ -1,4 +1,4 @@
-"""What changed in a post: since she read it, since its approval, or between two versions that she chose."""
+"""What changed in a post: since it was read, since its approval, or between two chosen versions."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -49,9 +49,10 @@ def unread(view: PostView, earlier: list[Reading], destinations: list[str]) -> l
     ]
     usual = chosen(view, None, None)
     is_repeat = any(one.old and usual.old and one.old.hashes == usual.old.hashes for one in found)
-    # Before a first approval, a cover or a share text that was just added is no news.
-    is_first = usual.old and usual.old.name != "approved"
-    is_news = not found and any(one.role == "post" for one in usual.changes) if is_first else usual.changes
+    is_news = bool(usual.changes)
+    if usual.old and usual.old.name != "approved":
+        # Before a first approval, a cover or a share text that was just added is no news.
+        is_news = not found and any(one.role == "post" for one in usual.changes)
     return [*found, usual] if usual.error or (is_news and not is_repeat) else found
 
 

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 _WRAPPED = 60  # a line of prose this long was most likely ended by an editor, not by its writer
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})")
 _Kind = Literal["prose", "heading", "code"]
+_KINDS: dict[str, _Kind] = {"#": "heading", "|": "code", "<": "code"}  # by a paragraph's first character
 
 
 class Remark(NamedTuple):
@@ -71,15 +72,21 @@ def _runs(lines: list[str]) -> Iterator[tuple[_Kind, range]]:
         if start is None and not line.strip():
             continue
         if start is None:
-            start, opening = at, _FENCE.match(line)
-            fence = opening[1] if opening else line[:3] * (at == 0 and line[:3] in ("---", "+++"))
-            kind: _Kind = "code" if fence or line[0] in "|<" else "heading" if line[0] == "#" else "prose"
+            start, fence = at, _fence_of(line, is_first=at == 0)
+            kind = "code" if fence else _KINDS.get(line[0], "prose")
         elif fence and line.strip().startswith(fence):
             yield kind, range(start, at + 1)
             start = None
         elif at == len(lines) or not (fence or line.strip()):
             yield kind, range(start, at)
             start = None
+
+
+def _fence_of(line: str, *, is_first: bool) -> str:
+    """The mark that will end the code or the front matter that this line opens, if it does."""
+    if opening := _FENCE.match(line):
+        return opening[1]
+    return line[:3] if is_first and line[:3] in ("---", "+++") else ""
 
 
 def _marked(line: str, number: int, remarks: list[Remark]) -> Iterator[tuple[str, str]]:

@@ -30,9 +30,12 @@ def margin_of(view: PostView, texts: dict[str, str], judged: Iterable[Finding]) 
     general, path = [], view.past.present.path
     with suppress(BadInput):  # a corrupt note stops the approval, which says so
         for note in read_notes(view.files, view.settings, view.slug):
-            if note.resolved is None and (place := note.place_in(texts.get(path, ""))):
-                remarks.append(Remark("note", note, path, place[:2], place[2:4]))
-            elif note.resolved is None:
+            if note.resolved:
+                continue
+            if place := note.place_in(texts.get(path, "")):
+                start, end = (place.line, place.column), (place.end_line, place.end_column)
+                remarks.append(Remark("note", note, path, start, end))
+            else:
                 general.append(note)
     return Margin(findings, remarks, [one for one in findings if one.file not in texts], general)
 

@@ -1,12 +1,10 @@
 """A post's page. It runs the rules, which cost nothing, and never a model."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from io import BytesIO
 from typing import NamedTuple
 
-from flask import Response, send_file
+from flask import Response
 
 from copydesk.approval.hide_post import hidden_on_site_by
 from copydesk.approval.shares import due_shares
@@ -19,29 +17,25 @@ from copydesk.channels.wanted_shares import takes_text
 from copydesk.checks.run import errors
 from copydesk.desk import comparisons
 from copydesk.desk.actions import Done, FailedCheck, Form
+from copydesk.desk.comparisons import Comparison
 from copydesk.desk.manuscript import paragraphs
-from copydesk.desk.margin import claims_of, margin_of
+from copydesk.desk.margin import Margin, claims_of, margin_of
 from copydesk.desk.offer import Offer, is_left_behind, lookalike_warning, offer_of, waive_command
+from copydesk.desk.post_files import is_picture, texts_of
 from copydesk.desk.post_view import PostView
 from copydesk.desk.preview import Previews, about_theme
-from copydesk.desk.readings import note_reading, readings
-from copydesk.desk.render import Missing, error_page, page, post_href, verb_of
+from copydesk.desk.readings import note_reading
+from copydesk.desk.render import error_page, page, post_href, verb_of
 from copydesk.desk.route_diagram import diagrams_for
 from copydesk.desk.share_fold import fold
-from copydesk.desk.wsgi import forward
-from copydesk.errors import BadInput, CopydeskError
+from copydesk.errors import CopydeskError
 from copydesk.flows.reconcile import OpenShare, open_shares
 from copydesk.flows.share_previews import SharePreview
 from copydesk.history.timeline import timeline_of
 from copydesk.posts.brief import read_brief
 from copydesk.posts.covered import cover_path
-from copydesk.posts.paths import is_markdown
-from copydesk.site.build import pictures
-from copydesk.site.deploy.static_server import site_app
 from copydesk.util import clock
-from copydesk.util.text import decode, one_line, printable
-
-_LONGEST_DATA = 50_000  # bytes. A longer table or script would bury the post, so it is a download
+from copydesk.util.text import printable
 
 
 class Refusal(NamedTuple):
@@ -58,7 +52,7 @@ class Refusal(NamedTuple):
 def post_page(
     view: PostView, token: str, previews: Previews, said: Done | None = None, refusal: Refusal | None = None
 ) -> Response:
-    state, settings, offer, texts = view.state, view.settings, offer_of(view), _texts(view)
+    state, settings, offer, texts = view.state, view.settings, offer_of(view), texts_of(view)
     check = state.check
     failed = refusal.error.findings if refusal and isinstance(refusal.error, FailedCheck) else ()
     margin = margin_of(view, texts, [*failed, *(check.findings if check else ())])
@@ -68,11 +62,6 @@ def post_page(
     if view.is_readable:
         earlier = note_reading(view.repo, view.name, view.past.present, offer.destinations)
         changes = comparisons.unread(view, earlier, offer.destinations)
-    # A share text stands among the texts too, unless a card shows all of it and there is no remark on it.
-    carded = {
-        settings.share_path(view.slug, one.share.channel, one.share.number): one for one in _carded(offer)
-    }
-    remarks = {path: [one for one in margin.remarks if one.file == path] for path in texts}
     approvers = view.branch.approvers if view.branch else committed_approvers(view.repo, settings)
     ask, advice, doubts = whom_to_ask(view.repo, settings, approvers), view.advice(), _doubts(view)
     claims, about_sources = claims_of(view)
@@ -109,18 +98,6 @@ def post_page(
         approved=approved,
         claims=claims,
         about_sources=about_sources,
-        texts={
-            path: paragraphs(text, remarks[path], {line for one in changes for line in one.lines_in(path)})
-            for path, text in texts.items()
-            if remarks[path] or path not in carded or _is_folded(carded[path])
-        },
-        # The page would show a stand-in for such a character, and saving would write that.
-        editable={
-            path: text.strip() for path, text in texts.items() if path in carded and printable(text) == text
-        },
-        attachments={
-            path: _is_picture(path) for path in view.hashes if path not in texts and view.is_readable
-        },
         brief=None if state.subject else read_brief(view.files, settings, view.slug),
         preview=previews.href(view) if view.is_readable and view.post and not view.post.problem else None,
         theme=about_theme(view),
@@ -130,6 +107,7 @@ def post_page(
         story=timeline_of(view.past),
         uncommitted=view.past.uncommitted and not view.kept_pictures,
         routes=diagrams_for(state.stage),
+        **_files_shown(view, offer, texts, margin, changes),
     )
 
 
@@ -145,37 +123,26 @@ def compare_page(view: PostView, old: str, new: str) -> Response:
     return page("compare.html", 200, view=view, comparison=comparison, versions=versions, old=old, new=new)
 
 
-def image(view: PostView, path: str, query: Mapping[str, str]) -> Response:
-    """With a hash, only those very bytes: a page must not come to show a newer picture than it covers."""
-    revision, wanted = query.get("rev"), query.get("hash")
-    versions = [view.past.version(revision) if revision else view.past.present]
-    versions += (one.version(view.repo) for one in readings(view.repo, view.name) if wanted)
-    fitting = (one for one in versions if path in one.hashes and wanted in (None, one.hashes[path]))
-    if not ((wanted or _is_picture(path)) and (version := next(fitting, None))):
-        raise Missing("the post has no such file")
-    if not _is_picture(path):
-        data, name = BytesIO(version.files.content(path)), one_line(path.rpartition("/")[2])
-        return send_file(data, "application/octet-stream", as_attachment=True, download_name=name)
-    reply = forward(site_app(lambda _: version.files.content(path)), f"image.{path.rpartition('.')[2]}")
-    # An SVG that is opened on its own is a page, and may hold a script.
-    reply.headers["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
-    return reply
-
-
-def _is_picture(path: str) -> bool:
-    return path.lower().endswith(pictures.SUFFIXES)
-
-
-def _texts(view: PostView) -> dict[str, str]:
-    """The post's own first, then each other file that an approval would cover and that can be read."""
-    found, present = {}, view.past.present
-    for path in sorted(present.hashes, key=lambda path: path != present.path):
-        with suppress(BadInput):
-            if _is_picture(path) or b"\0" in (data := present.read(path)):
-                continue
-            if len(data) <= _LONGEST_DATA or path == present.path or is_markdown(path):
-                found[path] = decode(data, path)
-    return found
+def _files_shown(
+    view: PostView, offer: Offer, texts: dict[str, str], margin: Margin, changes: list[Comparison]
+) -> dict[str, object]:
+    carded = {
+        view.settings.share_path(view.slug, one.share.channel, one.share.number): one
+        for one in _carded(offer)
+    }
+    manuscripts = {}
+    for path, text in texts.items():
+        remarks = [one for one in margin.remarks if one.file == path]
+        # A share text stands among the texts too, unless a card shows all of it and it has no remark.
+        if remarks or path not in carded or _is_folded(carded[path]):
+            changed = {line for one in changes for line in one.lines_in(path)}
+            manuscripts[path] = paragraphs(text, remarks, changed)
+    # The page shows a stand-in for a character that cannot be printed, and saving would write that.
+    editable = {
+        path: text.strip() for path, text in texts.items() if path in carded and printable(text) == text
+    }
+    attachments = {path: is_picture(path) for path in view.hashes if path not in texts and view.is_readable}
+    return {"texts": manuscripts, "editable": editable, "attachments": attachments}
 
 
 def _carded(offer: Offer) -> list[SharePreview]:
@@ -196,10 +163,12 @@ def _next_step(step: str, *, has_doubts: bool) -> str:
     """Only one that this page has no control for."""
     verb = verb_of(step)
     # `advance` still has work that no button does: a draft to write, a cover to draw, a revision.
-    is_offered = verb in ("check", "resolve", "withdraw", "diff", "log") or (
-        verb == "reconcile" and has_doubts
+    has_control = (
+        verb in ("check", "resolve", "withdraw", "diff", "log")
+        or (verb == "reconcile" and has_doubts)
+        or (verb == "approve" and "--no-share" not in step)
     )
-    return "" if is_offered or (verb == "approve" and "--no-share" not in step) else step
+    return "" if has_control else step
 
 
 def _schedulable(view: PostView, offer: Offer) -> dict[str, str]:
@@ -207,15 +176,18 @@ def _schedulable(view: PostView, offer: Offer) -> dict[str, str]:
         return {}
     is_live = view.state.approval and view.state.stage is not Stage.APPROVED
     shares = [one.share for one in offer.plan.previews if one.share in offer.choosable]
-    return {**({} if is_live else {"": "The page"}), **{s.channel: f"The share on {s.name}" for s in shares}}
+    choices = {} if is_live else {"": "The page"}
+    return choices | {share.channel: f"The share on {share.name}" for share in shares}
 
 
 def _doubts(view: PostView) -> list[OpenShare]:
     """The shares that wait for a person's word, each with where to look for it."""
+    if view.branch:
+        return []
     state, found = view.state, []
     due = due_shares(state.approval, state.record) if state.approval and state.record else []
     unlinked = [OpenShare(one, []) for one in due if one.lacks_id and not one.is_done]
-    for doubt in () if view.branch else open_shares(view.settings, state, None) or unlinked:
+    for doubt in open_shares(view.settings, state, None) or unlinked:
         with suppress(CopydeskError):  # its plug-in may have gone since
             channel = channel_of(doubt.progress.share, view.settings)
             doubt = replace(doubt, where=channel.where_to_look(next(iter(replies_of(doubt.progress)), None)))

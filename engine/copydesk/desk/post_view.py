@@ -36,10 +36,8 @@ class PostView:
             named = slugs_among(branch.files, self.settings, [slug]) if branch else blog.slugs([slug])
         except BadInput as error:
             raise Missing(error.cause, fix=error.fix) from None
-        self.state = (
-            branch_states(branch, named, self.ledger) if branch else blog.standings(named, self.ledger)
-        )[0]
-        self.slug = self.state.slug
+        states = branch_states(branch, named, self.ledger) if branch else blog.standings(named, self.ledger)
+        self.state, self.slug = states[0], states[0].slug
         # Approving a withdrawn post brings its pictures back, so its page shows them.
         self.kept_pictures = {} if branch else kept_pictures(self.files, self.settings, self.slug)
         if self.kept_pictures:
@@ -56,7 +54,7 @@ class PostView:
 
     @property
     def title(self) -> str:
-        return (self.post and self.post.title) or self.slug
+        return self.post.title if self.post and self.post.title else self.slug
 
     @property
     def name(self) -> str:
@@ -68,7 +66,7 @@ class PostView:
         """What its page shows, in the parts that an action may depend on. Each form sends them back."""
         entry, record = self.state.entry, self.state.record
         return {
-            "commit": (self.branch and self.branch.files.commit) or "",
+            "commit": (self.branch.files.commit or "") if self.branch else "",
             "files": digest_of(self.hashes),
             "decision": digest_of(entry and (entry.approval, entry.withdrawal)),
             "attempts": digest_of(record and (record.attempts, record.outcomes)),

@@ -38,12 +38,10 @@ def note_reading(repo: Repo, name: str, shown: Version, destinations: list[str])
     Both stay until `forget_readings`, so that a reload or a passing look takes no mark away.
     """
     blobs = {path: shown.files.blob(path) or "" for path in shown.hashes}
-    now, kept = (
-        Reading(clock.now(), shown.path, dict(shown.hashes), blobs, destinations),
-        readings(repo, name),
-    )
+    now = Reading(clock.now(), shown.path, dict(shown.hashes), blobs, destinations)
+    kept = readings(repo, name)
     if not (kept and kept[-1].is_like(now)):
-        kept = [*kept[:1], *kept[1:][-1:], now]
+        kept = [kept[0], kept[-1], now] if len(kept) > 1 else [*kept, now]
         with suppress(OSError, CopydeskError):  # a repository that cannot be written can still be read
             _keep_bytes(shown, blobs)
             write_whole(_file(repo, name), msgspec.json.encode(kept))
@@ -51,7 +49,7 @@ def note_reading(repo: Repo, name: str, shown: Version, destinations: list[str])
 
 
 def readings(repo: Repo, name: str) -> list[Reading]:
-    """At a first look, those from wherever she last read the post: a branch, say, that is merged now."""
+    """At a first look, those from wherever the post was last read: a branch, say, that is merged now."""
     file = _file(repo, name)
     try:
         if not file.exists():
@@ -62,7 +60,7 @@ def readings(repo: Repo, name: str) -> list[Reading]:
 
 
 def forget_readings(repo: Repo, name: str, keep: dict[str, str] | None = None) -> None:
-    """She has answered for what she read. Changes count from the bytes to `keep`, or from the next page."""
+    """Once the reader has acted, changes count from the bytes to `keep`, or else from the next page."""
     latest = [one for one in readings(repo, name) if one.hashes == keep][-1:]
     with suppress(OSError):
         write_whole(_file(repo, name), msgspec.json.encode(latest))
