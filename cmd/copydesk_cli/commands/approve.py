@@ -20,12 +20,12 @@ from copydesk.workspace import Workspace
 from copydesk_cli.approving.changed_posts import approve_changed
 from copydesk_cli.approving.named_posts import Asked, approve_named, approve_on_branch
 from copydesk_cli.branch_option import branch_option, workspace_on
-from copydesk_cli.options import complete_slug
+from copydesk_cli.options import slugs_argument
 from copydesk_cli.render.output import next_step, warn
 
 
 @click.command()
-@click.argument("slugs", nargs=-1, metavar="[SLUG]...", shell_complete=complete_slug)
+@slugs_argument
 @click.option("--yes", "-y", is_flag=True, help="Approve without being asked.")
 @click.option("--changed", is_flag=True, help="Take every approved post that has changed since.")
 @click.option("--no-commit", is_flag=True, help="Stage the approval. It counts once you commit it.")

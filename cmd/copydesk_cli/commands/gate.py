@@ -7,11 +7,8 @@ from pathlib import Path
 
 import click
 
-from copydesk.approval.finding import Finding
-from copydesk.approval.gate.judge import GateResult, judge, usable_settings
+from copydesk.approval.gate.judge import GateResult, judge
 from copydesk.approval.gate.pushes import Update, publishing_settings, span
-from copydesk.config import Settings
-from copydesk.posts.paths import locate
 from copydesk.repo.git import open_repo
 from copydesk.repo.history import is_shallow
 from copydesk.repo.remote import named
@@ -20,8 +17,6 @@ from copydesk_cli.hook import pre_push
 from copydesk_cli.options import format_option, json_option
 from copydesk_cli.render.gate_report import say_how_to_publish, show_gate_results
 from copydesk_cli.render.output import next_step, say, say_json, warn
-
-_MOST_ANNOTATED = 50  # posts
 
 
 @click.command()
@@ -72,20 +67,12 @@ def gate(base: str | None, head: str, pre_commit: bool, form: str | None, as_jso
 
 
 def _annotate(base: Committed, head: Committed, results: list[GateResult], form: str) -> None:
-    """Only the rules run, under the remote's settings, so nothing that the change names is started."""
-    from copydesk.checks.run import rule_findings
+    from copydesk.checks.gate_findings import gate_findings
     from copydesk_cli.render.annotations import show_annotations
 
     with redirect_stdout(sys.stderr):
         show_gate_results(results)
-    settings, findings = usable_settings(base) or usable_settings(head) or Settings(), []
-    for result in sorted(results, key=lambda result: not result.refused)[:_MOST_ANNOTATED]:
-        paths = locate(head, settings, result.slug)
-        if result.refused:
-            said = f"Refused {result.slug}: {result.said}"
-            findings.append(Finding("gate", "error", paths[0] if paths else result.slug, 1, said))
-        findings += rule_findings(head, settings, result.slug) if paths else []
-    show_annotations(findings, form)
+    show_annotations(gate_findings(base, head, results), form)
 
 
 def _passes_under_pre_commit() -> bool:

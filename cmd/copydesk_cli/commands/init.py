@@ -178,7 +178,7 @@ def _hosting_steps(done: Initialised) -> list[str]:
     # GitHub offers only a branch that exists.
     serve = f"Once the workflow has pushed `{site.branch or 'gh-pages'}`, have {host} serve that branch"
     steps = [
-        *[serve] * (site.kind == "builtin"),
+        *([serve] if site.kind == "builtin" else []),
         f"On {forge}, make the gate a required check, and protect `copydesk-ledger` from force pushes",
         f"{login}, and store its secret on {forge} under the name that the publish workflow gives it",
     ]
@@ -189,7 +189,7 @@ def _hosting_steps(done: Initialised) -> list[str]:
             " finds the editor's id. Then store a bot's token there as COPYDESK_FORGE_TOKEN"
         )
     else:
-        key = ", and an approver's private key as COPYDESK_SIGNING_KEY" * bool(done.settings.approvers)
+        key = ", and an approver's private key as COPYDESK_SIGNING_KEY" if done.settings.approvers else ""
         steps.append(f"For reviews to count, store a bot's token on {forge} as COPYDESK_FORGE_TOKEN{key}")
     return steps
 

@@ -42,7 +42,7 @@ def log(slug: str, fetch: bool, branch_name: str | None, as_json: bool) -> None:
         say("There are edits that are not committed yet.", colour="yellow")
     say(f"\nNow {stage}: {one_line(row.reason)}" if stage else "\nThe post is no longer in the repository.")
     diff = command("diff", row.slug, flags=branch.flag if branch else "")
-    next_step((stage and row.next) or f"compare two revisions with `{diff} REV REV`")
+    next_step(row.next if stage and row.next else f"compare two revisions with `{diff} REV REV`")
 
 
 def _show(event: TimelineEvent, zone: tzinfo) -> None:

@@ -26,9 +26,11 @@ def rules(as_json: bool) -> None:
         return
     width = max(map(len, RULES))
     for rule, weight in listed:
-        notes = " Cannot be weakened." * (not rule.is_adjustable) + " Set here." * (weight != rule.weight)
-        say(
-            f"{rule.name:{width}}  {rule.description}{notes}", label=f"{weight:9}", colour=COLOURS.get(weight)
-        )
+        line = f"{rule.name:{width}}  {rule.description}"
+        if not rule.is_adjustable:
+            line += " Cannot be weakened."
+        elif weight != rule.weight:
+            line += " Set here."
+        say(line, label=f"{weight:9}", colour=COLOURS.get(weight))
     say("\nSet a weight in copydesk.yaml, as `check: {rules: {RULE: off, warning or error}}`.")
     say("Silence one finding with `<!-- copydesk-ignore RULE -->` at the end of its line, or above it.")

@@ -45,7 +45,7 @@ def status(slugs: tuple[str, ...], fetch: bool, branch_name: str | None, as_json
     """Show each post's stage, why it is there, and what moves it on."""
     blog, branch = workspace_on(branch_name)
     # First, so that the advice below knows what became of a submitted post.
-    waiting = _waiting(blog, blog.slugs(slugs) if slugs else None) if fetch and not branch else None
+    waiting = _waiting(blog, slugs) if fetch and not branch else None
     rows = blog.status(slugs, fetch=fetch)
     for warning in filter(None, [expiry_warning(), off_warning(blog.repo)]):
         warn(warning)
@@ -59,13 +59,8 @@ def status(slugs: tuple[str, ...], fetch: bool, branch_name: str | None, as_json
         say()
     idle = "copydesk queue" if branch or waiting else 'copydesk new "A title"'
     if not rows:
-        say(
-            "No post waits on that branch."
-            if branch
-            else "There are no posts here yet."
-            if waiting
-            else "There are no posts yet."
-        )
+        nothing = "There are no posts here yet." if waiting else "There are no posts yet."
+        say("No post waits on that branch." if branch else nothing)
         next_step(idle)
         return
     # Posts that need attention come last, just above the prompt.
@@ -79,10 +74,11 @@ def status(slugs: tuple[str, ...], fetch: bool, branch_name: str | None, as_json
     next_step(next((row.next for row in reversed(rows) if row.next), idle))
 
 
-def _waiting(blog: Workspace, slugs: list[str] | None) -> "list[WaitingPost]":
+def _waiting(blog: Workspace, names: tuple[str, ...]) -> "list[WaitingPost]":
     from copydesk.approval.branches import open_branches
     from copydesk.flows.queue import waiting_posts
 
+    slugs = blog.slugs(names) if names else None
     try:
         posts = waiting_posts(open_branches(blog.repo, blog.settings).values())
     except CopydeskError as error:

@@ -53,9 +53,15 @@ def submit(slugs: tuple[str, ...], remote: str | None, waive: tuple[str, ...]) -
         elif slugs:
             flow.put_forward(repo, settings, state)
     pushed = flow.push_for_review(repo, settings, named[0] if named else "changes", remote, again)
+    _show_pushed(blog, pushed, states)
+
+
+def _show_pushed(blog: Workspace, pushed: flow.Submitted, states: list[PostState]) -> None:
+    repo, settings = blog.repo, blog.settings
     if pushed.started:
         say(f"Moved your commits from {settings.branch} to a new branch, and switched to it.")
-    posts = f", with {some_of(brought)}" if (brought := flow.unmerged_slugs(repo, settings)) else ""
+    brought = flow.unmerged_slugs(repo, settings)
+    posts = f", with {some_of(brought)}" if brought else ""
     say(f"Pushed {one_line(pushed.branch)} to {pushed.remote.name}{posts}.", colour="green", bold=True)
     if settings.forge:
         _ask_on_the_forge(blog, pushed, states)

@@ -67,8 +67,8 @@ def indented(text: str, by: int = 2) -> str:
 def progress(*, at_once: bool = True) -> Iterator[Callable[[str], None]]:
     """Yields a function that tells what is going on: a spinner on a terminal, plain lines elsewhere.
 
-    A spinner is a thread, and posts are read on one core while there is one. Without `at_once` it starts
-    when there is something to tell.
+    Without `at_once` the spinner starts only when there is something to tell: it is a thread, and posts
+    are not read ahead on other cores while a thread runs.
     """
     if not is_terminal(sys.stderr):
         yield aside
@@ -79,8 +79,10 @@ def progress(*, at_once: bool = True) -> Iterator[Callable[[str], None]]:
         def spinner() -> "Status":
             from rich.console import Console
 
-            stack.callback(setattr, loops, "show", loops.show)
-            loops.show = loops.show and tell
+            # A loop's count would garble the spinner's line, so the spinner shows it while it runs.
+            if loops.show:
+                stack.callback(setattr, loops, "show", loops.show)
+                loops.show = tell
             return stack.enter_context(Console(stderr=True).status(""))
 
         def tell(text: str) -> None:
