@@ -178,3 +178,13 @@ def test_settings_that_are_not_committed_get_a_warning_whose_command_ends_it(blo
     *_, command = blog.run("approve", blog.draft(), "--yes").stderr.splitlines()
     blog.git(*shlex.split(command)[1:])
     assert "copydesk.yaml" not in blog.ok("approve", blog.draft("ebb"), "--yes")
+
+
+def test_one_of_many_posts_that_changes_after_it_was_shown_is_not_approved(blog, monkeypatch):
+    monkeypatch.setattr("copydesk_cli.approving.named_posts._ONE_BY_ONE", 1)
+    hook, post = blog.root / ".git/hooks/pre-commit", "content/posts/b.md"
+    hook.write_text(f"#!/bin/sh\ngrep -q Unread {post} || echo Unread. >> {post}\ngit add {post}\n")
+    hook.chmod(0o755)
+    result = blog.run("approve", blog.draft("a"), blog.draft("b"), "--yes")
+    assert result.exit_code == 1 and f"{post} changed since it was shown" in result.output
+    assert (blog.stage("a"), blog.stage("b")) == ("approved", "drafted")

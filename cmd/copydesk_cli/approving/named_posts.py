@@ -97,18 +97,28 @@ def _approve_together(blog: Workspace, slugs: list[str], asked: Asked) -> list[i
                 agreed.append(outcome)
             else:
                 codes.append(outcome)
-        if agreed:
-            accept_all(worktree, settings, agreed, commit=asked.commit)
     except CopydeskError as error:
         if len(slugs) > 1:
             # One post's trouble must not hold the others.
             return [code for slug in slugs for code in _approve_together(blog, [slug], asked)]
         fail(error)
         return [error.exit_code]
+    return codes + (_accept(worktree, settings, agreed, commit=asked.commit) if agreed else [])
+
+
+def _accept(worktree: Worktree, settings: Settings, agreed: list[Proposal], *, commit: bool) -> list[int]:
+    """After a refusal each post is tried alone, and still only as it was shown."""
+    try:
+        accept_all(worktree, settings, agreed, commit=commit)
+    except CopydeskError as error:
+        if len(agreed) > 1:
+            return [code for one in agreed for code in _accept(worktree, settings, [one], commit=commit)]
+        fail(error)
+        return [error.exit_code]
     for proposal in agreed:
-        done = "Approved" if asked.commit else "Staged the approval of"
+        done = "Approved" if commit else "Staged the approval of"
         say(f"\n{done} {one_line(proposal.slug)}.", colour="green", bold=True)
-    return codes + [0] * len(agreed)
+    return [0] * len(agreed)
 
 
 def _approve_one_on(blog: BranchWorkspace, slug: str, asked: Asked) -> int:
