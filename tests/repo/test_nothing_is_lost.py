@@ -6,6 +6,9 @@ import subprocess
 
 import pytest
 
+from copydesk.errors import Held
+from copydesk.repo.commits import Message, commit_edits
+from copydesk.repo.git import open_repo
 from support.blog import post_text
 
 POST, SHARE = "content/posts/tides.md", "content/linkedin/tides.txt"
@@ -133,3 +136,40 @@ def test_a_rename_that_is_killed_around_any_write_is_finished_by_a_retry(bundle,
         assert_moved(bundle)
         bundle.git("reset", "--hard", start)
     assert 8 < moment < 39
+
+
+def pre_commit(blog, script):
+    hook = blog.root / ".git/hooks/pre-commit"
+    hook.write_text(f"#!/bin/sh\n{script}\n")
+    hook.chmod(0o755)
+
+
+def commit_post(blog):
+    return commit_edits(open_repo(blog.root), [POST], Message("Edit tides", "edit"))
+
+
+def test_a_formatters_work_leaves_no_older_text_staged(blog):
+    blog.write({POST: post_text(), "notes.txt": "Other work."})
+    blog.git("add", "notes.txt")
+    pre_commit(blog, f"echo Tidied. >> {POST} && git add {POST}")
+    assert commit_post(blog) and "Tidied." in blog.git("show", f"HEAD:{POST}")
+    assert blog.git("status", "--short") == "A  notes.txt"
+
+
+def test_a_refused_commit_of_a_file_that_was_only_announced_leads_to_no_empty_one(blog):
+    blog.write({POST: post_text()})
+    blog.git("add", "--intent-to-add", POST)
+    pre_commit(blog, "exit 1")
+    with pytest.raises(Held):
+        commit_post(blog)
+    pre_commit(blog, "exit 0")
+    assert commit_post(blog) and blog.git("log", "--format=%s", "--", POST) == "Edit tides"
+
+
+def test_a_split_index_outlives_a_commit(blog):
+    blog.git("config", "core.splitIndex", "true")
+    blog.git("config", "splitIndex.maxPercentChange", "0")
+    blog.git("config", "splitIndex.sharedIndexExpire", "now")
+    blog.write({POST: post_text(), "notes.txt": "Other work."})
+    blog.git("add", "notes.txt")
+    assert commit_post(blog) and blog.git("status", "--short") == "A  notes.txt"

@@ -19,6 +19,7 @@ from copydesk.repo.index import (
     staged_changes,
 )
 from copydesk.repo.locks import locked
+from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.undo import DiskFile, note_plan, plan_file, read_disk, undo_plan, write_disk
 from copydesk.util.files import write_whole
 from copydesk.util.progress import counted
@@ -197,6 +198,8 @@ def _save_staged_versions(repo: Repo, paths: Collection[str], message: Message |
     """A version that is neither in HEAD nor on the disk gets a commit, before the index forgets it."""
     staged = {path: one.staged for path, one in staged_changes(repo).items() if path in paths and one.staged}
     only = [path for path in staged if repo.ask("hash-object", "--", path) != staged[path].blob]
+    # An empty version holds no work, and a failed commit leaves one in the place of `git add -N`.
+    only = [path for path in only if repo.objects.read(staged[path].blob, path)]
     for path in only:
         drop = f"git restore --staged -- {argument(path)}"
         if secrets := secrets_in(repo.objects.read(staged[path].blob, path).decode(errors="replace")):
@@ -215,7 +218,17 @@ def _commit_staged(repo: Repo, paths: Collection[str], message: Message | None, 
     others = {path: change for path, change in changes.items() if path not in paths}
     if message and changes != others:
         _commit_without(repo, others, message, hooks=hooks)
+        if hooks:
+            _follow_hooks(repo, {path: changes[path].staged for path in changes.keys() - others.keys()})
     return changes != others
+
+
+def _follow_hooks(repo: Repo, meant: Mapping[str, IndexEntry | None]) -> None:
+    """A formatter stages its work in the index's copy. The real one would hold the old text, as if staged."""
+    head = snapshot_at(repo)
+    if changed := [path for path, entry in meant.items() if head.blob(path) != (entry and entry.blob)]:
+        now = staged_changes(repo)
+        set_entries(repo, {path: now[path].committed for path in changed if path in now})
 
 
 def _commit_without(repo: Repo, others: Mapping[str, Staged], message: Message, *, hooks: bool) -> None:
@@ -227,10 +240,14 @@ def _commit_without(repo: Repo, others: Mapping[str, Staged], message: Message, 
     shutil.copy2(repo.git_dir / "index", index)
     scratch = copy(repo)
     scratch.env = repo.env | {"GIT_INDEX_FILE": str(index)}
+    # Writing the copy of a split index must not clear away the part that the real one rests on.
+    keep = ["-c", "splitIndex.sharedIndexExpire=never"]
+    scratch.git = [*repo.git, *keep]
     set_entries(scratch, {path: change.committed for path, change in others.items()})
     write_whole(message_file, str(message).encode())
     # Not through GitPython, which takes longer to load than the commit takes.
     scratch.run_as_user(
+        *keep,
         *([] if hooks else ["-c", f"core.hooksPath={os.devnull}"]),
         *["commit", "--quiet", "--cleanup=whitespace", f"--file={message_file}"],
     )
