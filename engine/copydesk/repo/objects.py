@@ -7,6 +7,7 @@ import subprocess
 import threading
 import weakref
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, cast
 
@@ -46,7 +47,14 @@ class Coprocess:
             )
             log.write(f"{' '.join(self._command)} (left running)")
             self._end = weakref.finalize(self, _end, self._process, self._owner)
-        os.write(cast(IO[bytes], self._process.stdin).fileno(), line + b"\n")
+            with suppress(BrokenPipeError):  # If Git failed at once, its answer is empty.
+                os.write(cast(IO[bytes], self._process.stdin).fileno(), line + b"\n")
+            return cast(IO[bytes], self._process.stdout)
+        try:
+            os.write(cast(IO[bytes], self._process.stdin).fileno(), line + b"\n")
+        except BrokenPipeError:  # Ctrl-C at a program's prompt ends an idle Git too.
+            self.stop()
+            return self.ask(line)
         return cast(IO[bytes], self._process.stdout)
 
     @property
@@ -95,7 +103,7 @@ class Objects:
         """Git reads a ref anew each time that it is asked."""
         try:
             return self._fetch(f"{name}^{{commit}}", name)[0].decode()
-        except (Held, BrokenPipeError):
+        except Held:
             return None
 
     def _make_room(self) -> None:
