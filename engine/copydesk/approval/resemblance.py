@@ -95,11 +95,12 @@ def _last_page(ledger: LedgerView, record: Record) -> list[str]:
     """A ledger from before shared versions were kept has a withdrawn page only in its history."""
     repo, path = ledger.files.repo, record_path(record.id)
 
-    def search(_latest: bytes) -> list[str]:
+    def search() -> list[str]:
         for _, blob in history.versions(repo, path, [ledger.tip or ""]):
             with suppress(Held):
                 if page := decode(repo.objects.read(blob), path).page:
                     return [page.blobs[page.path]]
         return []
 
-    return ledger.files.remember("last page", path, list[str], search)
+    # A shared post had a page, so finding none says only that Git lacks some of the history.
+    return repo.cache.get("last page", path, ledger.files.blob(path) or "", list[str], search, lasts=bool)

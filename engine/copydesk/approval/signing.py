@@ -1,6 +1,7 @@
 """Signed entries, for teams: with `approvers` set, only a listed key can approve or withdraw."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ from copydesk.util import text
 
 NAMESPACE = "copydesk"
 
+_INSTALL = "Install OpenSSH 8.9 or later."
+_UNABLE = rb"(?m)^(?:usage: ssh-keygen|Invalid option|Unsupported operation).*"
 _SET_KEY = "Name your SSH key: git config copydesk.signingKey ~/.ssh/id_ed25519"
 _SIGN_AGAIN = "If it counted at a commit REV, before the approvers changed: copydesk init --sign REV"
 
@@ -159,10 +162,15 @@ def _ssh_keygen(
     # Dates in the signers file are read in the machine's zone, and every machine must agree.
     environment = os.environ | {"TZ": "UTC"}
     try:
-        return subprocess.run(
+        done = subprocess.run(
             ["ssh-keygen", "-Y", *args], input=stdin, env=environment, capture_output=True, check=False
         )
     except FileNotFoundError:
-        raise Held(
-            "`approvers` is set, and ssh-keygen is missing", fix="Install OpenSSH 8.9 or later."
-        ) from None
+        raise Held("`approvers` is set, and ssh-keygen is missing", fix=_INSTALL) from None
+    # Taken for a bad signature, this would be cached, and the approval would be void long after.
+    if done.returncode < 0:
+        raise Held("ssh-keygen was stopped before it could answer", fix="Try again.")
+    if done.returncode and (unable := re.search(_UNABLE, done.stderr)):
+        said = text.one_line(unable[0].decode(errors="replace"))
+        raise Held(f"ssh-keygen cannot work with signatures here: {said}", fix=_INSTALL)
+    return done

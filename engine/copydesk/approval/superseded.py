@@ -64,7 +64,7 @@ class DecisionHistory:
             changes = self._repo.cache.get(
                 "entry changes",
                 folder,
-                f"{commits} {since}",
+                f"{commits} {since} {history.cut_at(self._repo)}",
                 list[history.FileChange],
                 lambda: history.file_changes(self._repo, [folder], commits, since),
             )
@@ -99,12 +99,15 @@ class DecisionHistory:
         def read() -> list[_Summary]:
             try:
                 entry = decode(self._repo.objects.read(blob), blob)
-            except (BadInput, Held):
+            except BadInput:
                 return []
             decision = entry.approval or entry.withdrawal
             return [_Summary(entry.id, decision.at, bool(entry.withdrawal))] if decision else []
 
-        found = [] if is_zero(blob) else self._repo.cache.get("decision", blob, "", list[_Summary], read)
+        try:
+            found = [] if is_zero(blob) else self._repo.cache.get("decision", blob, "", list[_Summary], read)
+        except Held:
+            return None  # Git may have it next time, as when a partial clone is online again.
         return next(iter(found), None)
 
 

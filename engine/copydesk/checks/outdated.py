@@ -18,6 +18,7 @@ from copydesk.posts.post import Post, body_of, parse_post
 from copydesk.posts.prose import prose_of_share
 from copydesk.posts.share_texts import text_paths
 from copydesk.repo.file_origin import edits_of, last_edit
+from copydesk.repo.history import is_shallow
 from copydesk.repo.snapshot import Snapshot, snapshot_at
 from copydesk.search.quotes import Searchable
 from copydesk.search.sentences import sentence_spans
@@ -86,7 +87,8 @@ def _card(snapshot: Snapshot, settings: Settings, post: Post) -> tuple[str, str]
         is_committed = snapshot_at(snapshot.repo).blob(path) == snapshot.blob(path)
     except BadInput:  # too large to be a card, which the rule for covers reports
         return None
-    drawn = snapshot.remember(f"card {is_committed}", path, dict[str, str], trailers)
+    kind = f"card {is_committed} {is_shallow(snapshot.repo)}"
+    drawn = snapshot.remember(kind, path, dict[str, str], trailers)
     # A copy of a post may still show the first one's card.
     is_borrowed = drawn.get("Post", post.slug) != post.slug and locate(snapshot, settings, drawn["Post"])
     title = drawn.get("Title") or _as_checked(snapshot, settings, post, path)

@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from urllib.parse import unquote, urljoin, urlsplit
 
 from msgspec import Struct
@@ -19,6 +19,7 @@ from copydesk.posts.build_options import build_options
 from copydesk.posts.paths import find_posts, is_desk_file, is_markdown, locate, markup_extension, slug_of
 from copydesk.posts.post import document_of, parse_post, read_post
 from copydesk.posts.urls import url_path
+from copydesk.posts.visibility import shown_with_bundle
 from copydesk.repo.snapshot import Snapshot
 from copydesk.site.build.layout import tag_folder
 from copydesk.util.text import decode
@@ -91,10 +92,14 @@ class SiteIndex:
         return next((one for one in named if address_key(one.address or "") == key and not one.hidden), None)
 
     def page(self, path: str) -> SitePage:
+        kind = self._kind + self._permalink(self._place(path)[1])
         try:
-            return self.snapshot.remember(self._kind, path, SitePage, lambda data: self._read(path, data))
+            page = self.snapshot.remember(kind, path, SitePage, lambda data: self._read(path, data))
         except BadInput:
             return SitePage(path)
+        is_post = page.hidden and slug_of(self.settings, path)
+        is_shown = is_post and shown_with_bundle(self.snapshot, self.settings, path)
+        return replace(page, hidden=False) if is_shown else page
 
     def anchors(self, path: str) -> Anchors | None:
         """None for a page that cannot be read as Markdown."""
@@ -158,6 +163,8 @@ class SiteIndex:
         settings, address = self.settings, None
         if path in locate(self.snapshot, settings, slug_of(settings, path) or ""):
             post = read_post(self.snapshot, settings, path)
+            if post.pageless_by:  # perhaps because of the files around it, which the cache does not follow
+                post = parse_post(settings, path, data, self._options, only_head=True)
         else:
             index = re.sub(r"/_index\.", "/index.", path)
             settings = self._as_posts(index)
@@ -179,13 +186,25 @@ class SiteIndex:
     def _as_posts(self, path: str) -> Settings:
         """Settings under which a page is a post, so that its address is worked out as a post's is."""
         settings, permalink = self.settings, "/{slug}/"
+        folder, section = self._place(path)
+        if own := self._permalink(section):
+            folder, permalink = f"{folder}/{section}", own
+        return replace(settings, posts=folder, sections={}, site=replace(settings.site, permalink=permalink))
+
+    def _place(self, path: str) -> tuple[str, str]:
+        """The folder of pages that holds a file, and its section there, if it has one."""
         folder = next((one for one in self.rules.pages if path.startswith(f"{one}/")), ".")
         section, _, below = path.removeprefix(f"{folder}/").partition("/")
-        if settings.generator.builds_section_pages and below and not below.startswith("index."):
-            marker = next(filter(self.site.text, settings.generator.markers), "")
-            if own := settings.generator.read_config(self.site, marker).permalink(section):
-                folder, permalink = f"{folder}/{section}", own
-        return replace(settings, posts=folder, sections={}, site=replace(settings.site, permalink=permalink))
+        return folder, section if below and not below.startswith(("index.", "_index.")) else ""
+
+    @cached_property
+    def _permalink(self) -> Callable[[str], str]:
+        """For a section, the pattern that the generator's own settings give it."""
+        generator = self.settings.generator
+        if not generator.builds_section_pages:
+            return lambda section: ""
+        config = generator.read_config(self.site, next(filter(self.site.text, generator.markers), ""))
+        return cache(lambda section: section and config.permalink(section))
 
 
 def site_index(snapshot: Snapshot, settings: Settings) -> SiteIndex:

@@ -20,8 +20,9 @@ Answer = tuple[ShardId, bytes, tuple[str, bytes]]  # a shard, and an item of it
 
 _SHARDS = 8
 
-# Any new installation may answer differently, whether or not its version number moved.
-_INSTALLED = str(Path(__file__).stat().st_mtime_ns).encode()
+# Any new installation may answer differently, whether or not its version number moved. Nix and reproducible
+# images give every file one modification time, but cannot choose the time of change.
+_INSTALLED = str(Path(__file__).stat().st_ctime_ns).encode()
 
 
 class Cache:
@@ -38,7 +39,16 @@ class Cache:
         self._new: list[Answer] | None = None
         self.misses = 0
 
-    def get(self, kind: str, path: str, version: str, answer_type: type[T], compute: Callable[[], T]) -> T:
+    def get(
+        self,
+        kind: str,
+        path: str,
+        version: str,
+        answer_type: type[T],
+        compute: Callable[[], T],
+        lasts: Callable[[T], object] | None = None,
+    ) -> T:
+        """`lasts` is false for an answer that rests on a failure or on the clock, which is not kept."""
         key = path.encode("utf-8", "surrogatepass")
         shard_id = kind, zlib.crc32(key) % _SHARDS
         cached = (self._shards.get(shard_id) or self._shard(shard_id)).get(key)
@@ -49,6 +59,8 @@ class Cache:
                 pass  # An editable install's code can change with no new installation.
         self.misses += 1
         answer = compute()
+        if lasts and not lasts(answer):
+            return answer
         # An answer that holds an undecodable file name is simply not kept.
         with suppress(UnicodeEncodeError):
             self._keep((shard_id, key, (version, msgpack.encode(answer))))

@@ -104,6 +104,11 @@ def is_shallow(repo: Repo) -> bool:
     return (repo.common_dir / "shallow").exists()
 
 
+def cut_at(repo: Repo) -> str:
+    """Where a shallow clone's history ends. A fetch can move that, so cached history names it."""
+    return (repo.common_dir / "shallow").read_text(encoding="ascii") if is_shallow(repo) else ""
+
+
 def differing(repo: Repo, old: Iterable[str], new: Iterable[str]) -> list[tuple[range, range]]:
     """The runs in which two lists of lines differ. Git takes a moment where difflib would take minutes."""
     from tempfile import TemporaryDirectory

@@ -13,6 +13,7 @@ from typing import IO, TypeVar
 
 from copydesk.repo.cache import Cache
 from copydesk.util import progress
+from copydesk.util.cores import usable_cores
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -43,7 +44,10 @@ def _later_parts(start: int, end: int) -> list[slice]:
     # A lock that another thread holds would stay locked in a copy.
     if threading.active_count() > 1 or not hasattr(os, "fork"):
         return []
-    processes = max(1, min(os.cpu_count() or 1, _MOST_PROCESSES, (end - start) // FEWEST_EACH))
+    # A program that collects its own children may do so first, and a copy's id could then be another's.
+    if signal.getsignal(signal.SIGCHLD) != signal.SIG_DFL:
+        return []
+    processes = max(1, min(usable_cores(), _MOST_PROCESSES, (end - start) // FEWEST_EACH))
     size = (end - start) // processes
     return [slice(end - size * place, end - size * (place - 1)) for place in range(1, processes)]
 

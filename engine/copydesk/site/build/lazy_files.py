@@ -1,7 +1,6 @@
 """Site files that are rendered only when needed, in worker processes if there are many."""
 
 import gc
-import os
 import pickle
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import IO, cast
 
+from copydesk.util.cores import usable_cores
 from copydesk.util.progress import counted
 
 Task = Callable[[], bytes]
@@ -42,8 +42,7 @@ class Portable:
 def render(outputs: Mapping[str, Output]) -> Iterator[tuple[str, bytes]]:
     """Every file's bytes, in the given order. Only a few are held at a time."""
     portable = [output.make for output in outputs.values() if isinstance(output.make, Portable)]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, _MOST_WORKERS, len(portable) // _PAGES_PER_WORKER)
+    workers = min(usable_cores(), _MOST_WORKERS, len(portable) // _PAGES_PER_WORKER)
     with ExitStack() as stack:
         ahead = _in_workers(portable, workers, stack) if workers > 1 else iter(())
         for path, output in counted(outputs.items(), "Writing the site"):
