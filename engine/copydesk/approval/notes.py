@@ -17,8 +17,8 @@ from copydesk.posts.covered import REVIEWS
 from copydesk.posts.fingerprints import fingerprint_at
 from copydesk.posts.paths import locate
 from copydesk.repo.snapshot import Snapshot
-from copydesk.search.anchors import QuotePlace, follow_quote
 from copydesk.search.fingerprint import EDITED, Fingerprint, overlap
+from copydesk.search.quote_places import QuotePlace, follow_quote
 from copydesk.util import text, yamlfile
 
 _NAME = re.compile(r"\.?(?P<id>[\w-]+)(?P<resolution>\.resolved-\w+)?\.yaml")

@@ -1,14 +1,12 @@
 """A post's sentences of fact, each with the passage of its sources that bears on it. It takes no model."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from copydesk.checks.judges.model import Draft, Text, read_draft
-from copydesk.checks.rule import line_starts
 from copydesk.config import Dialect, Settings
 from copydesk.posts import markdown
 from copydesk.posts.brief import Source, read_sources
@@ -19,7 +17,7 @@ from copydesk.search.passages import PassageIndex
 from copydesk.search.sentences import sentence_spans
 from copydesk.search.similarity import terms
 from copydesk.util.secret_patterns import secrets_in
-from copydesk.util.text import one_line
+from copydesk.util.text import line_and_column, line_starts, one_line
 
 MOST_CLAIMS = 1_000
 _LONGEST = 700  # characters in one claim
@@ -73,12 +71,12 @@ def find_claims(
     """Those of the post, then those that only a share text makes."""
     claims: list[Claim] = []
     for text in (draft.post, *draft.shares):
-        made, starts = {claim.text for claim in claims}, line_starts(text.text)
+        made = {claim.text for claim in claims}
         for said, start, end in _sentences(text, dialect):
             if len(claims) == MOST_CLAIMS:
                 return claims
             if said not in made and _states_a_fact(said):
-                place = (*_line_and_column(starts, start), *_line_and_column(starts, end))
+                place = (*line_and_column(text.text, start), *line_and_column(text.text, end))
                 claims.append(Claim(text.path, *place, _shown(said), best_passage(said, sources, index)))
     return claims
 
@@ -140,18 +138,14 @@ def _paragraphs(text: Text, dialect: Dialect) -> Iterator[tuple[int, str]]:
     if not is_markdown(text.path):
         line, counted = text.body_line, 0
         for paragraph in re.finditer(r"\S.*(?:\n.*\S.*)*", body):
-            line += body.count("\n", counted, counted := paragraph.start())
+            line += body.count("\n", counted, paragraph.start())
+            counted = paragraph.start()
             yield line, re.sub(_MARKUP, "", paragraph[0])
         return
     headings = {line for line, token in markdown.blocks(body, dialect) if token.type == "heading_open"}
     for line, said in markdown.passages(body, dialect, code_spans=True):
         if line not in headings:
             yield above + line, said
-
-
-def _line_and_column(starts: list[int], offset: int) -> tuple[int, int]:
-    line = bisect_right(starts, offset)
-    return line, offset - starts[line - 1] + 1
 
 
 def _shown(words: str) -> str:

@@ -4,14 +4,13 @@ import codecs
 from contextlib import suppress
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.rule import line_starts
 from copydesk.checks.verbatim import quotations, verbatim_spans
 from copydesk.config import Settings
 from copydesk.errors import BadInput
 from copydesk.posts.paths import slug_of
 from copydesk.posts.post import document_of, parse_post
 from copydesk.posts.urls import url_path
-from copydesk.util.text import decode
+from copydesk.util.text import decode, line_starts
 
 
 def with_fixes(

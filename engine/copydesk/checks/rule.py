@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from markdown_it.token import Token
@@ -17,6 +16,7 @@ from copydesk.posts.frontmatter import Document
 from copydesk.posts.post import Post
 from copydesk.posts.references import Reference
 from copydesk.repo.snapshot import Snapshot
+from copydesk.util.text import line_starts
 
 
 class Doubt(Finding, frozen=True):
@@ -88,12 +88,6 @@ class ParsedPost(NamedTuple):
     # Both are `text` with parts masked, so their offsets are its own: see `posts/prose.py`.
     without_code: str  # the body, with its HTML, comments, template tags and addresses
     prose: str  # only what a reader reads, the title and description included
-
-
-@lru_cache(maxsize=4)
-def line_starts(text: str) -> list[int]:
-    """The offset of each line, and of one more after the last."""
-    return [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
 
 
 def at_words(finding: Finding, text: str, words: str, nth: int = 0, instead: str | None = None) -> Finding:

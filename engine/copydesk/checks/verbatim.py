@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from copydesk.checks.rule import line_starts
 from copydesk.config import Settings
 from copydesk.posts import markdown, shortcodes
 from copydesk.posts.post import document_of
 from copydesk.posts.prose import prose_of, without_code
+from copydesk.util.text import line_starts
 
 Span = tuple[int, int]
 

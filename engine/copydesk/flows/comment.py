@@ -21,7 +21,7 @@ from copydesk.repo.commits import Message, commit_files, identity, require_ready
 from copydesk.repo.git import Repo
 from copydesk.repo.snapshot import Snapshot
 from copydesk.repo.worktree import Worktree
-from copydesk.search.anchors import lead_of, quote_places
+from copydesk.search.quote_places import lead_of, quote_places
 from copydesk.util import clock
 from copydesk.util.secret_patterns import secrets_in
 from copydesk.util.text import command, count, decode, one_line, printable, some_of

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 
 from copydesk.config import Dialect
 from copydesk.posts import cjk, editor_notes, markdown, shortcodes
-from copydesk.posts.frontmatter import Document
-from copydesk.posts.prose import without_code
+from copydesk.posts.prose import body_without_code
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -64,7 +63,7 @@ def first_paragraph(body: str, dialect: Dialect) -> str:
 def _without_notes(body: str, dialect: Dialect) -> str:
     if not re.search(r"%%|\{(?:>>|\+\+|--|~~|==)", body):
         return body
-    codeless = without_code(body, Document("none", {}, {}, body, 1), dialect, ".md")
+    codeless = body_without_code(body, dialect, ".md")
     edits = [(found.span(), "") for found in editor_notes.comments_in(codeless)]
     changes = editor_notes.TRACKED_CHANGE.finditer(codeless)
     edits += [(found.span(), editor_notes.accepted(found)) for found in changes]

@@ -64,6 +64,10 @@ def masked(text: str) -> str:
     return "\n".join(MASK * len(line) for line in text.split("\n"))
 
 
+def mask_match(found: re.Match[str]) -> str:
+    return masked(found[0])
+
+
 def without_code(text: str, document: Document, dialect: Dialect, path: str) -> str:
     """The file with its front matter, code blocks and code spans masked. Other markups are masked whole."""
     if not is_markdown(path):
@@ -80,6 +84,10 @@ def without_code(text: str, document: Document, dialect: Dialect, path: str) -> 
     return masked(text[: len(text) - len(document.body)]) + body
 
 
+def body_without_code(body: str, dialect: Dialect, path: str) -> str:
+    return without_code(body, Document("none", {}, {}, body, 1), dialect, path)
+
+
 def prose_of(text: str, document: Document, codeless: str) -> str:
     """What a reader reads: the title, the description, the body's words and alt texts.
 
@@ -94,7 +102,7 @@ def prose_of(text: str, document: Document, codeless: str) -> str:
 
 def prose_of_share(text: str) -> str:
     """A share text without its addresses, hashtags and mentions."""
-    return _NOT_WORDS.sub(lambda found: masked(found[0]), text)
+    return _NOT_WORDS.sub(mask_match, text)
 
 
 def _mask_code(pattern: re.Pattern[str], text: str) -> str:

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from copydesk.config import Dialect
 from copydesk.posts import markdown, shortcodes
-from copydesk.posts.frontmatter import Document
-from copydesk.posts.prose import masked, without_code
+from copydesk.posts.prose import body_without_code, mask_match
+from copydesk.util.text import line_starts
 
 # What stands in these is not shown as the page's text, so one that is left open takes the rest with it.
 _SWALLOWING = "title textarea script style xmp plaintext noscript template iframe select noembed noframes"
@@ -58,10 +58,10 @@ def swallowed_in(body: str, dialect: Dialect, path: str, codeless: str | None = 
     """`codeless` is the body with its code masked, if that is at hand."""
     if not re.search("<[A-Za-z!?/]", body):
         return []
-    codeless = codeless or without_code(body, Document("none", {}, {}, body, 1), dialect, path)
-    text = _NO_TAG.sub(lambda found: masked(found[0]), codeless)
+    codeless = codeless or body_without_code(body, dialect, path)
+    text = _NO_TAG.sub(mask_match, codeless)
     blocks = (token for _, token in markdown.blocks(body, dialect) if token.type == "html_block")
-    starts = [0, *(found.end() for found in re.finditer("\n", body)), len(body)]
+    starts = line_starts(body)
     raw = [range(starts[block.map[0]], starts[block.map[1]]) for block in blocks if block.map]
     found = [*_swallowed(text, raw, is_loose=dialect == "python-markdown"), *_declarations(text, raw)]
     # What such a shortcode encloses is not Markdown unless its template says so.
@@ -109,7 +109,7 @@ def _swallowed(text: str, raw: list[range], *, is_loose: bool) -> Iterator[Swall
 
 def _declarations(text: str, raw: list[range]) -> Iterator[Swallowed]:
     """A browser takes each for a comment. One that has a block to itself and ends there is meant so."""
-    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda found: masked(found[0]), text)
+    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", mask_match, text)
     last_end = text.rfind(">")
     for found in _DECLARATION.finditer(text):
         in_html = any(found.start() in block for block in raw)

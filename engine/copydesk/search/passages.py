@@ -92,6 +92,7 @@ def _sentences(source: int, text: str) -> Iterator[Sentence]:
     text, line, counted = _QUOTE_MARKS.sub("", text), 1, 0
     for block in _BLOCK.finditer(text):
         for start, end in sentence_spans(said := block["text"], _LONGEST):
-            line += text.count("\n", counted, counted := block.start("text") + start)
+            offset = block.start("text") + start
+            line, counted = line + text.count("\n", counted, offset), offset
             speaker = block["speaker"] if start and block["speaker"] else ""
             yield Sentence(source, line, " ".join(said[start:end].split()), speaker)

@@ -2,6 +2,8 @@
 
 import re
 import shlex
+from bisect import bisect_right
+from functools import lru_cache
 
 from copydesk.errors import BadInput
 from copydesk.util import limits
@@ -52,3 +54,16 @@ def command(verb: str, *slugs: str, flags: str = "") -> str:
     if any(slug.startswith("-") for slug in slugs):
         return " ".join(filter(None, ["copydesk", verb, flags, "--", *names]))
     return " ".join(filter(None, ["copydesk", verb, *names, flags]))
+
+
+@lru_cache(maxsize=4)
+def line_starts(text: str) -> list[int]:
+    """The offset of each line, and of one more after the last."""
+    return [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
+
+
+def line_and_column(text: str, offset: int) -> tuple[int, int]:
+    """Both count from 1."""
+    starts = line_starts(text)
+    line = bisect_right(starts, offset)
+    return line, offset - starts[line - 1] + 1

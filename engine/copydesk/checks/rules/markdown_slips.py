@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.rule import ParsedPost, Rule, did_you_mean, line_starts, nearest
+from copydesk.checks.rule import ParsedPost, Rule, did_you_mean, nearest
 from copydesk.posts.prose import MASK
+from copydesk.util.text import line_starts
 
 UNDEFINED_REFERENCE = Rule(
     "undefined-reference", "warning", "A link's label or a footnote has no definition.", revisable=True

@@ -7,7 +7,7 @@ from copydesk.approval.finding import Finding
 from copydesk.checks.rule import ParsedPost, Rule, at_words
 from copydesk.checks.rules.placeholders import placeholder_in
 from copydesk.posts.editor_notes import TRACKED_CHANGE, comments_in
-from copydesk.posts.prose import MASK, masked
+from copydesk.posts.prose import MASK, mask_match
 from copydesk.util.text import one_line
 
 PRIVATE_NOTE = Rule("private-note", "error", "A note that another editor hides would be published.")
@@ -91,7 +91,7 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
         yield PRIVATE_NOTE.at(path, text, found.span(), f"{message} Remove it.")
     yield from _template_comments(parsed)
     yield from _html_comments(parsed)
-    yield from _markup(parsed, _HTML_COMMENT.sub(lambda found: masked(found[0]), text))
+    yield from _markup(parsed, _HTML_COMMENT.sub(mask_match, text))
 
 
 def _template_comments(parsed: ParsedPost) -> Iterator[Finding]:
@@ -99,7 +99,7 @@ def _template_comments(parsed: ParsedPost) -> Iterator[Finding]:
     is_mdx = site.kind == "external" and path.lower().endswith(".mdx")
     hidden = ["{%", "{% #", "{::"] * parsed.settings.generator.runs_liquid + ["{/*"] * is_mdx
     if parsed.settings.generator.runs_liquid:
-        text = _RAW.sub(lambda found: masked(found[0]), text)  # the writer wants this shown
+        text = _RAW.sub(mask_match, text)  # the writer wants this shown
     for opening in (one for one in _TEMPLATE_COMMENTS if one not in hidden):
         for found in re.finditer(_TEMPLATE_COMMENTS[opening], text, re.DOTALL):
             if not _DIRECTIVE.match(parsed.text[slice(*found.span("words"))]):

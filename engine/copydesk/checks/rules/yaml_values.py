@@ -7,7 +7,8 @@ from typing import Any
 import yaml
 
 from copydesk.approval.finding import Finding
-from copydesk.checks.rule import ParsedPost, Rule, line_starts
+from copydesk.checks.rule import ParsedPost, Rule
+from copydesk.util.text import line_starts
 
 YAML_VALUE = Rule("yaml-value", "error", "YAML would drop or change part of a value, for lack of quotes.")
 

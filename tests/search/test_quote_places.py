@@ -1,6 +1,6 @@
 import pytest
 
-from copydesk.search.anchors import follow_quote, lead_of, quote_places
+from copydesk.search.quote_places import follow_quote, lead_of, quote_places
 
 QUOTE = "Low water is at noon on most days."
 

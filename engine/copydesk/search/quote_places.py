@@ -6,6 +6,8 @@ from collections import Counter
 from operator import eq
 from typing import NamedTuple
 
+from copydesk.util.text import line_and_column
+
 REWORDED = 0.6  # the share of a quote's words that must still be there, in order
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # in these scripts each letter counts as a word
@@ -37,7 +39,7 @@ def follow_quote(text: str, quote: str, lead: str = "") -> QuotePlace | None:
     if span := _span_after(text, quote, lead):
         return _place(text, span, exact=True)
     span = _reworded_span(text, quote)
-    return span and _place(text, span, exact=False)
+    return _place(text, span, exact=False) if span else None
 
 
 def lead_of(text: str, quote: str, after: str = "") -> str:
@@ -109,5 +111,5 @@ def _reworded_span(text: str, quote: str) -> _Span | None:
 
 
 def _place(text: str, span: _Span, *, exact: bool) -> QuotePlace:
-    first, last = ((text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)) for at in span)
+    first, last = (line_and_column(text, at) for at in span)
     return QuotePlace(*first, *last, exact)
