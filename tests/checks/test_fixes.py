@@ -2,6 +2,7 @@
 
 from copydesk.checks.fixes import with_fixes
 from copydesk.checks.run import run_rules
+from copydesk.checks.verbatim import quotations
 from copydesk.posts.markdown import render
 from copydesk.posts.post import read_post
 from support.git import snapshot_of
@@ -109,3 +110,7 @@ def test_a_footnote_in_another_letter_case_is_named_where_the_generator_may_miss
     assert (found.rule, found.suggestions) == ("undefined-reference", ("[^log]",))
     page = render("A[^Log] `[^Log]` b[^LOG]\n\n[^log]: Text.\n", "commonmark")
     assert page.count('href="#fn1"') == 2 and "<code>[^Log]</code>" in page and "Text." in page
+
+
+def test_a_text_that_opens_with_a_quotation_and_ends_in_a_digit_is_not_all_quoted():
+    assert list(quotations('"Ebb" is due at 9')) == [(0, 5)]

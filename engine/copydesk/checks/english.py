@@ -36,7 +36,8 @@ def english_spans(settings: Settings, post: Post, text: str, prose: str) -> Iter
     for paragraph in _PARAGRAPH.finditer(prose):
         (start, end), lead = paragraph.span(), english_lead(paragraph[0])
         is_short = len(re.findall(r"\w+", paragraph[0])) < _LONG
-        is_english = lead > 0 or (lead == 0 and is_short) if by_default else lead > 2
+        is_likely = lead > 0 or (lead == 0 and is_short)
+        is_english = is_likely if by_default else lead > 2
         if is_english and not any(left < end and start < right for left, right in marked):
             yield start, end
 

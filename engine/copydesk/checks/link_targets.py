@@ -65,10 +65,13 @@ def target_of(index: SiteIndex, post: Post, link: str) -> Target:
     is_slip = near and posixpath.dirname(near) == posixpath.dirname(key) and not _LIST.search(key)
     if not (is_sure or is_slip) or index.redirects(key):
         return None
-    page = index.addresses[near] if near else None
-    return Missing(
-        "leads to no page of the site", near and index.base + ((page and page.address) or f"{near}/")[1:]
-    )
+    return Missing("leads to no page of the site", _link_to(index, near) if near else None)
+
+
+def _link_to(index: SiteIndex, key: str) -> str:
+    page = index.addresses[key]
+    address = page.address if page and page.address else f"{key}/"
+    return index.base + address[1:]
 
 
 def _is_served_beside(index: SiteIndex, post: Post, link: str) -> bool:

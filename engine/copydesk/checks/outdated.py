@@ -122,7 +122,8 @@ def wording_of(settings: Settings, path: str, data: bytes) -> str:
     """All that a version of a post says, its code included, without markup, dates or addresses."""
     post = parse_post(settings, path, data)
     with suppress(BadInput):
-        said = [body := body_of(post, data)]
+        body = body_of(post, data)
+        said = [body]
         if is_markdown(path):
             body = re.sub(r"~~[^~\n]++~~|<(del|s)>[^<>]*+</\1>", "", body)
             said = [text for _, text in markdown.prose(body, settings.site.markdown)]

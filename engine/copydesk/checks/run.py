@@ -63,8 +63,10 @@ def run_rules(
     for one in dict.fromkeys(found):
         # Other messages quote the post, so near a secret they say only what the rule is.
         unsafe = (one.rule != "secret" and (one.file, one.line) in secret_lines) or secrets_in(one.message)
-        message = RULES[one.rule].description if unsafe else one_line(one.message)[:400]
-        safe = replace(one, message=message, **({"replacement": None, "suggestions": ()} if unsafe else {}))
+        if unsafe:
+            safe = replace(one, message=RULES[one.rule].description, replacement=None, suggestions=())
+        else:
+            safe = replace(one, message=one_line(one.message)[:400])
         kept.setdefault((one.rule, one.severity, one.file), []).append(safe)
     shown = (finding for group in kept.values() for finding in group[:_MAX_PER_RULE_AND_FILE])
     return in_order(sorted(shown, key=lambda finding: finding.rule))

@@ -149,9 +149,8 @@ class SiteIndex:
         generator, is_builtin = self.settings.generator, self.settings.site.kind == "builtin"
         for field in self.rules.lists:
             yield field
-            for term in {
-                term for page in self.pages if not page.hidden for term in page.terms.get(field, ())
-            }:
+            shown = (page for page in self.pages if not page.hidden)
+            for term in {term for page in shown for term in page.terms.get(field, ())}:
                 yield tag_folder(term) if is_builtin else f"{field}/{generator.term_in_url(term)}"
         for folder in self.rules.pages if generator.builds_section_pages else ():
             below = (page.path.removeprefix(f"{folder}/") for page in self.pages if not page.hidden)
@@ -172,7 +171,8 @@ class SiteIndex:
         with suppress(BadInput):
             address = re.sub("^/index/$", "/", url_path(settings, post))
         fields = {"tags": post.tags, "categories": post.categories}
-        wanted = {*self.rules.lists, *_ALIAS_FIELDS * (settings.site.kind == "external")} - fields.keys()
+        alias_fields = _ALIAS_FIELDS if settings.site.kind == "external" else ()
+        wanted = {*self.rules.lists, *alias_fields} - fields.keys()
         if any(name.encode() in data.lower() for name in wanted):
             document = document_of(settings, path, decode(data, path))
             given = {name: document.get(name) or document.get(f"taxonomies.{name}") for name in wanted}

@@ -61,7 +61,7 @@ def quotations(text: str) -> Iterator[Span]:
     """In any language's marks. Where a paragraph's do not pair up, all of it may be quoted."""
     for paragraph in _PARAGRAPH.finditer(text):
         marks = list(_MARK.finditer(text, *paragraph.span()))
-        may_be_inches = any(text[one.start() - 1].isdigit() for one in marks[::2])
+        may_be_inches = any(text[one.start() - 1 : one.start()].isdigit() for one in marks[::2])
         if len(marks) % 2 or may_be_inches:
             yield paragraph.span()
         else:

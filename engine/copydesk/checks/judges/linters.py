@@ -49,13 +49,10 @@ def linter_findings(snapshot: Snapshot, settings: Settings, post: Post) -> list[
     shares = filter(snapshot.has, text_paths(snapshot, settings, post.slug) if post.share else ())
     with tempfile.TemporaryDirectory(prefix="copydesk-") as spare:
         paths = {_on_disk(snapshot, path, Path(spare)): path for path in (post.path, *shares)}
+        texts = _Texts(root, paths)
         for linter in settings.check.linters:
-            one = (
-                _command(linter, _Texts(root, paths))
-                if linter.command
-                else _vale(settings, _Texts(root, paths))
-            )
-            found += sorted(one, key=lambda finding: finding.severity)[:_MOST_FINDINGS]
+            reported = _command(linter, texts) if linter.command else _vale(settings, texts)
+            found += sorted(reported, key=lambda finding: finding.severity)[:_MOST_FINDINGS]
     return found
 
 

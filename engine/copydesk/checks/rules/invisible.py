@@ -30,7 +30,7 @@ _UNUSUAL = re.compile(
 
 
 class _Trap(NamedTuple):
-    pattern: str  # its group `it` is the character
+    pattern: str  # the character is its group `it`, or `space` where a pattern needs a second name
     where: Literal["any", "markdown", "code", "fields"]
     effect: str
     is_error: bool = False
@@ -158,20 +158,24 @@ def _findings(path: str, text: str, codeless: str | None, fields_end: int) -> It
                 place = "code" if codeless[start] == MASK else "markdown"
             if trap.where in ("any", place) and start not in named:
                 named.add(start)
-                fix = "Type a plain space." if re.match(_SPACE, text[start]) else "Remove it."
-                message = f"{_name(text[start])} {trap.effect}. {fix}"
                 is_code = bool(codeless and start >= fields_end and codeless[start] == MASK)
-                is_meant = is_code and _may_be_meant(text, start)
-                yield INVISIBLE.at(
-                    path,
-                    text,
-                    (start, end),
-                    message,
-                    replacement=None if is_meant else trap.replacement,
-                    suggestions=[" " * bool(re.match(_SPACE, text[start]))]
-                    * (is_meant or trap.replacement is None),
-                    warn_only=not trap.is_error or (is_meant and _is_drawn(text, start)),
-                )
+                yield _finding(path, text, (start, end), trap, is_code=is_code)
+
+
+def _finding(path: str, text: str, span: tuple[int, int], trap: _Trap, *, is_code: bool) -> Finding:
+    start = span[0]
+    instead, fix = (" ", "Type a plain space.") if re.match(_SPACE, text[start]) else ("", "Remove it.")
+    is_meant = is_code and _may_be_meant(text, start)
+    replacement = None if is_meant else trap.replacement
+    return INVISIBLE.at(
+        path,
+        text,
+        span,
+        f"{_name(text[start])} {trap.effect}. {fix}",
+        replacement=replacement,
+        suggestions=[instead] if replacement is None else [],
+        warn_only=not trap.is_error or (is_meant and _is_drawn(text, start)),
+    )
 
 
 def _may_be_meant(text: str, at: int) -> bool:

@@ -89,11 +89,13 @@ def _references(parsed: ParsedPost) -> Iterator[Finding]:
             message = f"This footnote is defined as `{spelt}`, and some generators tell the two apart."
             yield UNDEFINED_REFERENCE.at(path, text, found.span(), message, suggestions=[spelt])
     for label in defined.keys() - {_label(one[1]) for one in cited}:
-        if label.startswith("^") and not re.search(
-            r"<!--(?:(?!-->).)*\Z", text[: defined[label][0]][-2000:], re.S
-        ):
+        if label.startswith("^") and not _is_in_comment(text, defined[label][0]):
             message = f"Nothing cites the footnote `[{label}]`. Cite it, or remove it."
             yield UNUSED_FOOTNOTE.at(path, text, defined[label], message)
+
+
+def _is_in_comment(text: str, offset: int) -> bool:
+    return bool(re.search(r"<!--(?:(?!-->).)*\Z", text[max(offset - 2000, 0) : offset], re.DOTALL))
 
 
 def _fences(parsed: ParsedPost) -> Iterator[Finding]:

@@ -46,7 +46,6 @@ _PRIVATE = re.compile(
 # A source, a label with its value, or a caption of the markup below.
 _RECORD = re.compile(r"://|\A[\w -]{1,40}: |\A\S+ \S+\Z|\A[^.!]*\d[-.]\d|\A<.*>\Z", re.DOTALL)
 
-_PLUG_IN = "Unless a plug-in draws it, readers"
 # For each: whose it is, how to spot it, and whether a page with it is plainly broken.
 _MARKUP = (
     ("Obsidian's embed", r"!\[\[[^\[\]\n]++\]\]", True),
@@ -85,10 +84,9 @@ _PRIVATE_ADDRESS = re.compile(
 def check_text(parsed: ParsedPost) -> Iterator[Finding]:
     path, text = parsed.post.path, parsed.without_code
     for found in comments_in(text):
-        message = (
-            f"Your editor hides this `{found[0].lstrip(' >')[:3].strip()}` comment, but the site shows it."
-        )
-        yield PRIVATE_NOTE.at(path, text, found.span(), f"{message} Remove it.")
+        opening = found[0].lstrip(" >")[:3].strip()
+        message = f"Your editor hides this `{opening}` comment, but the site shows it. Remove it."
+        yield PRIVATE_NOTE.at(path, text, found.span(), message)
     yield from _template_comments(parsed)
     yield from _html_comments(parsed)
     yield from _markup(parsed, _HTML_COMMENT.sub(mask_match, text))
@@ -97,8 +95,9 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
 def _template_comments(parsed: ParsedPost) -> Iterator[Finding]:
     path, text, site = parsed.post.path, parsed.without_code, parsed.settings.site
     is_mdx = site.kind == "external" and path.lower().endswith(".mdx")
-    hidden = ["{%", "{% #", "{::"] * parsed.settings.generator.runs_liquid + ["{/*"] * is_mdx
+    hidden = ["{/*"] if is_mdx else []  # the comments that this site does leave out
     if parsed.settings.generator.runs_liquid:
+        hidden += ["{%", "{% #", "{::"]
         text = _RAW.sub(mask_match, text)  # the writer wants this shown
     for opening in (one for one in _TEMPLATE_COMMENTS if one not in hidden):
         for found in re.finditer(_TEMPLATE_COMMENTS[opening], text, re.DOTALL):
@@ -132,15 +131,19 @@ def _is_shown(parsed: ParsedPost, words: str) -> bool:
 
 def _reads_like_a_note(words: str) -> bool:
     if words.isalpha() and _PRIVATE.fullmatch(words):
-        return words.lower() not in ("cut", "note")  # the first parts a post's opening from the rest
-    if placeholder_in(words) or (_DIRECTIVE.match(words) and not (words[:1] > "\u2e7f" and len(words) > 5)):
-        return False  # the first is the `placeholder` rule's; a sentence of Japanese has no spaces
+        return words.lower() not in ("cut", "note")  # `<!-- cut -->` parts a post's opening from the rest
+    if placeholder_in(words):
+        return False  # the `placeholder` rule reports it
+    # One word passes for a directive, but a whole sentence of Chinese or Japanese has no spaces either.
+    is_unspaced_sentence = words[:1] > "\u2e7f" and len(words) > 5
+    if _DIRECTIVE.match(words) and not is_unspaced_sentence:
+        return False
     return bool(_PRIVATE.search(re.sub(r"\S+://\S+", "", words))) or not _RECORD.search(words)
 
 
 def _markup(parsed: ParsedPost, text: str) -> Iterator[Finding]:
     path, is_builtin = parsed.post.path, parsed.settings.site.kind == "builtin"
-    readers = "Readers" if is_builtin else _PLUG_IN
+    readers = "Readers" if is_builtin else "Unless a plug-in draws it, readers"
     labels = set(re.findall(r"(?m)^ *(\[[^\[\]\n]++\]):", text.casefold()))  # of links
     changes = (("a tracked change", found, True) for found in TRACKED_CHANGE.finditer(text))
     others = (
@@ -149,9 +152,10 @@ def _markup(parsed: ParsedPost, text: str) -> Iterator[Finding]:
         for found in re.finditer(pattern, text, re.MULTILINE)
         if is_broken or (parsed.prose[found.start()] != MASK and found[0].casefold() not in labels)
     )
+    not_drawn = _NOT_BUILTIN if is_builtin and parsed.settings.site.markdown == "commonmark" else ()
     foreign = (
         (what, found, False)
-        for what, pattern in _NOT_BUILTIN * (is_builtin and parsed.settings.site.markdown == "commonmark")
+        for what, pattern in not_drawn
         for found in re.finditer(pattern, text, re.MULTILINE)
         if "comment" not in found[0]
     )
@@ -161,13 +165,9 @@ def _markup(parsed: ParsedPost, text: str) -> Iterator[Finding]:
         yield EDITOR_MARKUP.at(path, text, found.span(), message, warn_only=not (is_broken and is_builtin))
     for line, token in parsed.blocks:
         if token.type == "fence" and token.info.strip() in ("dataview", "dataviewjs"):
-            found_at = EDITOR_MARKUP.finding(
-                path,
-                line,
-                f"This is a Dataview query. {readers} see the query, and not its result.",
-                warn_only=True,
-            )
-            yield at_words(found_at, parsed.text, token.info.strip())
+            message = f"This is a Dataview query. {readers} see the query, and not its result."
+            finding = EDITOR_MARKUP.finding(path, line, message, warn_only=True)
+            yield at_words(finding, parsed.text, token.info.strip())
     for found in _PRIVATE_ADDRESS.finditer(text):
         message = "This address leads into your own notes, so it may not open for readers, or may expire."
         yield EDITOR_MARKUP.at(path, text, found.span(), message, warn_only=True)

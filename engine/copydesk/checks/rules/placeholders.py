@@ -55,11 +55,8 @@ def check_text(parsed: ParsedPost) -> Iterator[Finding]:
     for line, passage in parsed.passages:
         said = _FILLER.sub("…", passage) if is_meant else passage
         yield from placeholder_findings(path, parsed.without_code, line, said)
-    for key, value in {
-        "title": post.title,
-        "description": post.description,
-        "tags": "\n".join(post.tags),
-    }.items():
+    fields = {"title": post.title, "description": post.description, "tags": "\n".join(post.tags)}
+    for key, value in fields.items():
         for part in value.split("\n"):
             yield from placeholder_findings(path, text, parsed.document.line(key), part)
     code: set[int] = set()

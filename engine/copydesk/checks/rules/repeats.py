@@ -60,6 +60,7 @@ def _published_posts(files: Committed, settings: Settings) -> Published:
     """Only the latest is kept, since approving many posts makes one after another, and each is large."""
     known = _LATEST.get(files.repo)
     if known is None or known[:2] != (files.commit, settings):
+        # The old index is let go before the new one is built, or both would be in memory at once.
         del known
         _LATEST.pop(files.repo, None)
         known = _LATEST[files.repo] = files.commit, settings, _read_published(files, settings)
@@ -81,10 +82,8 @@ def _read_published(files: Snapshot, settings: Settings) -> Published:
         version = f"{files.blob(path)} {files.blob(settings.entry_path(slug))}"
         return files.repo.cache.get(kind, path, version, dict[str, float], lambda: words(slug, path))
 
-    posts, kind = (
-        find_posts(files, settings),
-        f"published {_CACHE_VERSION} {post_cache_kind(files, settings)}",
-    )
+    posts = find_posts(files, settings)
+    kind = f"published {_CACHE_VERSION} {post_cache_kind(files, settings)}"
     weights = map_reading_ahead(files.repo.cache, cached_words, list(posts), "Reading published posts")
     found = {paths[0]: words for paths, words in zip(posts.values(), weights, strict=True) if words}
     return list(found), SimilarityIndex(list(found.values()))

@@ -42,7 +42,7 @@ _REAL = re.compile(
 _SAID_TWICE = re.compile(
     r"that|had|do|her|can|will|very|really|so|no|yes|ha|bye|blah|bla|many|much|long|far|well|there|now|go|knock"
     r"|win|chop|tut|night|hear|etc|way|too|more|yada|la|na|oh|ho|boo|beep|tick|nudge|wink|please|test|[b-z]"
-    r"|hush|hip|fifty|mahi|cous|chow|choo|yum|tuk|bang|pom|tsk|hubba|din|night|goody|piri|peri|bling|woo"
+    r"|hush|hip|fifty|mahi|cous|chow|choo|yum|tuk|bang|pom|tsk|hubba|din|goody|piri|peri|bling|woo"
 )
 _NEVER_TWICE = re.compile(r"the|an?|and|of|to|for|with|from|at|we|they|it's|are|be|been|than|into|but")
 # The first of the two ends a phrase: surely in "log in in time", and perhaps in "what it refers to to find".
@@ -101,10 +101,7 @@ def _misspelt(path: str, prose: str, start: int, end: int, accepted: Container[s
         word, plain = found[0], found[0].lower().replace("’", "'")
         if not (listed := corrections(plain)) or plain in accepted or _REAL.fullmatch(plain):
             continue
-        before, after = (
-            prose[max(start, found.start() - 60) : found.start()],
-            prose[found.end() : min(found.end() + 60, end)],
-        )
+        before, after = _around(found)
         choices = [one for one in map(str.strip, listed.split(",")) if one]
         is_small, is_joined = _SMALL.fullmatch(choices[0]), before.endswith("-") or after.startswith("-")
         if len(word) < (3 if is_small and not is_joined else 5) or english_lead(f"{before} {after}") < 0:
@@ -132,21 +129,25 @@ def _misspelt(path: str, prose: str, start: int, end: int, accepted: Container[s
         yield SPELLING.at(path, prose, found.span(), message, replacement=fix, suggestions=others)
 
 
+def _around(found: re.Match[str]) -> tuple[str, str]:
+    """The text just before and just after a match, within the paragraph that was searched."""
+    (start, end), prose = found.span(), found.string
+    return prose[max(found.pos, start - 60) : start], prose[end : min(end + 60, found.endpos)]
+
+
 def _is_in_use(before: str, after: str) -> bool:
     """Whether the words between these are part of a sentence, and are not code or its subject."""
     sentence = re.split(r"[.!?]\s", before)[-1] + " " + re.split(r"[.!?]\s", after)[0]
-    return bool(_FREE_BEFORE.search(before) and _FREE_AFTER.match(after)) and not _ABOUT_WORDS.search(
-        sentence
-    )
+    stands_free = _FREE_BEFORE.search(before) and _FREE_AFTER.match(after)
+    return bool(stands_free) and not _ABOUT_WORDS.search(sentence)
 
 
 def _is_compared(right: str, before: str, after: str) -> bool:
     """As in "recieve instead of receive", or in a table of wrong and right."""
     between = r"(?:\W+(?:not|instead of|rather than|for|to|as|or|vs|versus|should be|means|became))?[^\w.]+"
-    return bool(
-        re.search(rf"(?i)\b{re.escape(right)}{between}\Z", before)
-        or re.match(rf"(?i){between}{re.escape(right)}\b", after)
-    ) and not _SMALL.fullmatch(right.lower())
+    precedes = re.search(rf"(?i)\b{re.escape(right)}{between}\Z", before)
+    follows = re.match(rf"(?i){between}{re.escape(right)}\b", after)
+    return bool(precedes or follows) and not _SMALL.fullmatch(right.lower())
 
 
 def _is_name(before: str, after: str) -> bool:
@@ -160,25 +161,26 @@ def _is_name(before: str, after: str) -> bool:
 def _doubled(path: str, prose: str, start: int, end: int) -> Iterator[Finding]:
     for found in _TWICE.finditer(prose, start, end):
         word, extra = found[1].lower(), found[2]
-        before = prose[max(start, found.start() - 40) : found.end(1)].lower()
+        phrase = prose[max(start, found.start() - 40) : found.end(1)].lower()
         if (
             _SAID_TWICE.fullmatch(word)
             or not extra.islower()
             or found[1] == "A"
-            or _ENDS_PHRASE.search(before)
+            or _ENDS_PHRASE.search(phrase)
             or (found[1].istitle() and len(word) > 3 and not _NEVER_TWICE.fullmatch(word))  # as in Bufo bufo
         ):
             continue
-        span, fix, after = found.span(), found[1], prose[found.end() : min(found.end() + 60, end)]
+        span, fix = found.span(), found[1]
+        before, after = _around(found)
         if "\n" in extra:
             # Only the last is marked, with the space after it, so that the lines stay as they are.
             span, fix = (found.end() - len(word), found.end() + prose.startswith(" ", found.end())), ""
         is_certain = (
             _NEVER_TWICE.fullmatch(word)
-            and not _MAY_END_PHRASE.search(before)
+            and not _MAY_END_PHRASE.search(phrase)
             and (fix or span[1] > found.end())
             and not (_NAMES_WORD.match(after) or (word == "a" and len(extra) > 2))
-            and _is_in_use(prose[max(start, found.start() - 60) : found.start()], after)
+            and _is_in_use(before, after)
         )
         message = f"`{word}` stands twice in a row."
         others = [] if is_certain else [fix]

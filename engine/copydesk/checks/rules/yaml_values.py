@@ -67,16 +67,14 @@ def _fault(
     text, written = parsed.text, parsed.text[slice(*span)]
     is_text = field in _SHOWN + _LISTS
     if isinstance(event, yaml.MappingStartEvent) and field in _LISTS and not is_whole:
-        return (
-            (span[0], text.find(":", span[0]) + 1),
-            "YAML takes this for a key, and the item is lost",
-            False,
-        )
-    if isinstance(event, yaml.CollectionStartEvent):
-        is_lost = event.flow_style and field in ("description", "summary")
-        return (
-            (span, "YAML takes these brackets for a list, and the text is lost", False) if is_lost else None
-        )
+        key = span[0], text.find(":", span[0]) + 1
+        return key, "YAML takes this for a key, and the item is lost", False
+    if (
+        isinstance(event, yaml.CollectionStartEvent)
+        and event.flow_style
+        and field in ("description", "summary")
+    ):
+        return span, "YAML takes these brackets for a list, and the text is lost", False
     if not isinstance(event, yaml.ScalarEvent):
         return None
     if event.style == '"' and is_text and (escape := _ESCAPE.search(written)):
@@ -87,12 +85,8 @@ def _fault(
     if cut := _CUT.match(text, span[1]):
         return cut.span("lost"), f"YAML takes `{cut['lost'][:60]}` for a comment, and drops it", True
     mark = written.split()[0] if written.startswith(("!", "&")) else ""
-    if (
-        is_text
-        and mark
-        and not mark.startswith("!!")
-        and f"*{mark[1:]}" not in text[: parsed.document.span[1]]
-    ):
+    is_meant = mark.startswith("!!") or f"*{mark[1:]}" in text[: parsed.document.span[1]]
+    if is_text and mark and not is_meant:
         return (span[0], span[0] + len(mark)), f"YAML takes `{mark}` for a label, and drops it", True
     is_mid_sentence = field == "title" or (field in _SHOWN and _LEADS_ON.search(written))
     if is_mid_sentence and (comment := re.compile(r"[ \t]+(# (?!copydesk-ignore).*)").match(text, span[1])):
@@ -101,11 +95,7 @@ def _fault(
         return span, f"YAML takes `{written}` for no value at all", False
     # Copydesk keeps these as text, and other generators do not.
     may_be_switch = is_whole and field != "title" and written.isalpha()
-    if (
-        is_text
-        and parsed.settings.site.kind == "external"
-        and not may_be_switch
-        and _RETYPED.fullmatch(written)
-    ):
+    is_external = parsed.settings.site.kind == "external"
+    if is_text and is_external and not may_be_switch and _RETYPED.fullmatch(written):
         return span, f"Your generator may take `{written}` for a number or a switch, and change it", False
     return None
