@@ -71,11 +71,11 @@ def approve_all(repo: Repo, settings: Settings, posts: list[Approving], *, commi
     by, approvers, files = identity(repo), approvers_in(head, settings), {}
     earlier = known_decisions(repo, settings, slugs)
     ledger = last_known(named_or_origin(repo, settings.remote), repo)
-    notes = NoteFiles(worktree, settings), NoteFiles(head, settings)
+    working_notes, committed_notes = NoteFiles(worktree, settings), NoteFiles(head, settings)
     entries = entries_to_change(worktree, settings, slugs)
     for slug, post in zip(counted(slugs, "Approving"), posts, strict=True):
         _require_unchanged(worktree, settings, slug, post.shown.hashes, "since it was shown")
-        if objection := objection_to(notes[0], slug) or objection_to(notes[1], slug):
+        if objection := objection_to(working_notes, slug) or objection_to(committed_notes, slug):
             raise objection
         entry = entries[slug]
         at = decision_time(earlier, entry, approvers, ledger.record(entry.id))

@@ -42,6 +42,9 @@ class StoredNote(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     sample: str = ""  # of the post's text, by which it is known after a move by hand
 
 
+_Stored = TypeVar("_Stored", StoredNote, Resolution)
+
+
 class Note(NamedTuple):
     """Its `by`, `text` and `quote` are anybody's words: escape them wherever they are shown."""
 
@@ -113,7 +116,9 @@ class NoteFiles:
         found = []
         for slug, notes in self._notes.items():
             unresolved = notes.keys() - self._resolutions.keys()
-            for one in unresolved if unresolved and not locate(self._snapshot, self._settings, slug) else ():
+            if not unresolved or locate(self._snapshot, self._settings, slug):
+                continue
+            for one in unresolved:
                 with suppress(BadInput, ValueError):
                     found.append((one, notes[one], _unpacked(self._read(notes[one], StoredNote).sample)))
         return found
@@ -126,11 +131,8 @@ class NoteFiles:
             note_id, path, one.by, one.at, one.text, one.changes, one.quote, one.lead, one.sha256, first
         )
 
-    def _read(self, path: str, kind: type["_Stored"]) -> "_Stored":
+    def _read(self, path: str, kind: type[_Stored]) -> _Stored:
         return self._snapshot.remember("note", path, kind, lambda data: _decode(data, path, kind))
-
-
-_Stored = TypeVar("_Stored", StoredNote, Resolution)
 
 
 def encode_note(stored: StoredNote | Resolution) -> bytes:

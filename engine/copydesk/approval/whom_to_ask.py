@@ -69,7 +69,9 @@ def _may_be_listed(key: Path | str, listing: str) -> bool:
         written = key if isinstance(key, str) else key.read_text(encoding="ascii")
         # A private key file of OpenSSH holds its public half in the clear, even under a passphrase.
         private = re.search(r"(?s)BEGIN OPENSSH PRIVATE KEY-----(.*?)-----END", written)
-        own = [private[1]] if private else _PUBLIC_KEY.findall(written) if "-----" not in written else []
+        if not private and "-----" in written:
+            return True  # a private key of another format, whose public half only signing would tell
+        own = [private[1]] if private else _PUBLIC_KEY.findall(written)
         if not own or "cert-authority" in listing:
             return True
         return any(b64decode(listed) in b64decode(own[0]) for listed in _PUBLIC_KEY.findall(listing))

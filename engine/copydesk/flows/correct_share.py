@@ -21,9 +21,8 @@ def correct_share(
     if path not in text_paths(files, settings, slug) or files.sha256(path) != shown:
         raise Held("it changed since it was shown", file=path, fix="Read it again, and correct that.")
     # On the disk it may have other line ends than Git stores.
-    before = (
-        files.read(path) if branch or not on_disk(repo, path).is_file() else on_disk(repo, path).read_bytes()
-    )
+    is_on_disk = not branch and on_disk(repo, path).is_file()
+    before = on_disk(repo, path).read_bytes() if is_on_disk else files.read(path)
     after, message = corrected(before, text, path), Message(f"Correct a share text of {slug}", "edit", slug)
     if after == before:
         return False

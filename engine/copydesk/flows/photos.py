@@ -35,9 +35,8 @@ def mend_photos(repo: Repo, settings: Settings, slug: str) -> Iterator[MendedPho
     worktree = Worktree(repo)
     if not (paths := locate(worktree, settings, slug)):
         raise BadInput(f"`{slug}` has no draft", fix=command("status", slug))
-    for path in filter(
-        worktree.has, covered_files(worktree, settings, read_post(worktree, settings, paths[0]))
-    ):
+    post = read_post(worktree, settings, paths[0])
+    for path in filter(worktree.has, covered_files(worktree, settings, post)):
         if faults := photo_faults(worktree, path):
             yield _mend(worktree, settings, path, faults)
 
@@ -64,7 +63,7 @@ def _mend(worktree: Worktree, settings: Settings, path: str, faults: list[Fault]
 
 def _free_jpeg_name(repo: Repo, path: str) -> str:
     stem = posixpath.splitext(path)[0]
-    names = (f"{stem}{f'-{number}' * (number > 1)}.jpg" for number in count(1))
+    names = (f"{stem}.jpg" if number == 1 else f"{stem}-{number}.jpg" for number in count(1))
     return next(name for name in names if not is_taken(repo, name))
 
 

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from copydesk import config
 from copydesk.approval.advice import Advice, advise
@@ -38,7 +38,7 @@ class WaitingPost:
 
 
 def waiting_posts(branches: Iterable[ReviewBranch]) -> list[WaitingPost]:
-    """By branch. They are those of one `open_branches`."""
+    """Branch by branch. All must come from one call of `open_branches`, so that they share a base."""
     if not (branches := list(branches)):
         return []
     base, settings, approvers = branches[0].base, branches[0].settings, branches[0].approvers
@@ -49,13 +49,9 @@ def waiting_posts(branches: Iterable[ReviewBranch]) -> list[WaitingPost]:
     for branch in branches:
         changed = slugs.get(branch.files.commit or "", [])
         # Reading a post costs more than all the rest, so a branch is read once for each push to it.
-        rows += base.repo.cache.get(
-            "queue",
-            branch.name,
-            f"{branch.files.commit} {branch.remote.name} {policy} {changed}",
-            list[WaitingPost],
-            lambda: _rows(branch, changed, ask),  # noqa: B023 (called at once)
-        )
+        version = f"{branch.files.commit} {branch.remote.name} {policy} {changed}"
+        read = partial(_rows, branch, changed, ask)
+        rows += base.repo.cache.get("queue", branch.name, version, list[WaitingPost], read)
     base.repo.cache.save()
     return rows
 

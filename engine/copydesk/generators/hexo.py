@@ -121,9 +121,8 @@ class Hexo(Generator):
         return None if re.search(r"""['"\xc0-\u024f]|\.{3}""", said) else self.category_in_url(said)
 
     def link_rules(self, site: SiteFolder) -> LinkRules:
-        is_usual = "hexo-renderer-marked" in site.text("package.json") and "modifyAnchors" not in site.text(
-            "_config.yml"
-        )
+        is_marked = "hexo-renderer-marked" in site.text("package.json")
+        is_usual = is_marked and "modifyAnchors" not in site.text("_config.yml")
         return super().link_rules(site)._replace(usual_ids=is_usual)
 
     def includes(self, text: str) -> Iterable[str]:

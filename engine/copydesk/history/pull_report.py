@@ -31,7 +31,7 @@ from copydesk.util.text import count, one_line, some_of
 MARKER = "<!-- copydesk: report -->"
 _LISTS = (200, 20, 3)  # lines of findings, and of changes, for each post: the most that fit
 _WORDS = 600  # characters of one run of changed words
-_SHORTEST_TOKEN = 12
+_SHORTEST_TOKEN = 13
 _WITHHELD = "not shown, as it may hold a secret"
 
 
@@ -81,7 +81,11 @@ def _section(fetched: FetchedPull, checked: Rechecked, reviews: PullReviews) -> 
     parsed = state.post
     now = committed_state(branch.files, settings, state.slug, branch.approvers)
     now = PostState(now.slug, now.subject, now.entry, state.record)
-    facts = [f"- **Stage:** {now.stage}", f"- **Review:** {_verdict(fetched, checked, reviews)}"]
+    facts = [
+        f"- **Post:** {_span(state.slug)}",
+        f"- **Stage:** {now.stage}",
+        f"- **Review:** {_verdict(fetched, checked, reviews)}",
+    ]
     if post.former_slug != state.slug:
         facts.append(f"- **Renamed from** {_span(post.former_slug)}")
     if post.action == "withdraw":
@@ -105,8 +109,7 @@ def _section(fetched: FetchedPull, checked: Rechecked, reviews: PullReviews) -> 
         f"- {one.severity}: {_span(one.message)} at {_span(one.place)} ({_span(one.rule)})"
         for one in checked.findings
     ]
-    title = f"### {_span((parsed and parsed.title[:200]) or state.slug)}"
-    facts.insert(0, f"- **Post:** {_span(state.slug)}")
+    title = f"### {_span(parsed.title[:200] if parsed and parsed.title else state.slug)}"
     whole = [line for change in unseen for line in _whole_text(branch.files, change)]
     return _Section([title, "\n".join(facts), *blocks], findings, _changes(fetched, post), whole)
 
@@ -132,13 +135,15 @@ def _verdict(fetched: FetchedPull, checked: Rechecked, reviews: PullReviews) -> 
             return f"cannot be approved as it is: {said}"
         return f"needed: {said} Merge only once this says that its entry is committed."
     there = committed_state(fetched.entry_files, fetched.branch.settings, slug, fetched.branch.approvers)
-    has_entry = there.entry and there.entry.withdrawal if post.action == "withdraw" else there.approval
+    withdrawal = there.entry.withdrawal if there.entry else None
+    has_entry = withdrawal if post.action == "withdraw" else there.approval
     by = f"approved by {_span(reviewer.name if reviewer else '')}"
     if not has_entry or there.hashes != post.state.hashes:
         return (
             f"{by}, but **do not merge yet**: it has no entry. If that lasts, the review job's log says why"
         )
-    return f"{by}, and its entry is committed" + f" on {_span(fetched.entry_branch)}" * fetched.pull.from_fork
+    where = f" on {_span(fetched.entry_branch)}" if fetched.pull.from_fork else ""
+    return f"{by}, and its entry is committed{where}"
 
 
 def _whole_text(files: Committed, change: Change) -> list[str]:
@@ -193,7 +198,8 @@ def _piece(piece: Piece) -> str:
 
 def _span(text: str) -> str:
     """One line of text that no forge acts on."""
-    is_secret = secrets_in(text) or any(token in text for token in log.secrets if token[_SHORTEST_TOKEN:])
+    tokens = (token for token in log.secrets if len(token) >= _SHORTEST_TOKEN)
+    is_secret = secrets_in(text) or any(token in text for token in tokens)
     text = _WITHHELD if is_secret else one_line(text) or "none"
     ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{ticks} {text} {ticks}" if ticks[1:] else f"`{text}`"

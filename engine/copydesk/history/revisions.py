@@ -204,13 +204,10 @@ class PostHistory:
 
     def _approvers(self, files: Committed) -> Approvers | None:
         """Those of its own time, unless the commit is only on a colleague's branch."""
-        branch = self.branch
-        if (
-            branch
-            and branch.approvers
-            and not self.repo.is_ancestor(files.commit or "", branch.base.commit or "")
-        ):
-            return branch.approvers
+        if self.branch and (approvers := self.branch.approvers):
+            is_merged = self.repo.is_ancestor(files.commit or "", self.branch.base.commit or "")
+            if not is_merged:
+                return approvers
         return approvers_in(files, self.settings)
 
     def _at_commit(self, commit: str | None, slug: str) -> PostAtCommit:

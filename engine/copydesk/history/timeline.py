@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from copydesk import config
 from copydesk.approval.entry import Approval, Check, ReviewEvidence
-from copydesk.approval.notes import read_notes
+from copydesk.approval.notes import Note, read_notes
 from copydesk.approval.shares import approved_shares
 from copydesk.channels.registry import link_of
 from copydesk.channels.share_status import network_name
@@ -116,15 +116,20 @@ def _of_notes(history: PostHistory) -> Iterator[TimelineEvent]:
     with suppress(BadInput):
         post = decode(present.read(present.path), present.path) if notes and present.hashes else ""
     for note in notes:
-        place = note.place_in(post)
-        where = f"line {place.line}" + ", reworded" * (not place.exact) if place else "no longer in the post"
-        details = (*([f'on "{note.quote}" ({where})'] if note.quote else []), *note.text.splitlines())
-        summary = f"{'Request for changes' if note.changes else 'Note'} {note.id}" + ", open" * (
-            not note.resolved
-        )
-        yield TimelineEvent("note", note.at, summary, by=note.by, notes=details, note=note.id)
+        details = note.text.splitlines()
+        if note.quote:
+            details.insert(0, f'on "{note.quote}" ({_place_of(note, post)})')
+        kind = "Request for changes" if note.changes else "Note"
+        summary = f"{kind} {note.id}" if note.resolved else f"{kind} {note.id}, open"
+        yield TimelineEvent("note", note.at, summary, by=note.by, notes=tuple(details), note=note.id)
         if done := note.resolved:
             yield TimelineEvent("resolution", done.at, f"Resolved {note.id}", by=done.by, note=note.id)
+
+
+def _place_of(note: Note, post: str) -> str:
+    if (place := note.place_in(post)) is None:
+        return "no longer in the post"
+    return f"line {place.line}" if place.exact else f"line {place.line}, reworded"
 
 
 def _of_commit(step: Step, numbers: dict[frozenset[str], int], brief: str) -> Iterator[TimelineEvent]:

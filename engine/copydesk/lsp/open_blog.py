@@ -65,7 +65,9 @@ class OpenBlog:
         listed = file.read_bytes() if file.exists() else b""
         decode(listed, path)  # raises for another encoding, which one line more would corrupt
         end = b"\r\n" if b"\r\n" in listed else b"\n"
-        write_whole(file, listed + end * (listed[-1:] not in b"\n") + one_line(word).encode() + end)
+        if listed and not listed.endswith(b"\n"):
+            listed += end
+        write_whole(file, listed + one_line(word).encode() + end)
 
     def saved_status(self, slug: str) -> PostStatus | None:
         """None for a post that was never saved."""

@@ -61,8 +61,8 @@ def _stage(blog: OpenBlog, files: Overlay, subject: Subject) -> Iterator[Remark]
     elif is_edited:
         yield Remark("stage", "hint", f"drafted. Next: save it, and run `{command('advance', subject.slug)}`")
     else:
-        said = f"{status.stage}: {status.reason}." + f" Next: {status.next}" * bool(status.next)
-        yield Remark("stage", "hint", one_line(said))
+        step = f" Next: {status.next}" if status.next else ""
+        yield Remark("stage", "hint", one_line(f"{status.stage}: {status.reason}.{step}"))
 
 
 def _notes(files: Overlay, settings: Settings, subject: Subject) -> Iterator[Remark]:

@@ -147,11 +147,11 @@ def _code_actions(ls: BlogServer, params: types.CodeActionParams) -> list[types.
             for fix in quick_fixes(remark.finding, lines):
                 edit = types.TextEdit(ls.span(lines, fix.start, fix.end), fix.text)
                 action = types.CodeAction(
-                    fix.title, types.CodeActionKind.QuickFix, is_preferred=fix.is_certain
-                )
-                action.diagnostics, action.edit = (
-                    [ls.diagnostic(lines, remark)],
-                    types.WorkspaceEdit({uri: [edit]}),
+                    fix.title,
+                    types.CodeActionKind.QuickFix,
+                    diagnostics=[ls.diagnostic(lines, remark)],
+                    is_preferred=fix.is_certain,
+                    edit=types.WorkspaceEdit({uri: [edit]}),
                 )
                 actions.append(action)
             if word := unaccepted_word(remark.finding, lines):

@@ -175,7 +175,7 @@ def _load(folder: Path) -> tuple[Any, Any, list[int]]:
 
 
 def _not_kept() -> Odds:
-    """New pairs are put aside to be read in batches."""
+    """Makes the cache's `get` a mere look-up, so that new pairs can be read in batches."""
     raise LookupError
 
 

@@ -44,11 +44,8 @@ class Anchors(Struct, frozen=True):
 
 def anchors_of(settings: Settings, path: str, text: str, rules: LinkRules) -> Anchors:
     """Raises BadInput for a page that cannot be read."""
-    generator, dialect, document = (
-        settings.generator,
-        settings.site.markdown,
-        document_of(settings, path, text),
-    )
+    generator, dialect = settings.generator, settings.site.markdown
+    document = document_of(settings, path, text)
     is_builtin = settings.site.kind == "builtin"
     source = (
         markdown.render(document.body, dialect) if is_builtin else without_code(text, document, dialect, path)
@@ -65,7 +62,8 @@ def anchors_of(settings: Settings, path: str, text: str, rules: LinkRules) -> An
         if _GIVEN_ID.search(written[-200:]) and _ATTRIBUTES.search(written):
             made.update(map("".join, _GIVEN_ID.findall(written)))
             # Not every generator reads such an id, and one that does not takes it for words.
-            unspelt += [said, written] * (not generator.reads_heading_attributes)
+            if not generator.reads_heading_attributes:
+                unspelt += [said, written]
         elif (
             not rules.usual_ids
             or _SET_BY_SITE.search(written)

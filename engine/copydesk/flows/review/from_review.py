@@ -79,7 +79,8 @@ def _decide(fetched: FetchedPull) -> ReviewOutcome:
         except CopydeskError as error:
             outcomes.append(_held(fetched, slug, error))
             continue
-        entries |= {settings.entry_path(post.former_slug): None} | {settings.entry_path(slug): encode(entry)}
+        entries[settings.entry_path(post.former_slug)] = None  # the same path, unless it was renamed
+        entries[settings.entry_path(slug)] = encode(entry)
         decision = entry.approval or entry.withdrawal
         by = decision.by if decision else None
         outcomes.append(PostOutcome(slug, "approved" if entry.approval else "withdrawn", by))
@@ -104,10 +105,12 @@ def _message(fetched: FetchedPull, decided: list[PostOutcome]) -> Message:
 
 
 def _has(files: Committed, changes: Changes) -> bool:
-    return all(
-        files.has(path) and files.read(path) == new if isinstance(new, bytes) else files.blob(path) == new
-        for path, new in changes.items()
-    )
+    def has(path: str, new: object) -> bool:
+        if isinstance(new, bytes):
+            return files.has(path) and files.read(path) == new
+        return files.blob(path) == new  # a blob's id, or None for a file that is removed
+
+    return all(has(path, new) for path, new in changes.items())
 
 
 def _push_entries(fetched: FetchedPull, entries: dict[str, bytes | None], message: Message) -> str | None:

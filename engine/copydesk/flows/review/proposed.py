@@ -43,7 +43,7 @@ class ProposedPost:
 
     @property
     def terms(self) -> dict[str, object]:
-        """All that a review is of. Each is under the words for it."""
+        """All that a review approves, beside the files. Each key names its value in a message."""
         return {
             "what is asked for it": (self.action, self.former_slug),
             "a share": self.choice._replace(times={}),
@@ -138,11 +138,9 @@ def _known_entry(fetched: FetchedPull, slug: str, subject: Subject | None) -> En
 
 def _decisions(entry: Entry | None) -> Entry | None:
     """Without the check, which decides nothing."""
-    return (
-        replace(entry, check=None)
-        if entry and (entry.approval or entry.withdrawal or entry.pending)
-        else None
-    )
+    if entry and (entry.approval or entry.withdrawal or entry.pending):
+        return replace(entry, check=None)
+    return None
 
 
 def has_new_text(start: Committed, files: Committed, settings: Settings, post: Subject) -> bool:

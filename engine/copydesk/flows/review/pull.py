@@ -44,12 +44,10 @@ class FetchedPull:
 
     @cached_property
     def entry_files(self) -> Committed:
-        files = self.branch.files
-        return (
-            Committed(files.repo, *self.branch.remote.fetch(self.entry_branch))
-            if self.pull.from_fork
-            else files
-        )
+        if not self.pull.from_fork:
+            return self.branch.files
+        (tip,) = self.branch.remote.fetch(self.entry_branch)
+        return Committed(self.branch.files.repo, tip)
 
     def earlier_review(self, slug: str) -> ReviewEvidence | None:
         """The review behind an approval that waits to be merged. Nothing on the forge takes that back."""

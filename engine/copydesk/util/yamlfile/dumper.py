@@ -20,8 +20,10 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
+        style = "|" if "\n" in data else None
         # PyYAML would write some of Unicode's line breaks bare, and then read them as spaces.
-        style = '"' if not data.replace("\n", "").isprintable() else "|" if "\n" in data else None
+        if not data.replace("\n", "").isprintable():
+            style = '"'
         return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
 
 
