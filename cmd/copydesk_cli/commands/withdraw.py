@@ -2,10 +2,9 @@
 
 import click
 
-from copydesk.approval.decisions import ask_to_withdraw
 from copydesk.approval.hide_post import outside_pictures, posts_that_include, would_be_built
 from copydesk.approval.subject import find_subject
-from copydesk.approval.whom_to_ask import needs_review
+from copydesk.flows.withdraw import withdraw_or_ask
 from copydesk.repo.snapshot import snapshot_at
 from copydesk.repo.worktree import Worktree
 from copydesk.util.text import command, one_line
@@ -24,14 +23,16 @@ def withdraw(slug: str) -> None:
     """
     blog = Workspace()
     (slug,) = blog.slugs([slug])
-    if needs_review(blog.repo, blog.settings):
-        ask_to_withdraw(blog.repo, blog.settings, slug)
+    before = find_subject(Worktree(blog.repo), blog.settings, slug)
+    pictures = outside_pictures(snapshot_at(blog.repo), blog.settings, slug)
+    outcome = withdraw_or_ask(blog.repo, blog.settings, slug, blog.ledger())
+    if outcome == "asked":
         say(f"Asked to withdraw {one_line(slug)}. It stays up until a review agrees, and that is merged.")
         next_step(command("submit", slug))
         return
-    before = find_subject(Worktree(blog.repo), blog.settings, slug)
-    pictures = outside_pictures(snapshot_at(blog.repo), blog.settings, slug)
-    say(f"Withdrew {one_line(slug)}." if blog.withdraw(slug) else f"{one_line(slug)} is withdrawn already.")
+    say(
+        f"Withdrew {one_line(slug)}." if outcome == "withdrawn" else f"{one_line(slug)} is withdrawn already."
+    )
     say("A share that was made stays on its network until you delete it there, and is never made again.")
     for line in share_lines(blog.status([slug])[0].shares):
         say(f"  {line}")

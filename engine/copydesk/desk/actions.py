@@ -19,6 +19,7 @@ from copydesk.flows.comment import add_note, resolve_notes
 from copydesk.flows.correct_share import correct_share
 from copydesk.flows.draft.drafter import update_generated
 from copydesk.flows.schedule import parse_time, schedule
+from copydesk.flows.withdraw import withdraw_or_ask
 from copydesk.ledger.store import Ledger
 from copydesk.repo.local_target import publishing_remote
 from copydesk.repo.snapshot import snapshot_at
@@ -176,8 +177,10 @@ def _schedule(view: PostView, form: Form) -> Done:
 
 
 def _withdraw(view: PostView, form: Form) -> Done:
-    view.blog.withdraw(view.slug)
+    outcome = withdraw_or_ask(view.repo, view.settings, view.slug, view.ledger)
     forget_readings(view.repo, view.name)
+    if outcome == "asked":
+        return Done("Asked to withdraw it. It stays up until a review agrees, and that is merged.")
     subject = view.state.subject
     others = posts_that_include(snapshot_at(view.repo), view.settings, subject.path) if subject else []
     included = f"its text is also on the page of {some_of(others)}, until you take it out there"

@@ -66,6 +66,8 @@ def post_page(
     ask, advice, doubts = whom_to_ask(view.repo, settings, approvers), view.advice(), _doubts(view)
     claims, about_sources = claims_of(view)
     approved = state.approved_files
+    # With a forge, a writer who cannot sign may still ask, and a review decides.
+    may_decide = not ask or bool(settings.forge)
     hidden_by = None if state.approval or is_withdrawn(state) else hidden_on_site_by(settings, view.post)
     return page(
         "post.html",
@@ -89,8 +91,10 @@ def post_page(
         requests=getattr(state.objection, "requests", ()),
         is_judged=bool(check),
         may_check=not (view.branch or view.kept_pictures or state.approval) and bool(offer.judges or blocked),
-        may_withdraw=not (view.branch or ask) and (bool(approved) or verb_of(advice.next) == "withdraw"),
-        schedulable={} if view.branch or (ask and state.approval) else _schedulable(view, offer),
+        may_withdraw=may_decide
+        and not view.branch
+        and (bool(approved) or verb_of(advice.next) == "withdraw"),
+        schedulable={} if view.branch or (state.approval and not may_decide) else _schedulable(view, offer),
         today=clock.now().astimezone(settings.zone).date(),
         doubts=doubts,
         comparisons=changes,

@@ -7,6 +7,7 @@ import pytest
 from support import keys
 from support.blog import post_text
 from support.git import git
+from support.review import served
 
 pytestmark = pytest.mark.ci
 
@@ -166,3 +167,19 @@ def test_a_guest_submits_from_a_fork_once_and_the_report_follows_the_entry_home(
     assert "its entry is committed on `copydesk/review-1`" in team.run("report", 1, "--json").stdout
     team.review("editor", "changes")
     assert "--changes --branch copydesk/review-1" in team.decide(1)["posts"][0]["fix"]
+
+
+def test_the_desk_lets_a_writer_with_no_key_ask_for_a_time_and_a_withdrawal(writer):
+    keys.trust(writer, keys.new_key(writer.root.parent, "ci"))
+    keys.sign_as(writer, "ci")
+    writer.approved()
+    writer.git("push")
+    writer.git("config", "--unset", "copydesk.signingKey")
+    with served(writer) as desk:
+        page = desk.page()
+        assert "Set a time" in page and "once a review agrees" in page
+        assert desk.act("schedule", when="2099-01-01 09:00").status == 303
+        assert "a new share or time is not approved yet" in writer.status()["reason"]
+        assert desk.act("withdraw").status == 303
+        assert "copydesk submit tides" in desk.page()
+    assert "withdrawal is asked for" in writer.status()["reason"]
