@@ -6,21 +6,21 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from copydesk.approval.advice import PUBLISH, Advice, advise
+from copydesk.approval.advice import Advice, advise
 from copydesk.approval.catch_up import CatchUp
 from copydesk.approval.left_alone import pushed_commit, pushed_files
 from copydesk.approval.requests import with_objections
-from copydesk.approval.signing import approvers_in
+from copydesk.approval.signing import committed_approvers
 from copydesk.approval.slugs import resolve_slugs
 from copydesk.approval.stage import Stage
 from copydesk.approval.status import PostState, page_address, title_in, working_states
 from copydesk.approval.superseded import without_superseded
+from copydesk.approval.way_out import WayOut
 from copydesk.approval.whom_to_ask import for_this_person, whom_to_ask
 from copydesk.approval.withdrawals import with_unfinished_withdrawals
 from copydesk.channels.share_status import ShareStatus, share_statuses
 from copydesk.config import LEDGER_BRANCH, Settings
 from copydesk.errors import BadInput
-from copydesk.ledger.home import step_to_home
 from copydesk.ledger.store import LedgerView, checked_view, last_known
 from copydesk.posts.brief import find_briefs, new_brief
 from copydesk.posts.paths import locate
@@ -104,26 +104,17 @@ class Workspace:
         return self.status_of(self.standings(names, ledger), ledger)
 
     def status_of(self, states: Iterable[PostState], ledger: LedgerView) -> list[PostStatus]:
-        repo, settings, worktree = self.repo, self.settings, Worktree(self.repo)
+        repo, settings, worktree, states = self.repo, self.settings, Worktree(self.repo), list(states)
+        way_out = WayOut(repo, settings, lambda: self._remote, ledger, states, self.push_command)
         # Each of these asks Git, so it is worked out only when some post's advice needs it.
-        head, pushed = cache(lambda: snapshot_at(repo)), cache(lambda: pushed_files(repo, settings))
-        push_command = cache(self.push_command)
-        way_home = cache(lambda: self._remote and step_to_home(self._remote, ledger.files))
-        ask = cache(lambda: whom_to_ask(repo, settings, approvers_in(head(), settings)))
+        ask = cache(lambda: whom_to_ask(repo, settings, committed_approvers(repo, settings)))
         catch_up = cache(lambda: CatchUp(self._remote, settings) if self._remote else None)
 
-        def way_out(slug: str) -> str:
-            if step := way_home():
-                return step
-            if head().blob(settings.entry_path(slug)) == pushed().blob(settings.entry_path(slug)):
-                return PUBLISH
-            return push_command(slug if settings.forge else None)
-
         def advice(state: PostState) -> Advice:
-            usual = for_this_person(advise(state, settings, way_out), state.slug, settings, ask)
+            usual = for_this_person(advise(state, settings, way_out.step), state.slug, settings, ask)
             if usual.next == command("submit", state.slug) and (remote := catch_up()):
-                return remote.advice(state) or usual
-            return usual
+                usual = remote.advice(state) or usual
+            return way_out.past_obstacles(state, usual)
 
         rows = [
             PostStatus(

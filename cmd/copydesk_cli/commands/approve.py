@@ -6,7 +6,11 @@ from typing import NoReturn
 import click
 
 from copydesk.approval.branches import ReviewBranch
-from copydesk.config import FILE
+from copydesk.approval.entry import PAGE
+from copydesk.approval.gate.embargo import unheld_approval, unheld_page
+from copydesk.approval.status import PostState
+from copydesk.approval.way_out import COMMIT_SETTINGS
+from copydesk.config import FILE, Settings
 from copydesk.errors import BadInput
 from copydesk.flows.approve import require_able_to_approve
 from copydesk.flows.approve_branch import (
@@ -115,8 +119,29 @@ def _say_what_follows(blog: Workspace, named: list[str], *, is_committed: bool) 
     if warning := off_warning(blog.repo):
         warn(warning)
     if Worktree(blog.repo).blob(FILE) != snapshot_at(blog.repo).blob(FILE):
-        commit = f"git commit --message 'Change the settings' -- :/{FILE}"
-        warn(f"your changes to {FILE} are not committed, so the publisher will not see them\n  {commit}")
-    push = blog.push_command()
-    steps = [row.next for row in blog.status(named)] if is_committed else [f"git commit, then {push}"]
-    next_step(push if push in steps else next(filter(None, steps), "copydesk status"))
+        cause = f"your changes to {FILE} are not committed, so the publisher will not see them"
+        warn(f"{cause}\n  {COMMIT_SETTINGS}")
+    next_step(_next_step(blog, named, is_committed=is_committed))
+
+
+def _next_step(blog: Workspace, named: list[str], *, is_committed: bool) -> str:
+    settings, ledger, push = blog.settings, blog.ledger(), blog.push_command()
+    states = blog.standings(named, ledger)
+    if not is_committed:
+        is_refused = any(_is_staged_too_early(settings, state) for state in states)
+        return f"git commit, then {command('status', *named) if is_refused else push}"
+    rows = blog.status_of(states, ledger)
+    for state, row in zip(states, rows, strict=True):
+        if not row.next and (unheld := unheld_approval(settings, state.post, state.approval)):
+            return unheld.fix or ""
+    steps = [row.next for row in rows if row.next]
+    # One push takes them all, so whatever must come before it comes first.
+    pushes = [step for step in steps if step.endswith(push)]
+    return max(pushes, key=len) if pushes else next(iter(steps), "copydesk status")
+
+
+def _is_staged_too_early(settings: Settings, state: PostState) -> bool:
+    """A staged approval takes over the time that was asked for, or else the last approval's."""
+    plans = (state.entry.pending, state.entry.approval) if state.entry else ()
+    when = next((plan.times[PAGE] for plan in plans if plan and PAGE in plan.times), None)
+    return bool(state.post and unheld_page(settings, state.post, when))

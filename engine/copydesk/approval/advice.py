@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from copydesk.approval.entry import Approval
-from copydesk.approval.gate.embargo import date_warning
+from copydesk.approval.gate.embargo import date_warning, unheld_approval
 from copydesk.approval.hide_post import would_be_built
 from copydesk.approval.requests import ChangesRequested
 from copydesk.approval.resemblance import needs_approval, no_share_command
@@ -114,6 +114,8 @@ def _after_a_push(state: PostState, advice: Advice, next_for: Callable[[str], st
 
 def waits_for(post: Post | None, settings: Settings, approval: Approval | ShareChoice | None) -> str | None:
     """Why an approved post is not due."""
+    if unheld := unheld_approval(settings, post, approval):
+        return f"{unheld.cause}, so the gate refuses it: {unheld.fix}"
     if post and (due := page_time(post, approval.times if approval else {})) and due > clock.now():
         why = "waits for its date," if due == post.due else "is scheduled for"
         when = f"{why} {clock.format_time(due.astimezone(settings.zone))}"

@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from copydesk.approval.advice import PUBLISH_LATER, advise
-from copydesk.approval.entry import PAGE
-from copydesk.approval.gate.embargo import unheld_page
+from copydesk.approval.gate.embargo import unheld_approval
 from copydesk.approval.hide_post import would_be_built
 from copydesk.approval.notes import NoteFiles
 from copydesk.approval.stage import Stage
@@ -85,7 +84,7 @@ class BoardPosts:
         post = state.post
         if approval is None and (changes_in(state) or would_be_built(settings, state.subject)):
             return "blocking"
-        if state.move or (approval and post and unheld_page(settings, post, approval.times.get(PAGE))):
+        if state.move or unheld_approval(settings, post, approval):
             return "blocking"
         if stage in (Stage.UNCONFIRMED, Stage.COMMENT_OWED, Stage.BLOG_ONLY):
             return "outgoing" if advise(state, settings).next == PUBLISH_LATER else "held"

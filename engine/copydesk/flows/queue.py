@@ -4,12 +4,14 @@ import posixpath
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from typing import NamedTuple
 
 from copydesk import config
-from copydesk.approval.advice import Advice, advise
+from copydesk.approval.advice import Advice, advise, waits_for
 from copydesk.approval.branches import ReviewBranch
 from copydesk.approval.catch_up import pull_command
 from copydesk.approval.entry import entry_slug
+from copydesk.approval.gate.embargo import unheld_approval
 from copydesk.approval.hide_post import hidden_on_site_by
 from copydesk.approval.manifest import readable_entries
 from copydesk.approval.notes import NoteFiles
@@ -37,6 +39,11 @@ class WaitingPost:
     title: str
 
 
+class _Rows(NamedTuple):
+    rows: list[WaitingPost]
+    is_lasting: bool  # false if one waits for a time, or could not be read just now
+
+
 def waiting_posts(branches: Iterable[ReviewBranch]) -> list[WaitingPost]:
     """Branch by branch. All must come from one call of `open_branches`, so that they share a base."""
     if not (branches := list(branches)):
@@ -51,7 +58,9 @@ def waiting_posts(branches: Iterable[ReviewBranch]) -> list[WaitingPost]:
         # Reading a post costs more than all the rest, so a branch is read once for each push to it.
         version = f"{branch.files.commit} {branch.remote.name} {policy} {changed}"
         read = partial(_rows, branch, changed, ask)
-        rows += base.repo.cache.get("queue", branch.name, version, list[WaitingPost], read)
+        rows += base.repo.cache.get(
+            "queue", branch.name, version, _Rows, read, lambda found: found.is_lasting
+        ).rows
     base.repo.cache.save()
     return rows
 
@@ -79,6 +88,8 @@ def advise_on_branch(branch: ReviewBranch, state: PostState, ask: str | None) ->
         done = "approved" if state.approval else "withdrawn"
         if settings.forge:
             return Advice(f"{done}, and waits for its pull request to be merged")
+        if unheld_approval(settings, state.post, state.approval):
+            return Advice(reason)
         return Advice(f"{done}, and waits to be merged", _merge_command(branch))
     return _advise_approver(branch, state, Advice(reason, step), ask)
 
@@ -107,10 +118,10 @@ def _merge_command(branch: ReviewBranch) -> str:
     return " && ".join([f"git switch {base}", *pulls, f"git push {argument(remote.name)} {base}"])
 
 
-def _rows(branch: ReviewBranch, slugs: list[str], ask: str | None) -> list[WaitingPost]:
+def _rows(branch: ReviewBranch, slugs: list[str], ask: str | None) -> _Rows:
     if not slugs:
-        return []
-    rows, notes = [], NoteFiles(branch.files, branch.settings)
+        return _Rows([], is_lasting=True)
+    rows, is_lasting, notes = [], True, NoteFiles(branch.files, branch.settings)
     for slug in slugs:
         try:
             state = committed_state(branch.files, branch.settings, slug, branch.approvers)
@@ -120,9 +131,11 @@ def _rows(branch: ReviewBranch, slugs: list[str], ask: str | None) -> list[Waiti
             reason, step = advise_on_branch(branch, state, ask)
             title = state.post.title if state.post else ""
             rows.append(WaitingPost(slug, branch.name, state.stage, step, reason, title))
+            is_lasting &= not (state.approval and waits_for(state.post, branch.settings, state.approval))
         except CopydeskError as error:
             rows.append(WaitingPost(slug, branch.name, Stage.DRAFTED, "", error.summary, ""))
-    return rows
+            is_lasting = False
+    return _Rows(rows, is_lasting)
 
 
 def _slugs_of(

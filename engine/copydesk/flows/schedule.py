@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from copydesk.approval.entry import PAGE, Entry, Pending
-from copydesk.approval.gate.embargo import unheld_page
+from copydesk.approval.gate.embargo import unheld_approval, unheld_page
 from copydesk.approval.manifest import commit_entry, entry_to_change
 from copydesk.approval.shares import approved_shares, is_served
 from copydesk.approval.signing import committed_approvers, signed
@@ -93,7 +93,10 @@ def schedule(
     entry = replace(entry, pending=None if pending == Pending() else pending)
     commit_entry(repo, settings, slug, lambda _: entry, message)
     post = state.post
-    unheld = unheld_page(settings, post, when) if post and not channel else None
+    if channel:  # The page may have been given its time before.
+        unheld = unheld_approval(settings, post, state.approval)
+    else:
+        unheld = unheld_page(settings, post, when) if post else None
     return Scheduled(what, is_approved, _caveat(post, when), unheld)
 
 

@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from copydesk.approval.entry import PAGE, Approval
+from copydesk.approval.shares import ShareChoice
 from copydesk.config import Settings
 from copydesk.errors import Held
 from copydesk.posts.post import Post
@@ -23,6 +25,13 @@ def unheld_page(settings: Settings, post: Post, scheduled: datetime | None) -> H
             cause, fix=f"set the post's date to {local.isoformat()}, then run `{command('approve', slug)}`"
         )
     return Held(cause, fix=f"keep the post on a branch until then, or run `{command('schedule', slug)} now`")
+
+
+def unheld_approval(
+    settings: Settings, post: Post | None, plan: Approval | ShareChoice | None
+) -> Held | None:
+    """As `unheld_page`, for the time that an approval holds or would hold."""
+    return unheld_page(settings, post, plan.times.get(PAGE)) if post and plan else None
 
 
 def date_warning(settings: Settings, post: Post) -> str | None:
