@@ -1,20 +1,17 @@
 """`copydesk publish`."""
 
 import json
-import os
 import sys
 
 import click
 
 from copydesk.config import LOCAL
-from copydesk.errors import Held
 from copydesk.flows.publish.dry_run import DryRun, PlannedPost, dry_run
-from copydesk.repo.git import without_credentials
+from copydesk.flows.push import push_before_publishing
 from copydesk.repo.local_target import publishing_remote
 from copydesk.util.text import count, one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.options import json_option, slugs_argument
-from copydesk_cli.render.gate_report import PUBLISH_FOLLOWS
 from copydesk_cli.render.output import aside, indented, next_step, progress, say, say_json, warn
 from copydesk_cli.render.publish_report import show_published
 
@@ -33,7 +30,8 @@ def publish(slugs: tuple[str, ...], dry_run: bool, push: bool, as_json: bool) ->
         raise click.UsageError("--dry-run changes nothing, so it takes no --push.")
     blog = Workspace()
     if push:
-        _push(blog, slugs)
+        blog.slugs(slugs)  # a mistyped name must stop the push too
+        push_before_publishing(blog.repo, blog.settings, blog.push_command, aside)
     if dry_run:
         sys.exit(_dry_run(blog, slugs, as_json))
     with progress() as tell:
@@ -44,22 +42,6 @@ def publish(slugs: tuple[str, ...], dry_run: bool, push: bool, as_json: bool) ->
         _warn_of_unpushed(blog)
         show_published(published)
     sys.exit(1 if published.held else 0)
-
-
-def _push(blog: Workspace, slugs: tuple[str, ...]) -> None:
-    repo, branch = blog.repo, blog.settings.branch
-    blog.slugs(slugs)  # a mistyped name must stop the push too
-    remote = publishing_remote(repo, blog.settings)
-    if repo.branch() != branch:
-        raise Held(f"you are not on `{branch}`, so nothing was pushed", fix=blog.push_command())
-    repo.env[PUBLISH_FOLLOWS] = "1"
-    done = repo.attempt("push", "--", remote.name, f"refs/heads/{branch}")
-    aside(without_credentials(os.fsdecode(done.stdout + done.stderr).rstrip()))
-    if done.returncode:
-        raise Held(
-            "the push was refused, so nothing was published",
-            fix="Mend what is named above, and run it again.",
-        )
 
 
 def _warn_of_unpushed(blog: Workspace) -> None:

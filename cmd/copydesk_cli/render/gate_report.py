@@ -4,6 +4,7 @@ import os
 import re
 
 from copydesk.approval.gate.judge import APPROVE_CHANGED, GateResult
+from copydesk.approval.gate.pushes import PUBLISH_FOLLOWS
 from copydesk.repo.remote import Remote
 from copydesk.repo.snapshot import Committed
 from copydesk.util.text import count, one_line, some_of
@@ -12,7 +13,6 @@ from copydesk_cli.render.output import indented, next_step, say
 LISTED = 10  # posts that pass; the rest are counted
 _PIPELINES = (".github/workflows", ".gitea/workflows", ".forgejo/workflows", ".gitlab")
 _PUBLISHES = re.compile(rb"(?m)^[^#\n]*copydesk\"? publish\b(?![^\n]*--dry-run)")  # and not in a comment
-PUBLISH_FOLLOWS = "COPYDESK_PUBLISH_FOLLOWS"  # set for the hook of `publish --push`
 BEHIND = "copydesk: the remote has commits that yours lack, and what follows may be their work. Pull first."
 
 

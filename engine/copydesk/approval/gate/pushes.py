@@ -16,6 +16,8 @@ from copydesk.repo.remote import Remote
 from copydesk.repo.settings import settings_in
 from copydesk.repo.snapshot import Committed, snapshot_at
 
+PUBLISH_FOLLOWS = "COPYDESK_PUBLISH_FOLLOWS"  # set for the hook of `publish --push`
+
 
 class Update(NamedTuple):
     branch: str
