@@ -4,11 +4,12 @@ Run as `python bench/long_posts.py [KIND...]`. Four times the size should take a
 """
 
 import os
-import resource
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from samples import cpu_of_children
 
 COPYDESK = str(Path(sys.executable).parent / "copydesk")
 OPENING = "The harbour office keeps a long record of the tides, and here is all of it."
@@ -30,12 +31,9 @@ KINDS = {
 
 
 def seconds_for(root: Path, *command: str) -> str:
-    def used() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    before = used()
+    before = cpu_of_children()
     done = subprocess.run(command, cwd=root, capture_output=True, check=False)
-    return f"{used() - before:.1f}{' refused' * bool(done.returncode)}"
+    return f"{cpu_of_children() - before:.1f}{' refused' * bool(done.returncode)}"
 
 
 def measure(dialect: str, body: str) -> str:

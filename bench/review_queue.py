@@ -1,12 +1,12 @@
 """Times `queue` over 200 branches beside `status`. `make bench-queue` runs it; it exits 1 past the limit."""
 
-import resource
 import shutil
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
+from samples import cpu_of_children
 from workspaces import builtin_blog, files_of, run, seal
 from writing import written
 
@@ -30,9 +30,9 @@ def build(folder, size):
 
 
 def cpu(blog, *command):
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = cpu_of_children()
     run(blog, *command)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return cpu_of_children() - before
 
 
 def main():

@@ -1,6 +1,7 @@
 """Timing whole commands, and judging one beside another."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -44,3 +45,9 @@ class Samples:
         """The median times, and the highest memory."""
         seconds, cpu, megabytes = zip(*self.taken[name], strict=True)
         return Figure(statistics.median(seconds), statistics.median(cpu), max(megabytes))
+
+
+def cpu_of_children():
+    """The seconds that all finished child processes have used so far."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

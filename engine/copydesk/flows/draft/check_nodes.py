@@ -130,6 +130,7 @@ def check_of(state: DraftState) -> Check:
 
 def _lint(run: DraftRun) -> Opinion:
     run.say("running the linters")
+    # The rule whose waiver lets a post pass though the linters give no verdict.
     name = "linter" if all(one.command for one in run.settings.check.linters) else "vale"
     return _opinion(run, name, lambda: (linter_findings(run.snapshot, run.settings, run.post), None))
 
