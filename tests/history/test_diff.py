@@ -64,7 +64,12 @@ def test_approve_shows_the_same_diff(plain):
     plain.draft(body="Low water is at two.")
     before = changes(plain.ok("diff", "tides"))
     first = plain.ok("approve", "tides", "--yes")
-    assert "[-one-]{+two+}" in before and before in first and "\n    Low water is at two.\n" in first
+    assert "[-one-]{+two+}" in before and "\n    Low water is at two.\n" in first
+    # A new share text is shown once, with its account, and not in the diff too.
+    assert [part.split("\n")[0] for part in before.split("\n\n") if part not in first] == [
+        f"{SHARE}: share text added"
+    ]
+    assert first.count("A few words on tides.") == 1
 
     plain.draft(body="Low water is at three.")
     plain.write({SHARE: "A few notes on tides.\n", COVER: picture(size=(60, 30))})
