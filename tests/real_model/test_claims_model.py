@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from copydesk.errors import Held
-from copydesk.models import entailment
+from copydesk.models import entailment, local
 from copydesk.posts.markdown import prose
 
 pytestmark = pytest.mark.slow
@@ -75,15 +75,17 @@ def test_a_folder_without_a_tokenizer_is_refused(tmp_path):
 
 def test_a_download_is_told_in_steps_and_draws_no_bar(capsys):
     told = []
-    with entailment._progress_bar(told.append)(total=120_000_000, mininterval=0, miniters=1) as bar:
+    with local._progress_bar(told.append)(total=120_000_000, mininterval=0, miniters=1) as bar:
         for _ in range(4):
             bar.update(30_000_000)
     assert told == ["60 of 120 MB", "120 of 120 MB"] and capsys.readouterr() == ("", "")
 
 
-@pytest.mark.parametrize(("name", "least"), [("calibration", 0.75), ("held-out", 0.75), ("summaries", 0.65)])
+@pytest.mark.parametrize(
+    ("name", "least"), [("calibration", 0.75), ("held-out", 0.75), ("summaries", 0.68), ("edits", 0.62)]
+)
 def test_its_accuracy_on_labelled_cases(copydesk, corpus, tmp_path, name, least):
-    """The goal is 75%. Loose summaries fall short of it, and their floor only guards what is reached."""
+    """The goal is 75%. The last two sets fall short of it, and their floors only guard what is reached."""
     lines = []
     for group in yaml.safe_load((Path(__file__).parent / f"claims/{name}.yaml").read_text()):
         source = group.get("source") or (corpus / group["corpus"]).read_text()

@@ -10,6 +10,7 @@ from copydesk.checks.evaluation.accuracy import Score, claims_say, measure, mode
 from copydesk.checks.evaluation.seeded import Trial, seeded
 from copydesk.errors import BadInput
 from copydesk.models.entailment import EntailmentModel
+from copydesk.models.meaning import MeaningModel
 from copydesk.models.prompts import prompt
 from copydesk.repo.worktree import Worktree
 from copydesk.util import limits
@@ -61,7 +62,8 @@ def _scores(file: Path, name: str, tell: Callable[[str], None]) -> list[Score]:
     scores = [measure("rules", rules_say, cases, lambda _: None)]
     if blog.settings.check.claims:
         model = EntailmentModel(blog.settings.check.claims_model, blog.root, blog.repo.cache, tell)
-        scores.append(measure("claims", claims_say(blog.settings, model.read), cases, tell))
+        search = MeaningModel(blog.settings.check.claims_search_model, blog.root, blog.repo.cache, tell)
+        scores.append(measure("claims", claims_say(blog.settings, model.read, search.compare), cases, tell))
     if role := getattr(blog.settings.roles, name):
         instructions = prompt(Worktree(blog.repo), blog.settings, name)
         scores.append(measure(name, model_says(name, role, instructions), cases, tell))

@@ -61,6 +61,7 @@ class CheckSettings(Struct, frozen=True):
     build: tuple[str, ...] = ()
     claims: bool = False
     claims_model: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+    claims_search_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     claims_threshold: Annotated[float, Meta(gt=0, le=1)] = 0.05
     rules: dict[str, Weight] = {}
     linters: tuple[Linter, ...] = ()

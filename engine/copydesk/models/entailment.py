@@ -1,36 +1,20 @@
-"""An entailment model on this machine: does a passage bear a claim out, or contradict it?
+"""An entailment model on this machine: does a passage bear a claim out, or contradict it?"""
 
-The libraries are those of the extra `claims`. They take seconds to load, so only a new pair loads them.
-"""
-
-import hashlib
-import io
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, partial
-from importlib.util import find_spec
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from copydesk.errors import Held
+from copydesk.models import local
 from copydesk.repo.cache import Cache
-from copydesk.util.text import one_line
 
 Pair = tuple[str, str]  # a passage and a claim
 
-_LIBRARIES = ("torch", "transformers", "huggingface_hub")
-# Neither code nor a pickle is ever fetched.
-_FILES = ["config.json", "model*.safetensors*", "*token*.json", "vocab.*", "merges.txt"]
-_LABELS = ("entailment", "neutral", "contradiction")
+_SETTING = "check.claims_model"
 _BATCH = 6
 _TOKENS = 512
-_TOLD_BYTES = 50_000_000  # between two reports of a download
-_OR_OFF = "or set `check.claims: false`."
-_MEND_SETTING = f"Set `check.claims_model` to an entailment model with safetensors weights, {_OR_OFF}"
-
-# Posts are checked in parallel, and one reading already uses every core.
-_ONE_AT_A_TIME = threading.Lock()
 
 
 class Odds(NamedTuple):
@@ -40,22 +24,22 @@ class Odds(NamedTuple):
 
 
 class EntailmentModel:
-    """`name` is a folder, which may be relative to `root`, or else a model on the Hugging Face hub."""
-
     def __init__(self, name: str, root: Path, answers: Cache, tell: Callable[[str], None]) -> None:
-        require_extra()
+        local.require_extra()
         self._name, self._root, self._answers, self._tell = name, root, answers, tell
 
     def read(self, pairs: Sequence[Pair]) -> list[Odds]:
         if not pairs:
             return []
-        with _ONE_AT_A_TIME:
-            folder = _model_folder(self._name, self._root, self._tell)
-            version = _version(folder)
+        with local.ONE_AT_A_TIME:
+            folder = local.model_folder(self._name, _SETTING, self._root, self._tell)
+            version = local.model_version(folder)
             odds = {}
             for pair in pairs:
                 with suppress(LookupError):
-                    odds[pair] = self._answers.get("claims", _digest(pair), version, Odds, _not_kept)
+                    odds[pair] = self._answers.get(
+                        "claims", local.digest(pair), version, Odds, local.not_kept
+                    )
             # A batch costs as much as if all its pairs were as long as its longest.
             new = sorted(set(pairs) - odds.keys(), key=lambda pair: (len("".join(pair)), pair))
             for done in range(0, len(new), _BATCH):
@@ -63,130 +47,25 @@ class EntailmentModel:
                 batch = new[done : done + _BATCH]
                 for pair, row in zip(batch, _run(folder, batch), strict=True):
                     odds[pair] = self._answers.get(
-                        "claims", _digest(pair), version, Odds, partial(Odds, *row)
+                        "claims", local.digest(pair), version, Odds, partial(Odds, *row)
                     )
                 self._answers.save()
         return [odds[pair] for pair in pairs]
 
 
-def require_extra() -> None:
-    if not all(map(find_spec, _LIBRARIES)):
-        raise Held(
-            "`check.claims` is set, and the extra `copydesk[claims]` is not installed",
-            fix=f"In Copydesk's own folder run `pip install '.[claims]'`, {_OR_OFF}",
-        )
-
-
-def _model_folder(name: str, root: Path, tell: Callable[[str], None]) -> Path:
-    folder = root / Path(name).expanduser()
-    if not folder.is_dir():
-        if name.startswith((".", "/", "~")) or name.count("/") > 1:
-            raise Held(f"the model's folder {name} does not exist", fix=_MEND_SETTING)
-        folder = _from_hub(name, tell)
-    if not _has_weights(folder):
-        raise Held(
-            f"the model {name} has no safetensors weights, and no others are loaded", fix=_MEND_SETTING
-        )
-    return folder
-
-
-def _has_weights(folder: Path) -> bool:
-    return any(folder.glob("model*.safetensors"))
-
-
-def _from_hub(name: str, tell: Callable[[str], None]) -> Path:
-    """Once the model is here, the hub is not asked again."""
-    from huggingface_hub import snapshot_download
-
-    fetch = partial(snapshot_download, name, allow_patterns=_FILES, ignore_patterns="*/*")
-    with suppress(OSError, ValueError):
-        # A download that was cut short leaves the folder with its small files only.
-        if _has_weights(folder := Path(fetch(local_files_only=True))):
-            return folder
-    tell(doing := f"downloading the model {name}, this once")
-    try:
-        return Path(fetch(tqdm_class=_progress_bar(lambda amount: tell(f"{doing}: {amount}"))))
-    except Exception as error:  # the hub's client passes on those of each of its transports
-        status = getattr(getattr(error.__cause__ or error, "response", None), "status_code", None)
-        if status in (401, 403, 404) or isinstance(error, ValueError):
-            raise Held(f"the hub has no model {name} that you may read", fix=_MEND_SETTING) from error
-        raise Held(
-            f"the model {name} could not be downloaded: {_first_line(error.__cause__ or error)}",
-            fix=f"Try again when the hub can be reached, name a folder in `check.claims_model`, {_OR_OFF}",
-        ) from error
-
-
-def _progress_bar(tell: Callable[[str], None]) -> Any:
-    """In place of the hub's own bars, which a spinner garbles and a log never gets."""
-    from tqdm import tqdm
-
-    told = {0}
-
-    class Bar(tqdm):  # type: ignore[misc]
-        def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"file": io.StringIO()})
-
-        def display(self, *_: Any, **__: Any) -> None:
-            if (step := self.n // _TOLD_BYTES) > max(told):
-                told.add(step)
-                tell(f"{self.n / 1e6:.0f} of {self.total / 1e6:.0f} MB")
-
-    return Bar
-
-
 def _run(folder: Path, pairs: Sequence[Pair]) -> list[list[float]]:
     import torch
 
-    tokenizer, model, order = _load(folder)
+    tokenizer, model = local.load(folder, _SETTING, "AutoModelForSequenceClassification")
+    places = {label.lower(): place for place, label in model.config.id2label.items()}
+    if set(places) != set(Odds._fields):
+        raise Held(
+            f"the model in {folder} lacks the labels {', '.join(Odds._fields)}", fix=local.mend(_SETTING)
+        )
+    order = [places[label] for label in Odds._fields]
     passages, claims = map(list, zip(*pairs, strict=True))
     given = tokenizer(
         passages, claims, padding=True, truncation=True, max_length=_TOKENS, return_tensors="pt"
     )
     with torch.inference_mode():
         return list(model(**given).logits.float().softmax(-1)[:, order].tolist())
-
-
-@cache
-def _load(folder: Path) -> tuple[Any, Any, list[int]]:
-    """The tokenizer, the model, and where its outputs hold each of the odds."""
-    import torch
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    safely = {"trust_remote_code": False, "local_files_only": True}
-    # Half precision doubles the speed of a CPU that has instructions for it, and slows any other.
-    dtype = "bfloat16" if torch.cpu.get_capabilities().get("avx512_bf16") else "float32"
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
-        # A model's own choice of attention may name code to fetch.
-        model = transformers.AutoModelForSequenceClassification.from_pretrained(
-            folder, use_safetensors=True, dtype=dtype, attn_implementation="eager", **safely
-        )
-    except Exception as error:  # a damaged file raises whatever its reader does
-        raise Held(f"the model in {folder} does not load: {_first_line(error)}", fix=_MEND_SETTING) from error
-    # With no file for it, a tokenizer loads empty, and the model would judge nothing but unknown words.
-    if len(tokenizer) < model.config.vocab_size / 2:
-        raise Held(f"the model in {folder} lacks its tokenizer.json", fix=_MEND_SETTING)
-    places = {label.lower(): place for place, label in model.config.id2label.items()}
-    if set(places) != set(_LABELS):
-        raise Held(f"the model in {folder} lacks the labels {', '.join(_LABELS)}", fix=_MEND_SETTING)
-    return tokenizer, model, [places[label] for label in _LABELS]
-
-
-def _not_kept() -> Odds:
-    """Makes the cache's `get` a mere look-up, so that new pairs can be read in batches."""
-    raise LookupError
-
-
-def _version(folder: Path) -> str:
-    files = sorted(file for pattern in _FILES for file in folder.glob(pattern))
-    return _digest([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files])
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
-
-
-def _first_line(error: BaseException) -> str:
-    return one_line(str(error).strip().partition("\n")[0])[:200] or type(error).__name__

@@ -13,6 +13,7 @@ from copydesk.search.similarity import terms
 _LONGEST = 400  # characters in one sentence
 _CANDIDATES = 60
 _REPEATED = 0.3  # what a word still counts for, once a chosen sentence has it
+_BESIDE = 0.3  # what a sentence gains of the closeness of its neighbour, which it may answer or explain
 
 _SPEAKER = r"[^\W\d][\w.'’#-]*(?: [\w.'’#()-]+){0,3} ?:(?=\s)"
 _MARKER = r"(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]"
@@ -66,6 +67,24 @@ class PassageIndex:
                 room -= len(self.sentences[best].text)
                 weights |= {term: weights[term] * _REPEATED for term in wanted if term in self._terms[best]}
         for number in self._around(chosen) if fill else ():
+            if number not in chosen and len(self.sentences[number].text) <= room:
+                chosen.append(number)
+                room -= len(self.sentences[number].text)
+        return chosen
+
+    def find_by_meaning(self, claim: str, closeness: Sequence[int], room: int) -> list[int]:
+        """A third of the room goes by shared words, and the rest by how close each sentence is to the claim.
+
+        Texts that fit in the room are given whole.
+        """
+        chosen = self.find(claim, room // 3)
+        room -= sum(len(self.sentences[number].text) for number in chosen)
+        padded = [0, *closeness, 0]
+
+        def worth(number: int) -> float:
+            return closeness[number] + _BESIDE * max(padded[number], padded[number + 2])
+
+        for number in sorted(range(len(closeness)), key=worth, reverse=True):
             if number not in chosen and len(self.sentences[number].text) <= room:
                 chosen.append(number)
                 room -= len(self.sentences[number].text)

@@ -16,7 +16,7 @@ from copydesk.errors import CopydeskError, Held
 from copydesk.flows.publish.context import require_destination
 from copydesk.forges import rest
 from copydesk.ledger.store import Ledger
-from copydesk.models.entailment import require_extra
+from copydesk.models.local import require_extra
 from copydesk.models.matrix import matrix
 from copydesk.repo.commits import identity
 from copydesk.repo.git import Repo, open_git_dir

@@ -7,7 +7,7 @@ import pytest
 from copydesk.checks.judges import conflicts
 from copydesk.checks.judges.model import Draft, Text
 from copydesk.config import Settings
-from copydesk.models import entailment
+from copydesk.models import entailment, local, meaning
 from copydesk.models.entailment import Odds
 from copydesk.posts.brief import parse_source
 
@@ -16,12 +16,16 @@ REPORT = "The harbour was dredged in March by Okoye Marine.\n\nFerries leave eve
 SOURCE = "content/sources/tides/report.txt"
 
 
-def conflicts_in(text, source, answer):
+def none_is_close(claims, sentences):
+    return [[0] * len(sentences) for _ in claims]
+
+
+def conflicts_in(text, source, answer, compare=none_is_close):
     def read(pairs):
         return [answer(*pair) for pair in pairs]
 
     sources = [parse_source("report.txt", source.encode())]
-    return conflicts.find_conflicts(Draft(Text("post.md", text)), sources, Settings(), read)
+    return conflicts.find_conflicts(Draft(Text("post.md", text)), sources, Settings(), read, compare)
 
 
 @pytest.fixture
@@ -33,7 +37,7 @@ def asked(blog, monkeypatch):
         claims.extend(claim for _, claim in pairs)
         return [CONTRADICTS if "May" in claim else AGREES for _, claim in pairs]
 
-    monkeypatch.setattr(entailment, "_LIBRARIES", ())
+    monkeypatch.setattr(local, "_LIBRARIES", ())
     monkeypatch.setattr(entailment, "_run", run)
     blog.write({"nli/model.safetensors": "weights"})
     blog.configure(check={"claims": True, "claims_model": "nli"})
@@ -85,7 +89,7 @@ def test_eval_measures_it(blog, asked):
 
 
 def test_a_missing_extra_holds_the_check_and_can_be_waived(blog, monkeypatch):
-    monkeypatch.setattr(entailment, "_LIBRARIES", ("no_such_library",))
+    monkeypatch.setattr(local, "_LIBRARIES", ("no_such_library",))
     blog.configure(check={"claims": True})
     result = blog.run("check", blog.draft())
     assert result.exit_code == 1 and "`copydesk[claims]` is not installed" in result.output
@@ -113,6 +117,60 @@ def test_a_contradiction_that_more_of_the_source_clears_is_no_conflict():
     assert conflicts_in("Ferries leave early.", source.replace("dawn", "dusk"), answer)
 
 
+def test_a_conflict_in_other_words_is_found_by_meaning_and_quoted():
+    source = "The ferry company is old. " + "Gulls nest on the pier, as they always have. " * 60
+    source += "\n\nTickets got cheaper for all who cross on weekdays."
+
+    def answer(passage, claim):
+        return CONTRADICTS if "cheaper" in passage else NEITHER
+
+    def compare(claims, sentences):
+        return [[90 * ("Tickets" in sentence) for sentence in sentences] for _ in claims]
+
+    claim = "The ferry company raised its fares."
+    [found] = conflicts_in(claim, source, answer, compare)
+    assert "Tickets got cheaper" in found.message and not conflicts_in(claim, source, answer)
+
+
+def test_only_the_closest_of_the_unproven_sentences_are_read_again(monkeypatch):
+    monkeypatch.setattr(conflicts, "MOST_READ_AGAIN", 1)
+    source = (
+        "Ferries leave at noon. " + "Gulls nest on the pier, as they always have. " * 60 + "All is scrapped."
+    )
+
+    def answer(passage, claim):
+        return CONTRADICTS if "scrapped" in passage else NEITHER
+
+    def compare(claims, sentences):
+        return [
+            [("scrapped" in one) * (90 if "full" in claim else 50) for one in sentences] for claim in claims
+        ]
+
+    found = conflicts_in("Ferries leave late.\n\nFerries leave full.", source, answer, compare)
+    assert [one.line for one in found] == [3]
+
+
+def test_the_search_by_meaning_is_cached_and_its_missing_model_is_named(blog, asked, monkeypatch):
+    searched = []
+
+    def search(folder, claims, sentences):
+        searched.extend(claims)
+        return none_is_close(claims, sentences)
+
+    monkeypatch.setattr(entailment, "_run", lambda folder, pairs: [NEITHER for _ in pairs])
+    monkeypatch.setattr(meaning, "_run", search)
+    blog.write({SOURCE: REPORT})
+    blog.draft(body="Ferries leave full.")
+    blog.configure(check={"claims": True, "claims_model": "nli", "claims_search_model": "./words"})
+    result = blog.run("check", "tides")
+    assert result.exit_code == 1 and "check.claims_search_model" in result.output
+    blog.write({"words/model.safetensors": "weights"})
+    blog.ok("check", "tides")
+    blog.draft(body="Ferries leave full. Ferries leave late.")
+    blog.ok("check", "tides")
+    assert searched == ["Ferries leave full.", "Ferries leave late."]
+
+
 def test_the_quotation_holds_the_conflict_also_when_it_lies_beside_the_nearest_sentence_or_elsewhere():
     def messages(*texts):
         def read(pairs):
@@ -120,7 +178,9 @@ def test_the_quotation_holds_the_conflict_also_when_it_lies_beside_the_nearest_s
 
         sources = [parse_source(f"{number}.txt", text.encode()) for number, text in enumerate(texts)]
         draft = Draft(Text("post.md", "Night ferries leave every hour."))
-        return [one.message for one in conflicts.find_conflicts(draft, sources, Settings(), read)]
+        return [
+            one.message for one in conflicts.find_conflicts(draft, sources, Settings(), read, none_is_close)
+        ]
 
     plan, lead = "Night ferries were to leave every hour.", "This may conflict with 0.txt:1:"
     assert messages("Night ferries were scrapped. Gulls nest here.") == [

@@ -1,4 +1,4 @@
-# Model-labelled cases that nothing is tuned on. All people, firms and laws are invented.
+# Model-labelled cases that the threshold was not chosen on. All people, firms and laws are invented.
 # `corpus` names a post of the test corpus as the source.
 - kind: blog
   corpus: posts/jekyll/2018-08-01-jekyll-sponsoring.markdown

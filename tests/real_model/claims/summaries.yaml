@@ -1,5 +1,5 @@
-# Model-labelled cases that nothing is tuned on: loose summaries, most of several sentences, each unsupported one
-# with a single fault. All people, firms and laws are invented.
+# Model-labelled cases that the threshold was not chosen on: loose summaries, most of several sentences, each
+# unsupported one with a single fault. All people, firms and laws are invented.
 - kind: radio
   source: |
     Maya Lindqvist: Welcome back. My guest spent eleven years as an air traffic controller and now keeps bees, about two hundred hives of them. Dev, how does that happen?

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from copydesk.checks.evidence import Evidence
-from copydesk.checks.judges.conflicts import Read, find_conflicts
+from copydesk.checks.judges.conflicts import Compare, Read, find_conflicts
 from copydesk.checks.judges.model import Draft, Text, judge
 from copydesk.checks.rules.grounding import ungrounded
 from copydesk.config import Role, Settings
@@ -60,8 +60,8 @@ def rules_say(evidence: Evidence, draft: Draft) -> bool:
     return not ungrounded(draft, evidence.facts, "commonmark")
 
 
-def claims_say(settings: Settings, read: Read) -> Says:
-    return lambda evidence, draft: not find_conflicts(draft, evidence.sources, settings, read)
+def claims_say(settings: Settings, read: Read, compare: Compare) -> Says:
+    return lambda evidence, draft: not find_conflicts(draft, evidence.sources, settings, read, compare)
 
 
 def model_says(name: str, role: Role, instructions: str) -> Says:

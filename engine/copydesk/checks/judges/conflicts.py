@@ -18,11 +18,15 @@ from copydesk.search.passages import PassageIndex
 from copydesk.search.similarity import terms
 
 Read = Callable[[Sequence[Pair]], list[Odds]]
+Compare = Callable[[Sequence[str], Sequence[str]], list[list[int]]]  # as `MeaningModel.compare`
 
 MOST_JUDGED = 300  # sentences of one post
+MOST_READ_AGAIN = 12  # of those that their passage neither bears out nor contradicts. Most of a post is such.
 
+_MOST_COMPARED = 2_000  # sentences of the sources. Later ones are found by their words only.
 _WIDE = 1_500  # characters, which with a claim are near all that a model takes
 _SURE = 0.99  # a contradiction that needs no second reading
+_LIKELY = 0.5
 _BY_ONE_WORD = 0.9  # the least that counts against a sentence whose passage may be about something else
 _RETOLD = 2  # sentences. Any claim on a source's subject finds half its words among more of them.
 
@@ -35,10 +39,12 @@ class _Reading(NamedTuple):
     odds: Odds
 
 
-def find_conflicts(draft: Draft, sources: Sequence[Source], settings: Settings, read: Read) -> list[Finding]:
+def find_conflicts(
+    draft: Draft, sources: Sequence[Source], settings: Settings, read: Read, compare: Compare
+) -> list[Finding]:
     index = PassageIndex([source.text for source in sources])
     nearest = {
-        claim: by_source(found, index)[0]
+        claim: found
         for claim in find_claims(draft, sources, index, settings.site.markdown)
         if (found := index.find(claim.text, room_to_quote(claim.text)))
     }
@@ -49,26 +55,40 @@ def find_conflicts(draft: Draft, sources: Sequence[Source], settings: Settings, 
         pairs = [(markdown.plain(index.joined(numbers, "")), claim.text) for claim, numbers in found.items()]
         return {claim: _Reading(found[claim], odds) for claim, odds in zip(found, read(pairs), strict=True)}
 
-    def conflicts(claim: Claim, reading: _Reading) -> bool:
+    def conflicts(claim: Claim, reading: _Reading, least: float = 0) -> bool:
         if claim.passage is None:
             return reading.odds.contradiction >= max(threshold, _BY_ONE_WORD)
         retold = index.joined(reading.sentences[:_RETOLD], "")
-        is_swap = reading.odds.entailment < 0.5 and _has_another_name(claim.text, retold, facts)
-        return is_swap or reading.odds.contradiction >= threshold
-
-    def conflicting(claims: Sequence[Claim], room: Callable[[str], int]) -> dict[Claim, _Reading]:
-        found = readings({claim: index.find(claim.text, room(claim.text), fill=True) for claim in claims})
-        return {claim: reading for claim, reading in found.items() if conflicts(claim, reading)}
+        is_swap = reading.odds.entailment < _LIKELY and _has_another_name(claim.text, retold, facts)
+        return is_swap or reading.odds.contradiction >= max(threshold, least)
 
     claims = list(nearest)
-    suspects = conflicting(claims[:MOST_JUDGED], lambda text: 400 + 2 * len(text))
-    # A short passage may leave out what makes a sentence true, so a doubt must survive a longer one.
-    doubtful = [claim for claim, reading in suspects.items() if reading.odds.contradiction < _SURE]
-    cleared = set(doubtful) - conflicting(doubtful, lambda _: _WIDE).keys()
+    first = readings(
+        {one: index.find(one.text, 400 + 2 * len(one.text), fill=True) for one in claims[:MOST_JUDGED]}
+    )
+    suspects = {one: reading for one, reading in first.items() if conflicts(one, reading)}
+    # A short passage, found by shared words, may leave out what makes a sentence true or false.
+    # So a doubt gets a longer one, found by meaning too.
+    doubted = [one for one, reading in suspects.items() if reading.odds.contradiction < _SURE]
+    unproven = [one for one in first if one not in suspects and first[one].odds.entailment < _LIKELY]
+    spoken = [f"{one.speaker} {one.text}".strip() for one in index.sentences[:_MOST_COMPARED]]
+    rows = compare([one.text for one in doubted + unproven], spoken)
+    closeness = dict(zip(doubted + unproven, rows, strict=True))
+    closest = sorted(unproven, key=lambda one: -max(closeness[one]))[:MOST_READ_AGAIN]
+    wide = readings(
+        {one: index.find_by_meaning(one.text, closeness[one], _WIDE) for one in doubted + closest}
+    )
+    against = {one: reading for one, reading in suspects.items() if conflicts(one, wide.get(one, reading))}
+    for claim in closest:
+        if conflicts(claim, wide[claim], _LIKELY):
+            against[claim] = wide[claim]
+            nearest[claim] = index.find_by_meaning(claim.text, closeness[claim], room_to_quote(claim.text))
+
     # The nearest sentences are quoted alone only if the conflict lies in them. If not, all that was read is.
     findings = []
-    for claim, short in readings({one: nearest[one] for one in suspects if one not in cleared}).items():
-        shown = by_source((short if conflicts(claim, short) else suspects[claim]).sentences, index)
+    quotable = {one: by_source(nearest[one], index)[0] for one in claims if one in against}
+    for claim, short in readings(quotable).items():
+        shown = by_source((short if conflicts(claim, short) else against[claim]).sentences, index)
         findings.append(_finding(claim, [quoted(numbers, sources, index) for numbers in shown]))
     if unread := claims[MOST_JUDGED:]:
         said = f"Only {MOST_JUDGED} sentences of a post are compared with its sources, and none from here on."

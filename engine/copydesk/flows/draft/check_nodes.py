@@ -168,6 +168,7 @@ def _conflicts(run: DraftRun) -> list[Finding]:
     from copydesk.checks.english import english_lead
     from copydesk.checks.judges.conflicts import find_conflicts
     from copydesk.models.entailment import EntailmentModel
+    from copydesk.models.meaning import MeaningModel
 
     model = EntailmentModel(run.settings.check.claims_model, run.repo.root, run.repo.cache, run.say)
     sources = read_sources(run.snapshot, run.settings, run.slug)
@@ -179,7 +180,8 @@ def _conflicts(run: DraftRun) -> list[Finding]:
         run.notes.append(
             "the model of `check.claims` was trained on English, so trust it little on this post"
         )
-    return find_conflicts(draft, sources, run.settings, model.read)
+    search = MeaningModel(run.settings.check.claims_search_model, run.repo.root, run.repo.cache, run.say)
+    return find_conflicts(draft, sources, run.settings, model.read, search.compare)
 
 
 def _browser_findings(run: DraftRun) -> list[Finding]:
