@@ -13,6 +13,7 @@ from copydesk.approval.superseded import known_decisions
 from copydesk.checks.site_index import SiteIndex
 from copydesk.errors import Held
 from copydesk.repo import read_ahead, worktree
+from copydesk.repo.cache import Cache
 from copydesk.repo.objects import Objects
 from copydesk.repo.read_ahead import map_reading_ahead
 from support.blog import Blog, post_text
@@ -204,3 +205,15 @@ def test_a_pages_address_and_hiding_follow_the_files_around_it(tmp_path):
     assert page("content/guides/kelp.md").address == "/how/kelp/"
     blog.write({"content/posts/eels/index.md": post_text()})
     assert not page(draft).hidden
+
+
+def test_two_versions_of_a_file_are_kept_and_each_gets_its_own_answer(tmp_path):
+    computed = []
+
+    def answer(version):
+        with (cache := Cache(tmp_path)).saving():
+            return cache.get(
+                "kind", "a.md", version, str, lambda: computed.append(version) or version.upper()
+            )
+
+    assert [*map(answer, "ababcba")] == [*"ABABCBA"] and computed == [*"abca"]

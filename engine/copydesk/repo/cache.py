@@ -26,7 +26,7 @@ _INSTALLED = str(Path(__file__).stat().st_ctime_ns).encode()
 
 
 class Cache:
-    """For each kind of question, the latest answer for each path.
+    """For each kind of question, the latest answer for each path, and apart from those the one before.
 
     A kind's answers are spread over several files, so that a hook which asks about one post reads few.
     """
@@ -52,9 +52,13 @@ class Cache:
         key = path.encode("utf-8", "surrogatepass")
         shard_id = kind, zlib.crc32(key) % _SHARDS
         cached = (self._shards.get(shard_id) or self._shard(shard_id)).get(key)
-        if cached and cached[0] == version:
+        found = cached
+        if cached and cached[0] != version:
+            # The gate asks about a file both as it is and as the remote has it.
+            found = self._shard(_earlier(shard_id)).get(key)
+        if found and found[0] == version:
             try:
-                return cast(T, _decoder(cast(Any, answer_type))(cached[1]))
+                return cast(T, _decoder(cast(Any, answer_type))(found[1]))
             except ValidationError:
                 pass  # An editable install's code can change with no new installation.
         self.misses += 1
@@ -64,6 +68,8 @@ class Cache:
         # An answer that holds an undecodable file name is simply not kept.
         with suppress(UnicodeEncodeError):
             self._keep((shard_id, key, (version, msgpack.encode(answer))))
+            if cached and cached[0] != version:
+                self._keep((_earlier(shard_id), key, cached))
         return answer
 
     def note_new_answers(self) -> None:
@@ -112,6 +118,10 @@ class Cache:
             return {}
         checksum, data = stored[:4], stored[4:]
         return msgpack.decode(data, type=Shard) if checksum == _checksum(shard_id, data) else {}
+
+
+def _earlier(shard_id: ShardId) -> ShardId:
+    return shard_id[0], shard_id[1] + _SHARDS
 
 
 @cache
