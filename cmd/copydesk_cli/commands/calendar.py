@@ -1,11 +1,10 @@
 """`copydesk calendar`."""
 
-import sys
-
 import click
 
 from copydesk.history.calendar import as_icalendar, calendar_of
 from copydesk.util import clock
+from copydesk.util.streams import write_out
 from copydesk.util.text import one_line
 from copydesk.workspace import Workspace
 from copydesk_cli.options import json_option
@@ -27,7 +26,7 @@ def calendar(everything: bool, fetch: bool, ics: bool, as_json: bool) -> None:
     events = calendar_of(blog.settings, blog.standings((), blog.ledger(fetch=fetch)), everything=everything)
     blog.repo.cache.save()
     if ics:
-        sys.stdout.buffer.write(as_icalendar(events))
+        write_out(as_icalendar(events))
         return
     if as_json:
         say_json({"events": events})

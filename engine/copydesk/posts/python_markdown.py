@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from copydesk.errors import BadInput
+from copydesk.util.streams import write_out
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -87,5 +88,5 @@ def _convert_in_subprocess(body: str) -> str | None:
 
 if __name__ == "__main__":
     converted = _convert(sys.stdin.buffer.read().decode())
-    sys.stdout.buffer.write((converted or "").encode())
+    write_out((converted or "").encode())
     sys.exit(converted is None)

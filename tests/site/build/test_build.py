@@ -1,5 +1,10 @@
 import os
+import pickle
+import signal
+import subprocess
+import sys
 from dataclasses import replace
+from functools import partial
 from urllib.parse import unquote, urljoin, urlsplit
 
 import feedparser
@@ -279,3 +284,16 @@ def test_every_corpus_post_gets_a_page(tmp_path, corpus, dialect):
     assert all(f"{published.address[1:]}index.html" in files for published in blog.posts().values())
     assert b'<html lang="ar" dir="rtl">' in files["posts/react-ar/2023/05/03/react-canaries/index.html"]
     assert not feedparser.parse(files["feed.xml"]).bozo
+
+
+def test_a_worker_that_is_stopped_in_the_middle_of_its_answer_loses_none_of_it():
+    command = [sys.executable, "-u", "-c", "from copydesk.site.build.lazy_files import work; work()"]
+    tasks = pickle.dumps([partial(bytes, 5_000_000)])
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
+        worker.stdin.write(tasks)
+        worker.stdin.close()
+        start = worker.stdout.read(100_000)
+        worker.send_signal(signal.SIGSTOP)
+        os.waitpid(worker.pid, os.WUNTRACED)
+        worker.send_signal(signal.SIGCONT)
+        assert pickle.loads(start + worker.stdout.read()) == [bytes(5_000_000)]

@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from typing import IO, cast
+from typing import cast
 
 from copydesk.util.cores import usable_cores
 from copydesk.util.progress import counted
+from copydesk.util.streams import write_out
 
 Task = Callable[[], bytes]
 
@@ -89,8 +90,6 @@ def _start(processes: ExitStack) -> "subprocess.Popen[bytes]":
 
 def work() -> None:
     """A worker's main loop. It ends with the first failure, or when its parent closes the pipe."""
-    answers: IO[bytes] = sys.stdout.buffer
     gc.set_threshold(50_000)  # a page is many small objects, and few cycles
     while True:
-        pickle.dump([task() for task in pickle.load(sys.stdin.buffer)], answers)
-        answers.flush()
+        write_out(pickle.dumps([task() for task in pickle.load(sys.stdin.buffer)]))
