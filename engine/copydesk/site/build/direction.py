@@ -10,7 +10,7 @@ _PIECE = re.compile(
     r"<(script|style|textarea|pre|code|svg)\b.*?(?:</\1>|\Z)|https?://[^\s<]++|&#?\w++;"  # none is prose
     r'|<p class="markdown-alert-title">\w++</p>'
     r"|<(?P<end>/)?(?P<block>p|li|[uo]l|h[1-6]|blockquote|div|t[dh]|d[dt]|figcaption|summary)\b(?P<rest>[^<>]*+)>"
-    r"|<[^<>]*+>|(?P<text>[^<&\s]++)",
+    r"|<[^<>]*+>|(?P<text>[^<&\s]++(?:\s++(?!https?://)[^<&\s]++)*+)",
     re.DOTALL | re.IGNORECASE,
 )
 
