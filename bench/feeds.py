@@ -6,8 +6,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from datetime import timedelta
-from itertools import accumulate
+from itertools import accumulate, cycle
 from pathlib import Path
 
 from copydesk.config import Settings
@@ -16,6 +17,7 @@ from copydesk.net.loopback import Request, Response, serving
 from copydesk.util import clock
 
 FEEDS, ITEMS_A_FEED, DELAY = 200, 20, 0.2
+HOSTS = 20  # since `scan` asks one host for only a few feeds at once
 RUNS = 3
 
 _dice = random.Random(1)
@@ -69,8 +71,9 @@ def _scanning() -> tuple[float, float]:
         time.sleep(DELAY)
         return Response(200, bodies[request.path], {"Content-Type": "application/rss+xml"})
 
-    with serving(slowly) as address:
-        urls = [address + path for path in bodies]
+    with ExitStack() as servers:
+        hosts = [servers.enter_context(serving(slowly)) for _ in range(HOSTS)]
+        urls = [host + path for host, path in zip(cycle(hosts), bodies)]
         files = {"copydesk.yaml": f"feeds: [{', '.join(urls)}]\n".encode()}
         ours = [_seconds(files, "scan", f"{FEEDS * ITEMS_A_FEED:,} new items") for _ in range(RUNS)]
         started = time.perf_counter()
