@@ -104,6 +104,12 @@ class Story:
         self.runner.git("fetch", "origin", "main")
         self.runner.git("reset", "--hard", "FETCH_HEAD")
         known = stages(fresh, "--fetch")
+        if known != stages(self.runner):
+            # Only history shows that a revert brought a replaced approval back.
+            differing = [slug for slug, _ in known.items() - stages(self.runner).items()]
+            assert all(was_replaced(self.runner, entry(fresh, slug)) for slug in differing)
+            fresh.git("fetch", "--unshallow")
+            known = stages(fresh)
         assert known == stages(self.runner)
         if result.exit_code == 0:
             assert not {"approved", "blog-only", "comment-owed", "unconfirmed"} & set(known.values())
@@ -150,7 +156,10 @@ class Story:
         for slug, stage in stages(self.blog).items():
             hashes = {p: hashlib.sha256((self.blog.root / p).read_bytes()).hexdigest() for p in files(slug)}
             covered = entry(self.blog, slug).get("approval", {}).get("files") == hashes
-            assert stage == "unconfirmed" or (stage in APPROVED) == covered
+            if stage in APPROVED:
+                assert covered
+            elif covered and stage != "unconfirmed":
+                assert was_replaced(self.blog, entry(self.blog, slug)), self.blog.status(slug)["reason"]
         # Only the publish route has effects, and it takes its steps in the order drawn.
         sent = [request.path != "/rest/posts" for request in self.public.linkedin.log[requests:]]
         assert sent == sorted(sent) and (action == "publish" or not sent)
@@ -178,6 +187,19 @@ def files(slug):
 
 def entry(blog, slug):
     return yaml.safe_load(blog.read(f"content/manifest/{slug}.yaml"))
+
+
+def was_replaced(blog, approved):
+    """Whether history holds a later decision on the post, which a revert does not undo."""
+    changes = blog.git(
+        "log", "--format=", "--raw", "--no-abbrev", "HEAD", "origin/main", "--", "content/manifest"
+    )
+    blobs = {line.split()[3] for line in changes.splitlines() if line} - {"0" * 40}
+    entries = (yaml.safe_load(blog.git("cat-file", "blob", blob)) for blob in blobs)
+    decisions = (
+        one.get("approval") or one.get("withdrawal") for one in entries if one["id"] == approved["id"]
+    )
+    return any(decision["at"] > approved["approval"]["at"] for decision in decisions if decision)
 
 
 def name_of(blog, slug):
