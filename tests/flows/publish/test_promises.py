@@ -115,7 +115,8 @@ class Story:
             assert not {"approved", "blog-only", "comment-owed", "unconfirmed"} & set(known.values())
         live = self.pages()
         for name in self.live.keys() - live.keys():
-            assert any(entry(fresh, slug).get("withdrawal") for slug in known if name_of(fresh, slug) == name)
+            [gone] = (entry(fresh, slug) for slug in known if name_of(fresh, slug) == name)
+            assert gone.get("withdrawal") or was_replaced(self.runner, gone, by=["withdrawal"])
         for slug, stage in known.items():
             if stage in APPROVED - {"approved"}:
                 assert MARK.search(fresh.read(files(slug)[0]))[0] in public.page(slug)
@@ -189,16 +190,14 @@ def entry(blog, slug):
     return yaml.safe_load(blog.read(f"content/manifest/{slug}.yaml"))
 
 
-def was_replaced(blog, approved):
+def was_replaced(blog, approved, by=("approval", "withdrawal")):
     """Whether history holds a later decision on the post, which a revert does not undo."""
     changes = blog.git(
         "log", "--format=", "--raw", "--no-abbrev", "HEAD", "origin/main", "--", "content/manifest"
     )
     blobs = {line.split()[3] for line in changes.splitlines() if line} - {"0" * 40}
     entries = (yaml.safe_load(blog.git("cat-file", "blob", blob)) for blob in blobs)
-    decisions = (
-        one.get("approval") or one.get("withdrawal") for one in entries if one["id"] == approved["id"]
-    )
+    decisions = (one.get(kind) for one in entries if one["id"] == approved["id"] for kind in by)
     return any(decision["at"] > approved["approval"]["at"] for decision in decisions if decision)
 
 
