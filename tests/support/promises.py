@@ -18,7 +18,7 @@ class Promises:
 
     def __init__(self, world):
         self.world, self.linkedin = world, world.public.linkedin
-        self.approved = {f"{name} {part} 0" for name in ("alder", "birch") for part in ("text", "share")}
+        self.approved = {f"{name} {part}" for name in ("alder", "birch") for part in ("text 0", "share 500")}
         self.waivers, self.withdrawn = Counter(), set()  # by the post's name
         self.decisions, self.marks = {}, defaultdict(set)  # by id: the last pushed, and all it approved
         self.early_shares, self.live = [], self.pages()

@@ -110,7 +110,9 @@ def essay(name):
 def files_of(slug, name, version):
     """A post says in its own words which one it is, so it is known under any slug."""
     post = f"---\ntitle: On {name}\n---\n\nThis is {name} text {version}.\n\n{essay(name)}\n"
-    return {f"content/posts/{slug}.md": post, f"content/linkedin/{slug}.txt": f"Read {name} share {version}."}
+    # With the post's own number, the share text would be stale after each edit of the post.
+    share = f"Read {name} share {500 + version}."
+    return {f"content/posts/{slug}.md": post, f"content/linkedin/{slug}.txt": share}
 
 
 def commands_in(advice):
