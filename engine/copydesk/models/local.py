@@ -6,15 +6,19 @@ The libraries are those of the extra `claims`. They take seconds to load, so onl
 import hashlib
 import io
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, Generic, NoReturn, TypeVar
 
 from copydesk.errors import Held
+from copydesk.repo.cache import Cache
 from copydesk.util.text import one_line
+
+Q = TypeVar("Q")
+A = TypeVar("A")
 
 _LIBRARIES = ("torch", "transformers", "huggingface_hub")
 # Neither code nor a pickle is ever fetched.
@@ -23,7 +27,42 @@ _TOLD_BYTES = 50_000_000  # between two reports of a download
 _OR_OFF = "or set `check.claims: false`."
 
 # Posts are checked in parallel, and one reading already uses every core.
-ONE_AT_A_TIME = threading.Lock()
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class LocalModel(Generic[A]):
+    """`name` is a folder, which may be relative to `root`, or else a model on the Hugging Face hub."""
+
+    setting: str  # the one that names it
+    answer_type: type[A]
+
+    def __init__(self, name: str, root: Path, answers: Cache, tell: Callable[[str], None]) -> None:
+        require_extra()
+        self._name, self._root, self._answers, self._tell = name, root, answers, tell
+
+    def _answer(
+        self, questions: Sequence[Q], batches: Callable[[Path, set[Q]], Iterator[dict[Q, A]]], about: str = ""
+    ) -> list[A]:
+        """`batches` answers those that the cache lacks. `about` stands for all else that they depend on."""
+        if not questions:
+            return []
+        with _ONE_AT_A_TIME:
+            folder = _model_folder(self._name, self.setting, self._root, self._tell)
+            version, known = _version(folder), {}
+
+            def keep(question: Q, compute: Callable[[], A]) -> None:
+                key = digest((question, about))
+                known[question] = self._answers.get(self.setting, key, version, self.answer_type, compute)
+
+            for question in questions:
+                with suppress(LookupError):
+                    keep(question, _not_kept)
+            new = set(questions) - known.keys()
+            for batch in batches(folder, new) if new else ():
+                for question in batch:
+                    keep(question, partial(batch.__getitem__, question))
+                self._answers.save()
+        return [known[question] for question in questions]
 
 
 def require_extra() -> None:
@@ -38,8 +77,7 @@ def mend(setting: str) -> str:
     return f"Set `{setting}` to a model of its kind with safetensors weights, {_OR_OFF}"
 
 
-def model_folder(name: str, setting: str, root: Path, tell: Callable[[str], None]) -> Path:
-    """`name` is a folder, which may be relative to `root`, or else a model on the Hugging Face hub."""
+def _model_folder(name: str, setting: str, root: Path, tell: Callable[[str], None]) -> Path:
     folder = root / Path(name).expanduser()
     if not folder.is_dir():
         if name.startswith((".", "/", "~")) or name.count("/") > 1:
@@ -121,12 +159,12 @@ def load(folder: Path, setting: str, kind: str) -> tuple[Any, Any]:
     return tokenizer, model
 
 
-def not_kept() -> NoReturn:
+def _not_kept() -> NoReturn:
     """In place of an answer that the cache lacks, so that new questions can be put aside for a batch."""
     raise LookupError
 
 
-def model_version(folder: Path) -> str:
+def _version(folder: Path) -> str:
     files = sorted(file for pattern in _FILES for file in folder.glob(pattern))
     return digest([(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files])
 

@@ -1,44 +1,28 @@
 """An embedding model on this machine: which sentences mean much the same as a claim, in whatever words?"""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from copydesk.models import local
-from copydesk.repo.cache import Cache
 
 _SETTING = "check.claims_search_model"
 _BATCH = 16
 _TOKENS = 256
 
 
-class MeaningModel:
-    def __init__(self, name: str, root: Path, answers: Cache, tell: Callable[[str], None]) -> None:
-        self._name, self._root, self._answers, self._tell = name, root, answers, tell
+class MeaningModel(local.LocalModel[list[int]]):
+    setting, answer_type = _SETTING, list[int]
 
     def compare(self, claims: Sequence[str], sentences: Sequence[str]) -> list[list[int]]:
         """For each claim, how close each sentence is to it: a cosine, in hundredths."""
-        if not claims:
-            return []
-        with local.ONE_AT_A_TIME:
-            folder = local.model_folder(self._name, _SETTING, self._root, self._tell)
-            version, among = local.model_version(folder), local.digest(sentences)
 
-            def kept(claim: str, compute: Callable[[], list[int]]) -> list[int]:
-                return self._answers.get("meaning", local.digest((claim, among)), version, list[int], compute)
+        def one_batch(folder: Path, new: set[str]) -> Iterator[dict[str, list[int]]]:
+            self._tell("searching the sources by meaning")
+            batch = sorted(new)
+            yield dict(zip(batch, _run(folder, batch, sentences), strict=True))
 
-            rows = {}
-            for claim in claims:
-                with suppress(LookupError):
-                    rows[claim] = kept(claim, local.not_kept)
-            if new := sorted(set(claims) - rows.keys()):
-                self._tell("searching the sources by meaning")
-                for claim, row in zip(new, _run(folder, new, sentences), strict=True):
-                    rows[claim] = kept(claim, partial(list, row))
-                self._answers.save()
-        return [rows[claim] for claim in claims]
+        return self._answer(claims, one_batch, local.digest(sentences))
 
 
 def _run(folder: Path, claims: Sequence[str], sentences: Sequence[str]) -> list[list[int]]:
